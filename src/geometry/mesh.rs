@@ -1,0 +1,75 @@
+//! A triangle mesh as its file gave it, and the same mesh split for drawing.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+
+/// Marks a corner that has no UV or no normal.
+pub const ABSENT: u32 = u32::MAX;
+
+/// A triangle mesh whose vertices keep the file's order, used or not.
+#[derive(Debug, Clone, Default)]
+pub struct Mesh {
+    /// Subtracted from the file's coordinates, so that a far mesh keeps its detail in f32.
+    pub origin: DVec3,
+    /// Relative to `origin`.
+    pub positions: Vec<Vec3>,
+    /// Linear RGB for each position, or empty.
+    pub colors: Vec<Vec3>,
+    /// Indices into `positions`.
+    pub triangles: Vec<[u32; 3]>,
+    /// Texture coordinates, with (0, 0) at the top left of the image.
+    pub uvs: Vec<Vec2>,
+    /// Indices into `uvs` for each triangle, or empty.
+    pub corner_uvs: Vec<[u32; 3]>,
+    /// For each triangle, or empty: corners of one vertex with the same number are shaded as one
+    /// smooth surface. Where it is empty or [`ABSENT`], the angle between faces decides.
+    pub corner_smoothing: Vec<[u32; 3]>,
+    pub materials: Vec<SurfaceMaterial>,
+    /// An index into `materials` for each triangle, or empty.
+    pub triangle_materials: Vec<u32>,
+    pub groups: Vec<Group>,
+}
+
+/// A named set of triangles: an OBJ group or object, or a glTF node.
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub name: String,
+    pub triangles: Vec<Range<u32>>,
+}
+
+/// How a part of a mesh looks, according to its file.
+#[derive(Debug, Clone, Default)]
+pub struct SurfaceMaterial {
+    pub name: String,
+    /// Linear RGB.
+    pub color: Option<Vec3>,
+    /// The diffuse texture, in sRGB.
+    pub texture: Option<Arc<image::RgbaImage>>,
+}
+
+/// A mesh with its vertices split at UV seams, hard edges and material borders.
+#[derive(Debug, Clone, Default)]
+pub struct DrawMesh {
+    /// For each drawn vertex, its index in [`Mesh::positions`].
+    pub sources: Vec<u32>,
+    /// For each drawn vertex, the smooth fan that gives it its normal. Vertices split only by a UV
+    /// seam or a material border share one.
+    pub fans: Vec<u32>,
+    /// The normal of each drawn vertex at rest.
+    pub normals: Vec<Vec3>,
+    /// For each drawn vertex, or empty.
+    pub uvs: Vec<Vec2>,
+    /// Indices of drawn vertices, sorted by material.
+    pub triangles: Vec<[u32; 3]>,
+    pub parts: Vec<Part>,
+}
+
+/// A run of drawn triangles with one material.
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub triangles: Range<u32>,
+    /// An index into [`Mesh::materials`].
+    pub material: Option<u32>,
+}
