@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
+
+use super::triangle::{area_vector, bounds_of, corners};
 
 /// Marks a corner that has no UV or no normal.
 pub const ABSENT: u32 = u32::MAX;
@@ -30,6 +32,66 @@ pub struct Mesh {
     /// An index into `materials` for each triangle, or empty.
     pub triangle_materials: Vec<u32>,
     pub groups: Vec<Group>,
+}
+
+impl Mesh {
+    /// A bare mesh about the origin.
+    pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self {
+            positions,
+            triangles,
+            ..Self::default()
+        }
+    }
+
+    /// The lowest and highest corner, `origin` included. Vertices that no triangle uses do not
+    /// count, unless there are no triangles.
+    pub fn bounds(&self) -> (DVec3, DVec3) {
+        let (min, max) = if self.triangles.is_empty() {
+            bounds_of(self.positions.iter().copied())
+        } else {
+            bounds_of(
+                self.triangles
+                    .iter()
+                    .flat_map(|&triangle| corners(&self.positions, triangle)),
+            )
+        };
+        (self.origin + min.as_dvec3(), self.origin + max.as_dvec3())
+    }
+
+    /// Moves the mesh. The translation goes to `origin`; a mirrored mesh still faces outward.
+    pub fn transform(&mut self, transform: DAffine3) {
+        self.origin = transform.transform_point3(self.origin);
+        for position in &mut self.positions {
+            *position = transform.transform_vector3(position.as_dvec3()).as_vec3();
+        }
+        if transform.matrix3.determinant() < 0.0 {
+            (0..self.triangles.len()).for_each(|triangle| self.flip(triangle));
+        }
+    }
+
+    /// The area of all the triangles.
+    pub fn area(&self) -> f64 {
+        let area = |&triangle| {
+            area_vector(corners(&self.positions, triangle))
+                .as_dvec3()
+                .length()
+        };
+        self.triangles.iter().map(area).sum()
+    }
+
+    /// Turns one triangle over.
+    pub(super) fn flip(&mut self, triangle: usize) {
+        for list in [
+            &mut self.triangles,
+            &mut self.corner_uvs,
+            &mut self.corner_smoothing,
+        ] {
+            if let Some(corners) = list.get_mut(triangle) {
+                corners.swap(1, 2);
+            }
+        }
+    }
 }
 
 /// A named set of triangles: an OBJ group or object, or a glTF node.

@@ -1,7 +1,32 @@
 //! Meshes with no physics: reading, repairing, measuring and making them.
 
+mod bvh;
+mod draw;
 mod files;
 mod mesh;
+mod orient;
+mod outline;
+mod primitives;
+mod remesh;
+mod report;
+mod subdivide;
+mod text;
+mod topology;
+mod triangle;
+mod voxels;
+mod weld;
 
+pub use bvh::{Bvh, BvhNode, SurfacePoint};
 pub use files::{Files, decode_text};
 pub use mesh::{ABSENT, DrawMesh, Group, Mesh, Part, SurfaceMaterial};
+pub use orient::orient;
+pub use outline::{Outline, circle, convex_hull_2d, polygon, random_outline};
+pub use primitives::{capsule, cuboid, cylinder, sheet, sphere, stairs, strip, tube};
+pub use remesh::{cloth_surface, contact_surface};
+pub use report::Report;
+pub use subdivide::subdivide;
+pub use text::text;
+pub use topology::{boundary_loops, edges, pieces};
+pub use triangle::{area_vector, bounds_of, closest_on_triangle, corners};
+pub use voxels::{Voxels, enclosed_volume, voxelize};
+pub use weld::{Welded, weld};
