@@ -3,6 +3,7 @@
 mod bvh;
 mod draw;
 mod files;
+mod intake;
 mod mesh;
 mod orient;
 mod outline;
@@ -18,6 +19,7 @@ mod weld;
 
 pub use bvh::{Bvh, BvhNode, SurfacePoint};
 pub use files::{Files, decode_text};
+pub use intake::{Loaded, is_mesh_path, load};
 pub use mesh::{ABSENT, DrawMesh, Group, Mesh, Part, SurfaceMaterial};
 pub use orient::orient;
 pub use outline::{Outline, circle, convex_hull_2d, polygon, random_outline};

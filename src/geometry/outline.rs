@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 use super::remesh::Editor;
 use super::topology::Sides;
@@ -226,12 +226,14 @@ pub(super) fn clip_ears(points: &[Vec2], holes: &[u32]) -> Vec<[u32; 3]> {
         .iter()
         .map(|point| point.distance(points[0]))
         .fold(0.0, f32::max);
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut nudged = |value: f32| f64::from(value) + 1e-9 * f64::from(reach) * random.f64();
-    let points: Vec<glam::DVec2> = points
-        .iter()
-        .map(|point| [nudged(point.x), nudged(point.y)].into())
-        .collect();
+    let nudged = |point: &Vec2| {
+        // Seeded by the point, so that one that is listed twice stays one.
+        let mut random = fastrand::Rng::with_seed(
+            u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits()),
+        );
+        point.as_dvec2() + 1e-9 * f64::from(reach) * DVec2::new(random.f64(), random.f64())
+    };
+    let points: Vec<DVec2> = points.iter().map(nudged).collect();
     let mut indices = Vec::new();
     earcut::Earcut::new().earcut(
         points.iter().map(|point| point.to_array()),

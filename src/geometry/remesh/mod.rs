@@ -1,6 +1,7 @@
 //! Copies of a surface with triangles of a chosen size, for contact and for cloth.
 
 mod editor;
+mod edits;
 mod passes;
 mod thin;
 
