@@ -2,6 +2,8 @@
 
 mod bvh;
 mod draw;
+#[cfg(test)]
+mod figures;
 mod files;
 mod intake;
 mod mesh;
@@ -11,6 +13,8 @@ mod primitives;
 mod remesh;
 mod report;
 mod subdivide;
+#[cfg(test)]
+mod tests;
 mod text;
 mod topology;
 mod triangle;

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 
 const MAX_CHARACTERS: usize = 1000;
 /// In ems: added to both sides of the built-in font's strokes, since thin soft letters collapse.
-const THICKENING: f32 = 0.055;
+const THICKENING: f32 = 0.046;
 /// In ems: the spacing of the distance samples, and how far an outline may stray from them.
 const GRAIN: f32 = 1.0 / 100.0;
 const TOLERANCE: f32 = 0.002;

@@ -137,7 +137,9 @@ fn triangulate(points: &[Vec3], triangles: &mut Vec<[u32; 3]>) {
             &[],
         ));
     }
-    if triangles.is_empty() {
+    // A small, warped polygon may cross itself when flattened, and would be left with a hole.
+    if triangles.is_empty() || points.len() <= 8 && triangles.len() < points.len() - 2 {
+        triangles.clear();
         triangles.extend(fan);
     }
 }

@@ -18,7 +18,8 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
     let mut lines = text
         .split('\n')
         .map(|line| line.trim_matches(is_gap))
-        .zip(1..);
+        .zip(1..)
+        .peekable();
     std::iter::from_fn(move || {
         let (first, line) = lines.find(|(text, _)| !text.is_empty() && !text.starts_with('#'))?;
         let mut text = Cow::Borrowed(without_comment(first));
@@ -26,7 +27,14 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
             let joined = text.to_mut();
             joined.pop();
             joined.push(' ');
-            joined.push_str(lines.next().map_or("", |(next, _)| without_comment(next)));
+            // Doubled line ends put a blank line here. A keyword after one starts afresh.
+            let mut spaced = false;
+            while lines.next_if(|(next, _)| next.is_empty()).is_some() {
+                spaced = true;
+            }
+            let next =
+                lines.next_if(|(next, _)| !(spaced && next.starts_with(char::is_alphabetic)));
+            joined.push_str(next.map_or("", |(next, _)| without_comment(next)));
         }
         Some(Statement { line, text })
     })

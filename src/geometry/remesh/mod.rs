@@ -30,7 +30,7 @@ pub fn contact_surface(
     let mut welded = weld_tracing(positions, triangles).0;
     thin::drop_crowded_specks(&welded.positions, &mut welded.triangles, cell);
     let (positions, mut triangles) =
-        thin::merge_grains(&welded.positions, &welded.triangles, cell / 6.0);
+        thin::merge_grains(&welded.positions, &welded.triangles, cell / 8.0);
     let positions = drop_unused(&positions, &mut triangles).0;
     let slack = depths_below_hull(&positions)
         .into_iter()
