@@ -3,5 +3,7 @@
 mod error;
 
 mod geometry;
+mod scene;
 
 pub use error::{Error, Result};
+pub use scene::Scene;

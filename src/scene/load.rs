@@ -1,0 +1,265 @@
+//! Makes a [`Scene`] from a file, a string, an example or a bare mesh.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::source::Source;
+use super::{
+    Animate, Attachment, Body, Camera, Collider, Probe, Scene, Skin, Stage, World, gallery, strict,
+    suggest,
+};
+use crate::geometry::{Files, decode_text};
+use crate::{Error, Result};
+
+/// The newest version of the file format that this program reads.
+const FORMAT: u32 = 1;
+
+/// The largest scene file, in bytes. Parsing takes about 100 times a file's size in memory.
+const LARGEST_FILE: u64 = 32 << 20;
+
+/// Files with these extensions go to the mesh reader, which explains those that it cannot read.
+const MESH_EXTENSIONS: [&str; 14] = [
+    "obj", "stl", "gltf", "glb", "fbx", "ply", "dae", "3ds", "3mf", "off", "blend", "usd", "usda",
+    "usdz",
+];
+
+/// A wobble scene. Units are metres, kilograms, seconds and degrees; Y is up.
+#[derive(Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(title = "wobble scene")]
+pub(super) struct File {
+    /// The version of the file format. A newer one than the program knows is refused.
+    #[schemars(range(min = 1, max = FORMAT))]
+    format: u32,
+    /// Gravity, air and the clock.
+    world: World,
+    /// The view.
+    camera: Camera,
+    /// Background and light.
+    stage: Stage,
+    /// The soft bodies; at least one.
+    body: Vec<Body>,
+    /// Rigid shapes. There is no floor unless one of these is a plane.
+    collider: Vec<Collider>,
+    /// Massless meshes that ride on bodies.
+    skin: Vec<Skin>,
+    /// Joints from bodies to other things.
+    attachment: Vec<Attachment>,
+    /// Measurements.
+    probe: Vec<Probe>,
+    /// Values that change with time.
+    animate: Vec<Animate>,
+}
+
+impl Default for File {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            world: World::default(),
+            camera: Camera::default(),
+            stage: Stage::default(),
+            body: Vec::new(),
+            collider: Vec::new(),
+            skin: Vec::new(),
+            attachment: Vec::new(),
+            probe: Vec::new(),
+            animate: Vec::new(),
+        }
+    }
+}
+
+impl Scene {
+    /// Reads a scene file. The path of a mesh gives a scene that throws it down a staircase, and
+    /// the name of an example, where no file has that name, gives the example.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &[])
+    }
+
+    /// As [`Scene::load`], with overrides such as `"cube.material.young=2e4"`, applied in order.
+    pub fn load_with(path: impl AsRef<Path>, overrides: &[String]) -> Result<Self> {
+        let (mut source, files, path_on_disk) = open(path.as_ref())?;
+        for text in overrides {
+            let (path, value) = split_override(text).ok_or_else(|| {
+                let remedy = "write KEY=VALUE, such as world.wind=[5,0,0]";
+                Error::Input(format!("cannot set {text:?}: {remedy}"))
+            })?;
+            source.set(path, value)?;
+        }
+        Self::read(source, files, path_on_disk)
+    }
+
+    /// Reads a scene from TOML. The paths in it start from the working directory.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::read(
+            Source::parse("scene", decode_text(text.as_bytes()))?,
+            Files::default(),
+            None,
+        )
+    }
+
+    /// One of the scenes that are built in, such as `"staircase"`.
+    pub fn example(name: &str) -> Result<Self> {
+        Self::read(
+            Source::parse(name, gallery::find(name)?.text())?,
+            gallery::files(),
+            None,
+        )
+    }
+
+    /// Replaces or adds the value at a path such as `"cube.material.young"` or `"body.1"`. The
+    /// value is TOML; a string needs no quotes. After an error the scene is as it was.
+    pub fn set(&mut self, path: &str, value: &str) -> Result<()> {
+        let mut source = self.source.clone();
+        source.set(path, value)?;
+        *self = Self::read(source, self.files.clone(), self.path_on_disk.clone())?;
+        Ok(())
+    }
+
+    /// The meshes and fonts that the scene names, as it writes them.
+    #[cfg(feature = "app")]
+    pub(crate) fn named_files(&self) -> impl Iterator<Item = &str> {
+        self.placements()
+            .into_iter()
+            .filter_map(|(_, placement)| match &placement.shape {
+                super::Shape::Mesh(path) => Some(path.as_str()),
+                super::Shape::Text(text) => text.font.as_deref(),
+                _ => None,
+            })
+    }
+
+    /// The files on disk that the scene is made from, itself included.
+    #[cfg(feature = "app")]
+    pub(crate) fn watched_files(&self) -> Vec<PathBuf> {
+        let named = self
+            .named_files()
+            .filter_map(|path| self.files.on_disk(path));
+        let mut paths: Vec<PathBuf> = self.path_on_disk.clone().into_iter().chain(named).collect();
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    fn read(source: Source, files: Files, path_on_disk: Option<PathBuf>) -> Result<Self> {
+        // A newer file would otherwise be blamed for the first key that is new.
+        if let Some(format) = source.tree()["format"]
+            .as_u64()
+            .filter(|&f| f > FORMAT.into())
+        {
+            let message = format!(
+                "the file has format {format}, and this version of wobble reads up to {FORMAT}; install a newer wobble"
+            );
+            return Err(source.error("format", message));
+        }
+        strict::check(&source)?;
+        let file: File = serde_path_to_error::deserialize(source.tree()).map_err(|error| {
+            let key = error.path().to_string().replace('[', ".").replace(']', "");
+            source.error(&key, error.inner())
+        })?;
+        debug_assert!(file.format <= FORMAT);
+        let mut scene = Self {
+            world: file.world,
+            camera: file.camera,
+            stage: file.stage,
+            bodies: file.body,
+            colliders: file.collider,
+            skins: file.skin,
+            attachments: file.attachment,
+            probes: file.probe,
+            tracks: Vec::new(),
+            files,
+            warnings: Vec::new(),
+            path_on_disk,
+            source,
+        };
+        scene.validate()?;
+        for (index, animate) in file.animate.iter().enumerate() {
+            let track = scene.read_track(index, animate)?;
+            scene.tracks.push(track);
+        }
+        scene.warnings = scene.doubts();
+        Ok(scene)
+    }
+}
+
+/// Splits at the first `=` that is not inside a quoted name.
+fn split_override(text: &str) -> Option<(&str, &str)> {
+    let mut splits = text
+        .match_indices('=')
+        .map(|(at, _)| (&text[..at], &text[at + 1..]));
+    splits
+        .find(|(path, _)| super::path::split(path.trim()).is_ok())
+        .or(text.split_once('='))
+}
+
+fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
+    let name = path.display().to_string();
+    if !path.is_file()
+        && let Ok(example) = gallery::find(&name)
+    {
+        return Ok((
+            Source::parse(&name, example.text())?,
+            gallery::files(),
+            None,
+        ));
+    }
+    let refuse = |cause: String| Error::Input(format!("cannot read {name}: {cause}"));
+    let metadata = std::fs::metadata(path).map_err(|error| match error.kind() {
+        std::io::ErrorKind::NotFound => refuse(format!("no such file; {}", missing_hint(path))),
+        _ => refuse(error.to_string()),
+    })?;
+    if !metadata.is_file() {
+        let what = if metadata.is_dir() {
+            "a folder"
+        } else {
+            "not a regular file"
+        };
+        return Err(refuse(format!(
+            "it is {what}; give a scene (.toml) or a mesh"
+        )));
+    }
+    let files = Files::Folder(path.parent().unwrap_or(Path::new("")).to_owned());
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    if MESH_EXTENSIONS.contains(&extension.as_str()) {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        return Ok((Source::around_mesh(&name, &file_name)?, files, None));
+    }
+    if metadata.len() > LARGEST_FILE {
+        return Err(refuse(format!(
+            "a scene file can have {} MiB; put large shapes in an OBJ, STL or glTF file",
+            LARGEST_FILE >> 20
+        )));
+    }
+    let bytes = std::fs::read(path).map_err(|error| refuse(error.to_string()))?;
+    let source = Source::parse(&name, decode_text(&bytes))?;
+    #[cfg(feature = "app")]
+    let source = source.saved_as(bytes);
+    Ok((source, files, Some(path.to_owned())))
+}
+
+/// Looks for a neighbouring file or an example with nearly this name.
+fn missing_hint(path: &Path) -> String {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let entries = std::fs::read_dir(Path::new(".").join(folder))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let neighbours: Vec<String> = entries
+        .filter(|entry| entry.path().is_file())
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    if let Some(file) = suggest::nearest(&wanted, neighbours.iter().map(String::as_str)) {
+        format!("did you mean `{}`?", folder.join(file).display())
+    } else if let Some(example) = suggest::nearest(&stem, gallery::examples().map(|e| e.name)) {
+        format!("did you mean the example `{example}`?")
+    } else {
+        "give a scene (.toml), a mesh, or a name that `wobble examples` lists".into()
+    }
+}

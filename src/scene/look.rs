@@ -1,0 +1,240 @@
+//! Colours and finishes.
+
+use std::borrow::Cow;
+
+use glam::Vec3;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Scene;
+use super::material::Preset;
+use super::shape::{LONGEST, Shape};
+use super::suggest::hint;
+
+pub const COLOR_NAMES: [(&str, u32); 14] = [
+    ("white", 0xffffff),
+    ("black", 0x000000),
+    ("gray", 0x8c8c8c),
+    ("grey", 0x8c8c8c),
+    ("red", 0xe02531),
+    ("orange", 0xff8a1c),
+    ("yellow", 0xffd22e),
+    ("green", 0x3cb94b),
+    ("teal", 0x14b0a5),
+    ("cyan", 0x38c8ee),
+    ("blue", 0x2f76e6),
+    ("purple", 0x9152d9),
+    ("pink", 0xff7db0),
+    ("brown", 0x8a5a35),
+];
+
+/// For bodies that give no colour, in turn; neighbours differ in hue.
+const PALETTE: [u32; 8] = [
+    0xe8384f, 0x2f8fe6, 0xffb020, 0x3fbf62, 0x9b5de5, 0xff7a33, 0x17bebb, 0xf76fae,
+];
+
+/// A colour in sRGB, each channel from 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "ColorSpelling")]
+pub struct Color(pub Vec3);
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ColorSpelling {
+    Text(String),
+    Channels([f32; 3]),
+}
+
+impl TryFrom<ColorSpelling> for Color {
+    type Error = String;
+
+    fn try_from(spelling: ColorSpelling) -> Result<Self, String> {
+        match spelling {
+            ColorSpelling::Text(text) => Self::parse(&text),
+            ColorSpelling::Channels(channels) => Ok(Self(channels.into())),
+        }
+    }
+}
+
+impl Color {
+    pub const WHITE: Self = Self(Vec3::ONE);
+
+    fn from_hex(hex: u32) -> Self {
+        let [_, r, g, b] = hex.to_be_bytes().map(f32::from);
+        Self(Vec3::new(r, g, b) / 255.0)
+    }
+
+    /// Reads `#rrggbb`, `#rgb` or a name.
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        if let Some(digits) = text.strip_prefix('#') {
+            let full = match digits.len() {
+                3 => digits.chars().flat_map(|digit| [digit; 2]).collect(),
+                _ => digits.to_owned(),
+            };
+            let is_hex = full.len() == 6 && full.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let hex = u32::from_str_radix(&full, 16).ok().filter(|_| is_hex);
+            return hex.map(Self::from_hex).ok_or_else(|| {
+                format!("{text:?} is not a colour; write six hex digits, as in \"#ff8800\"")
+            });
+        }
+        let named = COLOR_NAMES
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        named.map(|(_, hex)| Self::from_hex(*hex)).ok_or_else(|| {
+            let hint = hint(text, COLOR_NAMES.map(|(name, _)| name));
+            format!("unknown colour {text:?}; write \"#rrggbb\" or a name: {hint}")
+        })
+    }
+
+    /// The same colour in linear RGB.
+    pub fn linear(self) -> Vec3 {
+        self.0.map(|c| {
+            if c <= 0.04045 {
+                c / 12.92
+            } else {
+                ((c + 0.055) / 1.055).powf(2.4)
+            }
+        })
+    }
+}
+
+impl Serialize for Color {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let [r, g, b] = self
+            .0
+            .to_array()
+            .map(|channel| (channel * 255.0).round() as u8);
+        output.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}"))
+    }
+}
+
+impl JsonSchema for Color {
+    fn schema_name() -> Cow<'static, str> {
+        "Color".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let channel = json_schema!({ "type": "number", "minimum": 0, "maximum": 1 });
+        json_schema!({ "anyOf": [
+            { "type": "string", "examples": COLOR_NAMES.map(|(name, _)| name) },
+            { "type": "array", "items": channel, "minItems": 3, "maxItems": 3 },
+        ] })
+    }
+}
+
+/// How a thing is drawn. None of it changes the physics.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LookKeys {
+    /// Replaces a mesh's own colours. Default: those, or else a different colour for each body.
+    pub color: Option<Color>,
+    /// 0 is glossy, 1 matt. Default: the preset's.
+    #[schemars(range(min = 0, max = 1))]
+    pub roughness: Option<f32>,
+    /// 0 is opaque; 1 lets light through like clear jelly. Default: the preset's.
+    #[schemars(range(min = 0, max = 1))]
+    pub translucency: Option<f32>,
+    /// `false` hides it; it still collides.
+    pub visible: bool,
+    /// Flat scenes: the colour of a line round it. Default: no line.
+    pub outline: Option<Color>,
+    /// Flat scenes: the width of that line, m. Default: chosen from the view.
+    #[schemars(range(min = 0, max = LONGEST))]
+    pub outline_width: Option<f32>,
+    /// Flat scenes: `false` leaves the inside empty.
+    pub fill: bool,
+}
+
+impl Default for LookKeys {
+    fn default() -> Self {
+        Self {
+            color: None,
+            roughness: None,
+            translucency: None,
+            visible: true,
+            outline: None,
+            outline_width: None,
+            fill: true,
+        }
+    }
+}
+
+/// How a thing is drawn, with the defaults filled in.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Look {
+    /// Linear RGB.
+    pub color: Vec3,
+    /// If not, a mesh's own colours come before `color`.
+    pub color_given: bool,
+    pub roughness: f32,
+    pub translucency: f32,
+    pub visible: bool,
+    /// Linear RGB.
+    pub outline: Option<Vec3>,
+    /// Metres.
+    pub outline_width: Option<f32>,
+    pub fill: bool,
+}
+
+impl LookKeys {
+    fn over(&self, color: u32, (roughness, translucency): (f32, f32)) -> Look {
+        Look {
+            color: self.color.unwrap_or(Color::from_hex(color)).linear(),
+            color_given: self.color.is_some(),
+            roughness: self.roughness.unwrap_or(roughness),
+            translucency: self.translucency.unwrap_or(translucency),
+            visible: self.visible,
+            outline: self.outline.map(Color::linear),
+            outline_width: self.outline_width,
+            fill: self.fill,
+        }
+    }
+}
+
+impl Preset {
+    /// Roughness and translucency.
+    pub fn finish(self) -> (f32, f32) {
+        match self {
+            Self::Jelly => (0.1, 0.8),
+            Self::Gummy => (0.22, 0.6),
+            Self::Rubber => (0.55, 0.0),
+            Self::Foam => (0.95, 0.0),
+            Self::Cotton => (0.9, 0.0),
+            Self::Silk => (0.4, 0.0),
+            Self::Denim => (1.0, 0.0),
+            Self::Latex => (0.28, 0.15),
+        }
+    }
+}
+
+const SENSOR_COLOR: u32 = 0x4fd1a5;
+const SENSOR_FINISH: (f32, f32) = (0.5, 0.9);
+
+impl Scene {
+    pub(crate) fn body_look(&self, index: usize) -> Look {
+        let body = &self.bodies[index];
+        body.look
+            .over(PALETTE[index % PALETTE.len()], body.preset().finish())
+    }
+
+    pub(crate) fn collider_look(&self, index: usize) -> Look {
+        let collider = &self.colliders[index];
+        match collider.placement.shape {
+            _ if collider.sensor => collider.look.over(SENSOR_COLOR, SENSOR_FINISH),
+            _ if self.world.is_flat() => collider.look.over(0x4a5163, (0.8, 0.0)),
+            Shape::Plane => collider.look.over(0xcfd3dc, (0.9, 0.0)),
+            _ => collider.look.over(0xe9e0d2, (0.75, 0.0)),
+        }
+    }
+
+    pub(crate) fn skin_look(&self, index: usize) -> Look {
+        let skin = &self.skins[index];
+        if skin.sensor {
+            return skin.look.over(SENSOR_COLOR, SENSOR_FINISH);
+        }
+        skin.look.over(
+            PALETTE[(self.bodies.len() + index) % PALETTE.len()],
+            (0.5, 0.0),
+        )
+    }
+}
