@@ -86,7 +86,9 @@ fn follow_markings(mesh: &mut Mesh) {
             } else {
                 b
             }];
-            *nearer = settle(distance, settle(|point| marking(point).0, *nearer));
+            for _ in 0..6 {
+                *nearer = settle(distance, settle(|point| marking(point).0, *nearer));
+            }
         }
     }
 }
