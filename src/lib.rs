@@ -5,5 +5,9 @@ mod error;
 mod geometry;
 mod scene;
 
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod cli;
+
 pub use error::{Error, Result};
 pub use scene::Scene;

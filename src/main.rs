@@ -1,1 +1,5 @@
-fn main(){}
+//! The `wobble` program.
+
+fn main() -> std::process::ExitCode {
+    wobble::cli::main()
+}

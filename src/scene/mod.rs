@@ -26,6 +26,7 @@ mod target;
 mod track;
 mod validate;
 mod validate_body;
+mod validate_shape;
 mod vector;
 mod world;
 

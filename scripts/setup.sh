@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Sourced by scripts/run, scripts/test and .ci/run: finds what the machine lacks and installs it.
+
+# A Rust that rustup has just installed is not on the path until the next login.
+command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+if ! command -v cargo >/dev/null; then
+  echo "wobble needs Rust 1.95 or later; get it from https://rustup.rs" >&2
+  exit 1
+fi
+
+# Mesa prints errors where this is not set, as in a container.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
+
+# install_packages REASON PACKAGE...
+# Installs those of these Debian packages that are missing, and says so first. On other systems it
+# does nothing: wobble itself names what it cannot find.
+install_packages() {
+  local reason=$1 package missing=() as_root=()
+  shift
+  command -v apt-get >/dev/null || return 0
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Missing $reason. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing $reason: ${missing[*]}" >&2
+  # One unreachable source must not stop an install that the others can serve.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+install_linker() {
+  command -v cc >/dev/null || install_packages "a linker" gcc libc6-dev
+}
+
+# install_driver PATH_OF_WOBBLE
+install_driver() {
+  "$1" info >/dev/null 2>&1 ||
+    install_packages "a Vulkan driver, which runs on the CPU if there is no GPU" \
+      mesa-vulkan-drivers libvulkan1
+}
+
+install_x11_libraries() {
+  install_packages "the libraries that a window needs" \
+    libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+}

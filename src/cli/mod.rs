@@ -1,0 +1,101 @@
+//! The command line: one file a command.
+
+mod completions;
+mod examples;
+mod new;
+mod options;
+mod output;
+mod schema;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::scene::{gallery, suggest};
+use crate::{Error, Result};
+use options::Options;
+
+const EXAMPLES: &str = "\
+Examples:
+  wobble                                   watch the staircase scene
+  wobble model.obj                         throw your own mesh down the stairs
+  wobble new flag && wobble flag.toml      copy an example, and edit it while it runs
+  wobble render staircase -o stairs.gif --seconds 4
+  wobble bake staircase -o stairs.glb --seconds 3
+  wobble run springs --seconds 5 --csv > springs.csv
+  wobble staircase --set bear.material=jelly
+
+Exit status: 0 done, 2 bad input, 1 anything else.";
+
+/// Jelly, cloth and balloons in GPU compute shaders, in real units.
+#[derive(Parser)]
+#[command(name = "wobble", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the built-in scenes
+    Examples,
+    New(new::Args),
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
+    Completions(completions::Args),
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    match refuse_misspelt_command().and_then(|()| dispatch(Cli::parse())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            ExitCode::from(if matches!(error, Error::Input(_)) {
+                2
+            } else {
+                1
+            })
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    let options = &cli.options;
+    options.check_none_is_lost()?;
+    match cli.command {
+        None => output::print(Cli::command().render_help()),
+        Some(Command::Examples) => examples::run(),
+        Some(Command::New(args)) => new::run(args, options),
+        Some(Command::Schema) => schema::run(),
+        Some(Command::Completions(args)) => completions::run(args, Cli::command()),
+    }
+}
+
+/// The first word may be a file, so clap cannot tell that `rendr` was meant as a command.
+fn refuse_misspelt_command() -> Result<()> {
+    let Some(Ok(word)) = std::env::args_os().nth(1).map(|word| word.into_string()) else {
+        return Ok(());
+    };
+    if word.starts_with('-') || word.contains(['.', '/', '\\']) || Path::new(&word).exists() {
+        return Ok(());
+    }
+    let cli = Cli::command();
+    let commands = || {
+        cli.get_subcommands()
+            .map(|command| command.get_name())
+            .chain(["help"])
+    };
+    let words = commands().chain(gallery::examples().map(|example| example.name));
+    match suggest::nearest(&word, words) {
+        Some(guess) if guess != word && commands().any(|command| command == guess) => {
+            Err(Error::Input(format!(
+                "there is no command or file called {word:?}; did you mean `wobble {guess}`?"
+            )))
+        }
+        _ => Ok(()),
+    }
+}

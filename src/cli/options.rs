@@ -1,0 +1,32 @@
+//! The options that every command takes, and the loading that they steer.
+
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every command", about = None, long_about = None)]
+pub struct Options {
+    /// Override a value of the scene, such as cube.material.young=2e4; may be repeated
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// The graphics API: vulkan, metal, dx12 or gl
+    #[arg(long, global = true, value_name = "NAME")]
+    backend: Option<String>,
+    /// The device, by part of its name; `wobble info` lists them
+    #[arg(long, global = true, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+impl Options {
+    /// Given a global option on both sides of the command, clap keeps only the later side.
+    pub fn check_none_is_lost(&self) -> Result<()> {
+        let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        let options = words.take_while(|word| word != "--");
+        let given = options.filter(|word| word == "--set" || word.starts_with("--set="));
+        if given.count() > self.set.len() {
+            return Err(Error::Input(
+                "put every --set after the command's name".into(),
+            ));
+        }
+        Ok(())
+    }
+}
