@@ -23,6 +23,8 @@ mod spring;
 mod strict;
 pub mod suggest;
 mod target;
+#[cfg(test)]
+mod tests;
 mod track;
 mod validate;
 mod validate_body;

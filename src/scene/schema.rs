@@ -33,6 +33,12 @@ pub(super) fn branches(schema: &Value) -> Option<&Vec<Value>> {
     schema["anyOf"].as_array().or(schema["oneOf"].as_array())
 }
 
+/// The strings that a schema is limited to.
+pub(super) fn words(schema: &Value) -> impl Iterator<Item = &str> {
+    let listed = schema["enum"].as_array().into_iter().flatten();
+    listed.chain(schema.get("const")).filter_map(Value::as_str)
+}
+
 /// The least and greatest number that a schema allows.
 pub(super) fn range(schema: &Value) -> (f64, f64) {
     let bound = |name: &str, open| schema[name].as_f64().unwrap_or(open);
@@ -63,7 +69,7 @@ pub(super) fn within(number: f64, least: f64, most: f64) -> Result<(), String> {
 }
 
 /// A number as a person would write it.
-fn brief(number: f64) -> String {
+pub(super) fn brief(number: f64) -> String {
     let (plain, scientific) = (number.to_string(), format!("{number:e}"));
     if plain.len() > scientific.len() + 3 {
         scientific

@@ -6,7 +6,7 @@
 use serde_json::{Map, Value};
 
 use super::look::Color;
-use super::schema::{self, branches, definition, referent};
+use super::schema::{self, branches, definition, referent, words};
 use super::source::Source;
 use super::{path, suggest};
 use crate::Result;
@@ -261,12 +261,6 @@ fn has_type(value: &Value, form: &Value) -> bool {
         Some("array") => value.is_array(),
         _ => value.is_object(),
     }
-}
-
-/// The strings that a form is limited to.
-fn words(form: &Value) -> impl Iterator<Item = &str> {
-    let listed = form["enum"].as_array().into_iter().flatten();
-    listed.chain(form.get("const")).filter_map(Value::as_str)
 }
 
 /// The one key of a form that is a variant.
