@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// The newest version of the file format that this program reads.
 const FORMAT: u32 = 1;
 
-/// The largest scene file, in bytes. Parsing takes about 100 times a file's size in memory.
+/// The largest scene file, in bytes. Parsing takes many times a file's size in memory.
 const LARGEST_FILE: u64 = 32 << 20;
 
 /// Files with these extensions go to the mesh reader, which explains those that it cannot read.

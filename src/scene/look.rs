@@ -126,7 +126,7 @@ impl JsonSchema for Color {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LookKeys {
-    /// Replaces a mesh's own colours. Default: those, or else a different colour for each body.
+    /// Replaces a mesh's own colours. Default: the mesh's, or else a different one for each body.
     pub color: Option<Color>,
     /// 0 is glossy, 1 matt. Default: the preset's.
     #[schemars(range(min = 0, max = 1))]

@@ -142,14 +142,15 @@ fn form(about: &Value) -> String {
     if let Some(branches) = branches(about) {
         let mut forms: Vec<String> = branches.iter().map(form).collect();
         forms.dedup();
-        return forms.join(", ");
+        return forms.join(if forms.len() == 2 { " or " } else { ", " });
     }
     let words: Vec<String> = words(about).map(|word| format!("`\"{word}\"`")).collect();
     let (least, most) = schema::range(about);
     match about["type"].as_str().unwrap() {
         _ if !words.is_empty() => words.join(", "),
         "integer" if most == f64::from(u32::MAX) => "whole number".into(),
-        "integer" => format!("whole number, {} to {}", brief(least), brief(most)),
+        "integer" if least == most => brief(least),
+        "integer" => format!("whole number from {} to {}", brief(least), brief(most)),
         "number" => format!("{} to {}", brief(least), brief(most)),
         "boolean" => "true or false".into(),
         "string" => "text".into(),
