@@ -3,7 +3,14 @@
 mod error;
 
 mod geometry;
+mod gpu;
+mod model;
 mod scene;
+mod simulation;
+mod solver;
+
+#[cfg(feature = "app")]
+mod export;
 
 #[cfg(feature = "app")]
 #[doc(hidden)]
@@ -11,3 +18,5 @@ pub mod cli;
 
 pub use error::{Error, Result};
 pub use scene::Scene;
+pub use simulation::{BodyState, Detail, Event, EventKind, Hit, ProbeState, RegionState, Simulation, SkinState, Snapshot};
+pub use {glam, wgpu};

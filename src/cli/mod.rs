@@ -1,11 +1,15 @@
 //! The command line: one file a command.
 
+mod check;
 mod completions;
 mod examples;
+mod info;
 mod new;
 mod options;
 mod output;
+mod run;
 mod schema;
+mod summary;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -40,11 +44,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Args),
+    Run(run::Args),
     /// List the built-in scenes
     Examples,
     New(new::Args),
     /// Print the JSON Schema of scene files, for editors
     Schema,
+    /// List the adapters, and show which one is used
+    Info,
     Completions(completions::Args),
 }
 
@@ -68,6 +76,9 @@ fn dispatch(cli: Cli) -> Result<()> {
     options.check_none_is_lost()?;
     match cli.command {
         None => output::print(Cli::command().render_help()),
+        Some(Command::Check(args)) => check::run(args, options),
+        Some(Command::Run(args)) => run::run(args, options),
+        Some(Command::Info) => info::run(options),
         Some(Command::Examples) => examples::run(),
         Some(Command::New(args)) => new::run(args, options),
         Some(Command::Schema) => schema::run(),

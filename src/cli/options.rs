@@ -1,6 +1,13 @@
 //! The options that every command takes, and the loading that they steer.
 
-use crate::{Error, Result};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::output;
+use crate::gpu::{Choice, Gpu};
+use crate::model::Model;
+use crate::simulation::Simulation;
+use crate::{Error, Result, Scene};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options for every command", about = None, long_about = None)]
@@ -17,6 +24,26 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn choice(&self) -> Choice {
+        Choice {
+            backend: self.backend.clone(),
+            adapter: self.adapter.clone(),
+        }
+    }
+
+    /// Builds a scene, a mesh or an example with the overrides, and prints its warnings.
+    pub fn load(&self, file: &Path) -> Result<Model> {
+        let model = Model::build(Scene::load_with(file, &self.set)?)?;
+        model.warnings.iter().for_each(output::warn);
+        Ok(model)
+    }
+
+    /// As [`Self::load`], and puts it on the chosen adapter.
+    pub fn simulate(&self, file: &Path) -> Result<Simulation> {
+        let model = Arc::new(self.load(file)?);
+        Simulation::from_model(model, Gpu::open(&self.choice())?)
+    }
+
     /// Given a global option on both sides of the command, clap keeps only the later side.
     pub fn check_none_is_lost(&self) -> Result<()> {
         let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());

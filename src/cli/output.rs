@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::simulation::Simulation;
 use crate::{Error, Result};
 
 /// Writes `text` and a line break to stdout.
@@ -46,6 +47,25 @@ pub fn progress(label: &'static str, steps: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// Prints the warnings that have come up while simulating, above the bar.
+pub fn relay_warnings(sim: &mut Simulation, bar: &ProgressBar) {
+    for warning in sim.take_warnings() {
+        bar.suspend(|| warn(warning));
+    }
+}
+
+/// The last word of a command that simulated: a body that had to be frozen is a failure.
+pub fn fail_if_frozen(sim: &Simulation) -> Result<()> {
+    let frozen = sim.frozen();
+    if frozen.is_empty() {
+        return Ok(());
+    }
+    Err(Error::Device(format!(
+        "{} stopped being finite and was frozen; look for an extreme speed, pressure or mass in the scene",
+        frozen.join(", ")
+    )))
+}
+
 /// Reads an argument that is a time in seconds.
 pub fn seconds(text: &str) -> Result<f64, String> {
     let seconds = text
@@ -62,6 +82,11 @@ pub fn figure(value: f64) -> String {
         Ok(rounded) if (1e-3..1e7).contains(&rounded.abs()) => rounded.to_string(),
         _ => format!("{value:.2e}"),
     }
+}
+
+/// `1 spring`, `2 springs`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Lines up rows in columns.

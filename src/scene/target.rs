@@ -203,6 +203,23 @@ impl Scene {
         }
     }
 
+    /// One number as a value of this target.
+    pub(crate) fn number_for(&self, target: Target, value: f64) -> Result<DVec3> {
+        match target.form() {
+            Form::Number(..) => Ok(DVec3::X * value),
+            Form::Angles if self.world.is_flat() => Ok(DVec3::Z * value),
+            _ => Err(Error::Input(format!("{} is a vector; use `set_vector`", self.path(target)))),
+        }
+    }
+
+    /// A vector as a value of this target.
+    pub(crate) fn vector_for(&self, target: Target, value: DVec3) -> Result<DVec3> {
+        match target.form() {
+            Form::Number(..) => Err(Error::Input(format!("{} is one number; use `set`", self.path(target)))),
+            _ => Ok(value),
+        }
+    }
+
     /// Refuses a value that the file could not give this target either.
     pub(crate) fn check_value(&self, target: Target, value: DVec3) -> Result<()> {
         let fault = self.value_fault(target, value);

@@ -1,0 +1,82 @@
+// A point that rides on particles: in a cell, on a triangle, or beside a rope.
+
+fn binding_kind(binding: Binding) -> u32 {
+    return binding.tag & 15u;
+}
+
+fn binding_owner(binding: Binding) -> u32 {
+    return binding.tag >> 4u;
+}
+
+fn carrier_count(binding: Binding) -> u32 {
+    let kind = binding_kind(binding);
+    return select(select(1u, 3u, kind == ON_TRIANGLE), 8u, kind == IN_CELL);
+}
+
+fn carrier(binding: Binding, k: u32) -> u32 {
+    let in_cell = binding_kind(binding) == IN_CELL;
+    return binding.particles[select(k, k >> 1u, in_cell)] + select(0u, k & 1u, in_cell);
+}
+
+fn carrier_weight(binding: Binding, k: u32) -> f32 {
+    let t = binding.place;
+    switch binding_kind(binding) {
+        case IN_CELL: {
+            let w = select(1.0 - t, t, (vec3(k) & vec3(1u, 2u, 4u)) != vec3(0u));
+            return w.x * w.y * w.z;
+        }
+        case ON_TRIANGLE: {
+            return vec3(1.0 - t.x - t.y, t.x, t.y)[k];
+        }
+        default: {
+            return 1.0;
+        }
+    }
+}
+
+// Turns `v` by the least rotation that takes one unit vector to another.
+fn transport(v: vec3<f32>, before: vec3<f32>, after: vec3<f32>) -> vec3<f32> {
+    return v - (before + after) * (dot(v, after) / max(1.0 + dot(before, after), 1e-4));
+}
+
+// A rope has no twist of its own, so a frame is carried along it from its first particle.
+fn beside_rope(binding: Binding) -> vec3<f32> {
+    let first = binding.particles.y;
+    let last = binding.particles.z;
+    var along = vec3(1.0, 0.0, 0.0);
+    var across = vec3(0.0, 0.0, 1.0);
+    for (var i = first; i <= binding.particles.x; i++) {
+        let ahead = particles[min(i + 1u, last)].position - particles[max(i, first + 1u) - 1u].position;
+        let tangent = direction(ahead);
+        across = transport(across, along, tangent);
+        across = direction(across - tangent * dot(across, tangent));
+        along = tangent;
+    }
+    return mat3x3(along, cross(across, along), across) * binding.place;
+}
+
+fn bound_position(binding: Binding) -> vec3<f32> {
+    let p = binding.particles;
+    let t = binding.place;
+    let a = particles[p.x].position;
+    switch binding_kind(binding) {
+        case IN_CELL: {
+            let low = mix(a, particles[p.x + 1u].position, t.x);
+            let high = mix(particles[p.y].position, particles[p.y + 1u].position, t.x);
+            let far_low = mix(particles[p.z].position, particles[p.z + 1u].position, t.x);
+            let far_high = mix(particles[p.w].position, particles[p.w + 1u].position, t.x);
+            return mix(mix(low, high, t.y), mix(far_low, far_high, t.y), t.z);
+        }
+        case ON_TRIANGLE: {
+            let ab = particles[p.y].position - a;
+            let ac = particles[p.z].position - a;
+            return a + ab * t.x + ac * t.y + direction(cross(ab, ac)) * t.z;
+        }
+        case BESIDE_ROPE: {
+            return a + beside_rope(binding);
+        }
+        default: {
+            return a + t;
+        }
+    }
+}

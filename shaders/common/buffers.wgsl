@@ -1,0 +1,113 @@
+// What every solver pass binds. WebGPU allows eight storage buffers, so arrays with the same
+// access share one, at the offsets in `at`.
+
+@group(0) @binding(0) var<uniform> at: Layout;
+@group(0) @binding(1) var<uniform> frame: Frame;
+@group(0) @binding(2) var<uniform> tick: Tick;
+// Particles first, then the contact points that ride on bodies and on colliders.
+@group(0) @binding(3) var<storage, read_write> particles: array<Particle>;
+// Springs, cells, triangles and trees: whatever does not change as things move.
+@group(0) @binding(4) var<storage, read> topology: array<u32>;
+@group(0) @binding(5) var<storage, read> bodies: array<Body>;
+@group(0) @binding(6) var<storage, read> movers: array<Mover>;
+@group(0) @binding(7) var<storage, read_write> scratch: array<vec4<f32>>;
+// Flags and fixed-point sums, which come out the same in any order.
+@group(0) @binding(8) var<storage, read_write> counters: array<atomic<u32>>;
+// The contact pairs of this search and of the one before, interleaved.
+@group(0) @binding(9) var<storage, read_write> pairs: array<Pair>;
+// Binding 10 is the pass's own: forces, candidates or marks.
+
+fn real(word: u32) -> f32 {
+    return bitcast<f32>(topology[word]);
+}
+
+fn real3(word: u32) -> vec3<f32> {
+    return vec3(real(word), real(word + 1u), real(word + 2u));
+}
+
+fn counter(word: u32) -> u32 {
+    return atomicLoad(&counters[word]);
+}
+
+// A full contact buffer stops every pass until the CPU has grown it.
+fn halted() -> bool {
+    return counter(HALTED) != 0u;
+}
+
+// Seconds from the start of the frame to the start of this substep.
+fn now() -> f32 {
+    return f32(tick.index) * frame.h;
+}
+
+// Bending and air change slowly: they are worked out on these substeps and held in between.
+fn is_slow_step() -> bool {
+    return tick.index % frame.slow_every == 0u;
+}
+
+fn gravity() -> vec3<f32> {
+    return frame.gravity + frame.gravity_rate * now();
+}
+
+// Positions are stored relative to this, so that they stay small wherever the body goes.
+fn origin_of(body: u32) -> vec3<f32> {
+    return scratch[body * BODY_STATE + ORIGIN].xyz;
+}
+
+fn is_frozen(body: u32) -> bool {
+    return scratch[body * BODY_STATE + ORIGIN].w != 0.0;
+}
+
+// One workgroup's share of one body, so that all its lanes read the same material.
+struct Task {
+    body: u32,
+    first: u32,
+    count: u32,
+}
+
+fn task_at(table: u32, index: u32) -> Task {
+    let word = table + index * 3u;
+    return Task(topology[word], topology[word + 1u], topology[word + 2u]);
+}
+
+struct Pose {
+    // Relative to the mover's `base`.
+    position: vec3<f32>,
+    rotation: vec4<f32>,
+}
+
+fn pose_of(mover: u32, time: f32) -> Pose {
+    let q = movers[mover].rotation;
+    var pose = Pose(movers[mover].position + movers[mover].velocity * time, q);
+    let turn = movers[mover].spin * (0.5 * time);
+    let angle = length(turn);
+    if angle > 0.0 {
+        // Built-in sines may be off by 2^-11, so small angles take the series.
+        let a2 = angle * angle;
+        let small = angle < 0.3;
+        let s = turn * select(sin(angle) / angle, 1.0 - a2 / 6.0 * (1.0 - a2 / 20.0), small);
+        let c = select(cos(angle), 1.0 - a2 / 2.0 * (1.0 - a2 / 12.0), small);
+        pose.rotation = normalize(vec4(c * q.xyz + q.w * s + cross(s, q.xyz), c * q.w - dot(s, q.xyz)));
+    }
+    return pose;
+}
+
+// Notes that two surfaces touched during this frame.
+fn note_touch(a: u32, b: u32) {
+    let later = max(a, b);
+    let word = at.touching + min(a, b) * at.row_words + later / 32u;
+    let bit = 1u << (later % 32u);
+    if (counter(word) & bit) == 0u {
+        atomicOr(&counters[word], bit);
+    }
+}
+
+fn surface_at(index: u32) -> Surface {
+    return load_surface(at.surfaces + index * SURFACE_WORDS);
+}
+
+fn surface_origin(surface: Surface) -> vec3<f32> {
+    if (surface.flags & RIGID) != 0u {
+        return movers[surface.owner].base;
+    }
+    return origin_of(surface.owner);
+}

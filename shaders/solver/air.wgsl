@@ -1,0 +1,27 @@
+// Air presses on a surface along its normal with  C rho |u| (u . n) / 2  for a relative wind u,
+// which is drag when the surface faces the wind and lift when it is tilted.
+
+const SHEET_DRAG = 1.3;
+// A closed body has only a windward side. This gives a sphere its 0.47.
+const HULL_DRAG = 0.7;
+const SKIN_FRICTION = 0.01;
+
+fn relative_wind(velocity: vec3<f32>) -> vec3<f32> {
+    return frame.wind + frame.wind_rate * now() - velocity;
+}
+
+// Newtons for each m/s, capped so that a held force cannot reverse the relative wind.
+fn air_resistance(body: u32, particle: u32, area: f32, speed: f32) -> f32 {
+    let mass = 1.0 / (particles[particle].inverse_mass * bodies[body].lightness);
+    return min(0.5 * frame.air_density * area * speed, 0.5 * mass / (frame.h * f32(frame.slow_every)));
+}
+
+fn air_on_cloth(body: u32, particle: u32, area: vec3<f32>) -> vec3<f32> {
+    let wind = relative_wind(particles[particle].velocity);
+    let normal = direction(area);
+    var across = dot(wind, normal) * SHEET_DRAG;
+    if (bodies[body].flags & ENCLOSES) != 0u {
+        across = min(dot(wind, normal), 0.0) * HULL_DRAG;
+    }
+    return air_resistance(body, particle, length(area), length(wind)) * (across * normal + SKIN_FRICTION * wind);
+}

@@ -1,0 +1,148 @@
+// Once a frame, for each body as a whole: find its rigid motion, damp what moves relative to that,
+// and move its origin along with it.
+//
+// Damping towards the rigid motion  v + omega x r,  with  omega = I^-1 L,  changes neither the
+// momentum nor the angular momentum.
+
+// How eagerly a blob follows the cursor, in 1/s.
+const FOLLOW_RATE = 6.0;
+
+// Sums over particles of m (x, 1), m v, m x cross v, and the second moments of x.
+fn moments_of(i: u32) -> mat4x4<f32> {
+    let x = particles[i].position;
+    let v = particles[i].velocity;
+    let m = 1.0 / particles[i].inverse_mass;
+    return mat4x4(vec4(x, 1.0), vec4(v, x.y * x.z), vec4(cross(x, v), x.x * x.z), vec4(x * x, x.x * x.y)) * m;
+}
+
+@compute @workgroup_size(LANES)
+fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let index = thread_index(group, lane);
+    if index >= at.particle_task_count || halted() {
+        return;
+    }
+    let task = task_at(at.particle_tasks, index);
+    var sum = mat4x4<f32>();
+    for (var i = task.first; i < task.first + task.count; i++) {
+        sum += moments_of(i);
+    }
+    for (var k = 0u; k < 4u; k++) {
+        scratch[at.moments + index * 4u + k] = sum[k];
+    }
+}
+
+fn loop_area(word: u32) -> f32 {
+    let first = topology[word];
+    let start = particles[topology[first]].position;
+    var area = ZERO;
+    for (var k = first + 1u; k + 1u < topology[word + 1u]; k++) {
+        area += cross(particles[topology[k]].position - start, particles[topology[k + 1u]].position - start);
+    }
+    return 0.5 * length(area);
+}
+
+// Gas leaves through the openings, or through the narrowest section on the way if that is smaller.
+fn vent_area(body: u32) -> f32 {
+    var area = 0.0;
+    for (var k = 0u; k < bodies[body].loop_count; k++) {
+        let section = loop_area(bodies[body].loops + k);
+        area = select(min(area, section), area + section, k < bodies[body].opening_count);
+    }
+    return area;
+}
+
+fn spin_of(sum: mat4x4<f32>, center: vec3<f32>, velocity: vec3<f32>) -> vec3<f32> {
+    let mass = sum[0].w;
+    let squares = sum[3].xyz / mass - center * center;
+    let products = vec3(sum[1].w, sum[2].w, sum[3].w) / mass - center.yxx * center.zzy;
+    let size = max(squares.x + squares.y + squares.z, 1e-20);
+    // The small extra keeps a straight rope's inertia invertible.
+    let diagonal = 1.00001 - squares / size;
+    let off = -products / size;
+    let r0 = vec3(diagonal.x, off.z, off.y);
+    let r1 = vec3(off.z, diagonal.y, off.x);
+    let r2 = vec3(off.y, off.x, diagonal.z);
+    let momentum = (sum[2].xyz / mass - cross(center, velocity)) / size;
+    return momentum * mat3x3(cross(r1, r2), cross(r2, r0), cross(r0, r1)) / max(dot(r0, cross(r1, r2)), 1e-7);
+}
+
+var<workgroup> partial: array<mat4x4<f32>, 16>;
+
+@compute @workgroup_size(16)
+fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let body = group.x;
+    var sum = mat4x4<f32>();
+    for (var task = lane; task * LANES < bodies[body].count; task += 16u) {
+        let word = at.moments + (bodies[body].first_task + task) * 4u;
+        sum += mat4x4(scratch[word], scratch[word + 1u], scratch[word + 2u], scratch[word + 3u]);
+    }
+    partial[lane] = sum;
+    workgroupBarrier();
+    if lane != 0u || halted() {
+        return;
+    }
+    for (var k = 1u; k < 16u; k++) {
+        sum += partial[k];
+    }
+    let center = sum[0].xyz / sum[0].w;
+    let velocity = sum[1].xyz / sum[0].w;
+    // The origin moves in steps of a power of two, so that differences of origins are exact.
+    let grain = bodies[body].origin_grain;
+    let shift = trunc(center / grain) * grain;
+    var kick = bodies[body].kick;
+    if (bodies[body].flags & FOLLOWS) != 0u {
+        let wanted = (frame.cursor - origin_of(body) - center) * FOLLOW_RATE;
+        kick += (wanted - velocity) * min(1.0, 3.0 * FOLLOW_RATE * frame.duration) - frame.gravity * frame.duration;
+    }
+    let state = body * BODY_STATE;
+    scratch[state + ORIGIN] = vec4(origin_of(body) + shift, f32(counter(at.broken + body)));
+    scratch[state + CENTER] = vec4(center - shift, vent_area(body));
+    scratch[state + VELOCITY] = vec4(velocity, 0.0);
+    scratch[state + SPIN] = vec4(spin_of(sum, center, velocity), 0.0);
+    scratch[state + SHIFT] = vec4(shift, 0.0);
+    scratch[state + KICK] = vec4(kick, 0.0);
+}
+
+@compute @workgroup_size(LANES)
+fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if group_index(group) >= at.particle_task_count || halted() {
+        return;
+    }
+    let task = task_at(at.particle_tasks, group_index(group));
+    if lane >= task.count {
+        return;
+    }
+    let i = task.first + lane;
+    let state = task.body * BODY_STATE;
+    let x = particles[i].position - scratch[state + SHIFT].xyz;
+    var v = particles[i].velocity;
+    let lost = bodies[task.body].wobble_lost;
+    if lost > 0.0 && (topology[at.info + i] & PINNED) == 0u {
+        v += (scratch[state + VELOCITY].xyz + cross(scratch[state + SPIN].xyz, x - scratch[state + CENTER].xyz) - v) * lost;
+    }
+    v += scratch[state + KICK].xyz;
+    particles[i].position = x;
+    particles[i].velocity = select(ZERO, v, is_sound(v) && !is_frozen(task.body));
+    if HAS_CONTACT && is_frozen(task.body) {
+        scratch[at.forecasts + i] = vec4(0.0);
+    }
+}
+
+// Forgets what touched in the last frame, asks for a search, and follows the origins' shifts.
+@compute @workgroup_size(LANES)
+fn open_frame(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let index = thread_index(group, lane);
+    if halted() {
+        return;
+    }
+    if index == 0u {
+        atomicStore(&counters[STALE], 1u);
+    }
+    if index < at.first_collider * at.row_words {
+        atomicStore(&counters[at.touching + index], 0u);
+    }
+    if index < at.colliding_points {
+        let body = surface_at(binding_owner(point_binding(index))).owner;
+        scratch[at.point_memory + index * 2u + 1u] -= scratch[body * BODY_STATE + SHIFT];
+    }
+}

@@ -1,0 +1,86 @@
+// The closest points of a point and a triangle, or of two edges. A triangle may have collapsed
+// to a segment, and an edge to a point.
+
+struct Closest {
+    // The sum of the four points times these leads from the second feature to the first.
+    weights: vec4<f32>,
+    // The common normal, in either direction, where the closest points lie inside both features;
+    // otherwise zero.
+    axis: vec3<f32>,
+}
+
+fn along_segment(p: vec3<f32>, segment: vec3<f32>) -> f32 {
+    return saturate(dot(p, segment) / max(square(segment), TINY));
+}
+
+// In a flat world a face is a segment, with its outside on the right.
+fn face_normal(ab: vec3<f32>, ac: vec3<f32>) -> vec3<f32> {
+    return direction(select(cross(ab, ac), vec3(ab.y, -ab.x, 0.0), frame.freedom.z == 0.0));
+}
+
+fn closest_on_face(p: vec3<f32>, a: vec3<f32>, b: vec3<f32>, c: vec3<f32>) -> Closest {
+    let ab = b - a;
+    let ac = c - a;
+    let ap = p - a;
+    let on_ab = along_segment(ap, ab);
+    let on_ac = along_segment(ap, ac);
+    let on_bc = along_segment(p - b, c - b);
+    let to_ab = square(ap - ab * on_ab);
+    let to_ac = square(ap - ac * on_ac);
+    let to_bc = square(p - b - (c - b) * on_bc);
+    var place = select(vec2(on_ab, 0.0), vec2(0.0, on_ac), to_ac < to_ab);
+    place = select(place, vec2(1.0 - on_bc, on_bc), to_bc < min(to_ab, to_ac));
+    let n = cross(ab, ac);
+    let within = vec2(dot(cross(ap, ac), n), dot(cross(ab, ap), n)) / max(square(n), TINY);
+    var inside = square(n) > 1e-8 * square(ab) * square(ac) && min(within.x, within.y) >= -1e-4 && within.x + within.y <= 1.0001;
+    place = select(place, within, inside);
+    if frame.freedom.z == 0.0 {
+        inside = on_ab > 0.0 && on_ab < 1.0;
+    }
+    return Closest(vec4(1.0, place.x + place.y - 1.0, -place), select(ZERO, face_normal(ab, ac), inside));
+}
+
+fn closest_on_edges(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, d: vec3<f32>) -> Closest {
+    let ab = b - a;
+    let cd = d - c;
+    let ac = c - a;
+    let n = cross(ab, cd);
+    let skew = square(n) > 1e-4 * square(ab) * square(cd);
+    let free = select(0.5, dot(cross(ac, cd), n) / max(square(n), TINY), skew);
+    let t = along_segment(ab * saturate(free) - ac, cd);
+    let s = along_segment(ac + cd * t, ab);
+    let inside = skew && free > 0.0 && free < 1.0 && t > 0.0 && t < 1.0 && frame.freedom.z != 0.0;
+    return Closest(vec4(1.0 - s, s, t - 1.0, -t), select(ZERO, direction(n), inside));
+}
+
+// The four points of a pair, in the coordinates of its second feature.
+fn pair_points(points: vec4<u32>, flags: u32, shift: vec3<f32>) -> mat4x3<f32> {
+    return mat4x3(
+        particles[points.x].position + shift,
+        particles[points.y].position + select(ZERO, shift, (flags & EDGES) != 0u),
+        particles[points.z].position,
+        particles[points.w].position,
+    );
+}
+
+fn closest(x: mat4x3<f32>, flags: u32) -> Closest {
+    if (flags & EDGES) != 0u {
+        return closest_on_edges(x[0], x[1], x[2], x[3]);
+    }
+    return closest_on_face(x[0], x[1], x[2], x[3]);
+}
+
+// The normal of a contact, and in w the distance along it. `before` is the normal a moment ago:
+// if the features have passed through each other since, the distance is negative.
+fn separation(x: mat4x3<f32>, near: Closest, before: vec3<f32>, crossed: bool) -> vec4<f32> {
+    let d = (x[0] - x[3]) * near.weights.x + (x[1] - x[3]) * near.weights.y + (x[2] - x[3]) * near.weights.z;
+    var normal = direction(d);
+    if any(near.axis != ZERO) {
+        normal = select(near.axis, -near.axis, dot(near.axis, before) < 0.0);
+    } else if square(d) < 1e-14 {
+        normal = before;
+    } else if dot(normal, before) < select(-0.9, -0.5, crossed) {
+        normal = -normal;
+    }
+    return vec4(normal, dot(d, normal));
+}

@@ -1,0 +1,103 @@
+// Points that lie inside a closed surface: in a sensor, which is then touched, or in a solid, which
+// pushes them out through its nearest face. Solids are looked into at the start, and while one of
+// their pairs is crossed.
+
+// Skewed, so that it does not run along the edges of things laid out on a grid.
+const RAY = vec3(0.8321, 0.4783, 0.2807);
+
+// How many times the surface wraps around `p`, by the signed crossings of a ray.
+fn winding(root: u32, origin: vec3<f32>, p: vec3<f32>) -> i32 {
+    let flat = frame.freedom.z == 0.0;
+    let inverse = 1.0 / select(RAY, vec3(RAY.xy, 1e-12), flat);
+    var turns = 0;
+    var node = root;
+    while node < node_after(root) {
+        let enter = (node_low(node) - origin - p) * inverse;
+        let leave = (node_high(node) - origin - p) * inverse;
+        if max(max(enter.x, enter.y), max(enter.z, 0.0)) > min(leave.x, min(leave.y, leave.z)) {
+            node = node_after(node);
+            continue;
+        }
+        if node_face(node) != NONE {
+            let x = corners_of(face_at(node_face(node))) - mat3x3(p, p, p);
+            var sides = RAY * mat3x3(cross(x[0], x[1]), cross(x[1], x[2]), cross(x[2], x[0]));
+            var facing = determinant(x);
+            if flat {
+                facing = cross(x[0], x[1]).z;
+                sides = vec3(cross(x[0], RAY).z, cross(RAY, x[1]).z, facing);
+            }
+            turns += i32(facing > 0.0 && all(sides > ZERO)) - i32(facing < 0.0 && all(sides < ZERO));
+        }
+        node++;
+    }
+    return turns;
+}
+
+fn nearest_face(root: u32, origin: vec3<f32>, p: vec3<f32>) -> u32 {
+    var best = FAR;
+    var nearest = NONE;
+    var node = root;
+    while node < node_after(root) {
+        if square(max(max(node_low(node) - origin - p, p + origin - node_high(node)), ZERO)) > best {
+            node = node_after(node);
+            continue;
+        }
+        if node_face(node) != NONE {
+            let x = corners_of(face_at(node_face(node)));
+            let away = square(p + x * closest_on_face(p, x[0], x[1], x[2]).weights.yzw);
+            nearest = select(nearest, node_face(node), away < best);
+            best = min(best, away);
+        }
+        node++;
+    }
+    return nearest;
+}
+
+fn look_inside(point: u32, own: u32, other: u32) {
+    let surface = surface_at(other);
+    let senses = ((surface.flags | surface_at(own).flags) & SENSOR) != 0u;
+    let searches = counter(SEARCHES);
+    let tangled = counter(at.tangled + own) == searches && counter(at.tangled + other) == searches;
+    if (surface.flags & CLOSED) == 0u || !(senses || tangled) {
+        return;
+    }
+    var pair = pair_between(own, other);
+    let origin = surface_origin(surface);
+    let p = particles[point].position + pair.shift;
+    if !meets(surface.root, origin + p, origin + p) || winding(surface.root, origin, p) <= 0 {
+        return;
+    }
+    if senses {
+        note_touch(own, other);
+        return;
+    }
+    let face = face_at(nearest_face(surface.root, origin, p));
+    pair.points = vec4(point, face.points);
+    let x = pair_points(pair.points, 0u, pair.shift);
+    pair.normal = direction(-(x * closest(x, 0u).weights));
+    pair.flags |= RESCUE | CROSSED | ONE_SIDED;
+    keep_pair(pair, earlier_pair(pair.points, RESCUE));
+}
+
+@compute @workgroup_size(LANES)
+fn find_buried(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let index = thread_index(group, lane);
+    if index >= at.listed_count || !searching() {
+        return;
+    }
+    let point = topology[at.listed + index * 2u];
+    let own = topology[at.listed + index * 2u + 1u];
+    if !HAS_SENSORS && counter(at.tangled + own) != counter(SEARCHES) {
+        return;
+    }
+    for (var word = 0u; word < at.row_words; word++) {
+        var near = counter(at.neighbors + own * at.row_words + word);
+        while near != 0u {
+            let other = word * 32u + firstTrailingBit(near);
+            near &= near - 1u;
+            if other != own {
+                look_inside(point, own, other);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+// Contact between surfaces, and attachments: constraints on velocity, one Jacobi step a substep.
+//
+// The forecasts already hold every pair's impulse of the last substep, so a pair only corrects its
+// own by  (wanted speed - forecast speed) / W,  where W sums the inverse masses times their shares.
+// Standing loads and static friction build up over a few substeps and then stay.
+
+fn solve_pair(slot: u32) {
+    let points = pairs[slot].points;
+    let flags = pairs[slot].flags;
+    let x = pair_points(points, flags, pairs[slot].shift);
+    let near = closest(x, flags);
+    let apart = separation(x, near, pairs[slot].normal, (flags & CROSSED) != 0u);
+    let normal = apart.xyz;
+    let gap = apart.w - pairs[slot].thickness;
+    let w = near.weights;
+    let forecasts = mat4x4(
+        scratch[at.forecasts + points.x],
+        scratch[at.forecasts + points.y],
+        scratch[at.forecasts + points.z],
+        scratch[at.forecasts + points.w],
+    );
+    let relative = (forecasts * w).xyz;
+    let parting = dot(relative, normal);
+    let tolerance = pairs[slot].tolerance;
+    // The back of a solid's face stops nothing: whatever is there has to get out.
+    let behind = (flags & ONE_SIDED) != 0u && dot(normal, cross_of(x)) < 0.0;
+    let engaged = (flags & SHARING) != 0u;
+    var impulse = ZERO;
+    if engaged {
+        impulse = pairs[slot].impulse;
+    }
+    let loaded = any(impulse != ZERO);
+    var next = (flags & ~(SHARING | CROSSED)) | select(0u, CROSSED, apart.w < 0.0);
+    if !behind && (loaded || gap + 2.5 * frame.h * min(parting, 0.0) < tolerance) {
+        let surfaces = vec2(pairs[slot].surfaces & 0xffffu, pairs[slot].surfaces >> 16u);
+        let senses = (flags & SENSING) != 0u;
+        if gap < select(tolerance, 0.0, senses) && surfaces.x != surfaces.y {
+            note_touch(surfaces.x, surfaces.y);
+        }
+        if !senses {
+            let inverse_mass = (forecasts * abs(w)).w;
+            if engaged && inverse_mass > 0.0 {
+                let standing = max(dot(impulse, normal), 0.0);
+                let wanted = parting_speed(gap, standing * inverse_mass, pairs[slot].parting_limit);
+                let push = max(dot(impulse, normal) + (wanted - parting) / inverse_mass, 0.0);
+                let grip = impulse - relative / inverse_mass;
+                impulse = normal * push + shorten(grip - normal * dot(grip, normal), pairs[slot].friction * push);
+            } else {
+                impulse = ZERO;
+            }
+            add_impulse(points.x, impulse, w.x);
+            add_impulse(points.y, impulse, w.y);
+            add_impulse(points.z, impulse, w.z);
+            add_impulse(points.w, impulse, w.w);
+            pairs[slot].impulse = impulse;
+            next |= SHARING;
+            if apart.w < 0.0 {
+                atomicStore(&counters[at.tangled + surfaces.x], counter(SEARCHES));
+                atomicStore(&counters[at.tangled + surfaces.y], counter(SEARCHES));
+            }
+        }
+    }
+    pairs[slot].normal = normal;
+    pairs[slot].flags = next;
+}
+
+fn cross_of(x: mat4x3<f32>) -> vec3<f32> {
+    return face_normal(x[2] - x[1], x[3] - x[1]);
+}
+
+// Joins two points, at a distance if the link has a length. A spring is integrated implicitly:
+//   impulse = -h (k (error + h v) + c v)  for the relative velocity v at the end of the substep.
+fn solve_link(index: u32) {
+    let link = load_link(at.links + index * LINK_WORDS);
+    let memory = at.link_memory + index;
+    if frame.time + now() >= link.release {
+        return;
+    }
+    var there = movers[link.mover].base;
+    if link.other_body != NONE {
+        there = origin_of(link.other_body);
+    }
+    var error = (origin_of(link.body) - there) + particles[link.point].position - particles[link.other_point].position;
+    let a = scratch[at.forecasts + link.point];
+    let b = scratch[at.forecasts + link.other_point];
+    let inverse_mass = a.w + b.w;
+    let before = scratch[memory];
+    var impulse = ZERO;
+    if before.w != 0.0 && inverse_mass > 0.0 {
+        let along = direction(error);
+        error -= along * link.rest_length;
+        let free = a.xyz - b.xyz - before.xyz * inverse_mass;
+        if link.stiffness > 0.0 {
+            let drag = frame.h * (link.stiffness * frame.h + link.damping);
+            impulse = -(error * (frame.h * link.stiffness) + free * drag) / (1.0 + drag * inverse_mass);
+        } else {
+            let mending = parting_speed(-length(error), length(before.xyz) * inverse_mass, FAR);
+            impulse = -(free + direction(error) * mending) / inverse_mass;
+        }
+        if link.rest_length > 0.0 {
+            impulse = along * dot(impulse, along);
+        }
+    }
+    scratch[memory] = vec4(impulse, 1.0);
+    add_impulse(link.point, impulse, 1.0);
+    add_impulse(link.other_point, impulse, -1.0);
+}
+
+@compute @workgroup_size(LANES)
+fn solve_pairs(@builtin(global_invocation_id) thread: vec3<u32>) {
+    if halted() {
+        return;
+    }
+    // Only the GPU knows how many pairs there are, so however many threads run share them out.
+    let side = counter(SEARCHES) & 1u;
+    let count = counter(PAIRS);
+    for (var index = thread.x; index < count; index += frame.pair_threads) {
+        solve_pair(index * 2u + side);
+    }
+    if HAS_LINKS {
+        for (var index = thread.x; index < at.link_count; index += frame.pair_threads) {
+            solve_link(index);
+        }
+    }
+}

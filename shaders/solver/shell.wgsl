@@ -1,0 +1,93 @@
+// Cloth and balloons made of any triangles. Each particle gathers the triangles around it.
+//
+// A triangle's energy is  K A ((s1 - 1)^2 + (s2 - 1)^2) / 2  in its principal stretches, which
+// does not depend on how the surface is cut. With C = F'F, the stress is F (a I + b C), where a
+// and b give each principal direction its  K (s - 1) / s.  A hinge's energy is  k (angle - rest)^2 / 2.
+
+fn tension_over_stretch(stretch: f32) -> f32 {
+    return max(stretch - 1.0, (stretch - 1.0) * SLACKNESS) / max(stretch, 0.05);
+}
+
+// The force on a triangle's first corner, for a unit stiffness. At rest that corner is at the
+// origin, and the others at (rest.x, 0) and rest.yz.
+fn membrane_force(edges: mat2x3<f32>, rates: mat2x3<f32>, rest: vec3<f32>, damping: f32) -> vec3<f32> {
+    let inverse = mat2x2(1.0 / rest.x, 0.0, -rest.y / (rest.x * rest.z), 1.0 / rest.z);
+    let f = edges * inverse;
+    let flow = rates * inverse;
+    let c = vec3(square(f[0]), square(f[1]), dot(f[0], f[1]));
+    let mean = 0.5 * (c.x + c.y);
+    let spread = length(vec2(0.5 * (c.x - c.y), c.z));
+    let most = tension_over_stretch(sqrt(mean + spread));
+    let least = tension_over_stretch(sqrt(max(mean - spread, 0.0)));
+    let slope = 0.5 * (most - least) / max(spread, 1e-9);
+    let rate = vec3(dot(f[0], flow[0]), dot(f[1], flow[1]), 0.5 * (dot(f[0], flow[1]) + dot(f[1], flow[0])));
+    let stress = vec3(1.0, 1.0, 0.0) * (0.5 * (most + least))
+        + vec3(c.x - mean, c.y - mean, c.z) * slope
+        + rate * (damping / max(1.0, mean + spread));
+    let gradient = vec2(inverse[0].x, inverse[1].x + inverse[1].y);
+    return f * (mat2x2(stress.x, stress.z, stress.z, stress.y) * gradient) * (0.5 * rest.x * rest.z);
+}
+
+// `role` is the particle's place among the hinge's two edge ends and two wing tips.
+fn hinge_force(body: u32, word: u32, role: u32) -> vec3<f32> {
+    let start = ahead(body, topology[word]);
+    let edge = ahead(body, topology[word + 1u]) - start;
+    let left = ahead(body, topology[word + 2u]) - start;
+    let right = ahead(body, topology[word + 3u]) - start;
+    let along = direction(edge);
+    let left_area = cross(along, left);
+    let right_area = cross(right, along);
+    let n1 = direction(left_area);
+    let n2 = direction(right_area);
+    let turn = vec2(dot(cross(n2, n1), along), dot(n1, n2));
+    if dot(turn, turn) < 0.5 {
+        return ZERO;
+    }
+    let angle = atan2(turn.x, turn.y + select(0.0, 1e-7, turn.y == 0.0)) - real(word + 4u);
+    let tips = vec2(dot(left, edge), dot(right, edge)) / max(square(edge), TINY);
+    let heights = vec2(length(left_area), length(right_area));
+    let levers = vec4(tips.x - 1.0, -tips.x, 1.0, 0.0)[role] / heights.x * n1
+        + vec4(tips.y - 1.0, -tips.y, 0.0, 1.0)[role] / heights.y * n2;
+    // A crumpled wing is a short lever, and would be stiffer than the substep allows.
+    let reach = (abs(tips.x - 1.0) + abs(tips.x) + 1.0) / heights.x + (abs(tips.y - 1.0) + abs(tips.y) + 1.0) / heights.y;
+    let ease = min(1.0, real(word + 6u) / reach);
+    return levers * (-angle * real(word + 5u) * ease * ease);
+}
+
+fn shell_forces(body: u32, local: u32) {
+    let i = bodies[body].first + local;
+    let x = particles[i].position;
+    let v = particles[i].velocity;
+    var force = ZERO;
+    var area = ZERO;
+    var closed_area = ZERO;
+    let fan = bodies[body].elements + local;
+    let fan_end = topology[fan + 1u];
+    for (var word = topology[fan]; word < fan_end; word += FAN_WORDS) {
+        let b = topology[word];
+        let c = topology[word + 1u];
+        let rest = real3(word + 2u);
+        let edges = mat2x3(particles[b].position - x, particles[c].position - x);
+        let face = cross(edges[0], edges[1]) / 6.0;
+        closed_area += face;
+        // Triangles that close a hole have no cloth, and those over a vent hold no pressure.
+        area += select(ZERO, face, rest.x > 0.0);
+        if rest.z > 0.0 {
+            force += membrane_force(edges, mat2x3(particles[b].velocity - v, particles[c].velocity - v), rest, bodies[body].damping);
+        }
+    }
+    if (bodies[body].flags & ENCLOSES) != 0u {
+        write_slot(body, i, AREA, area);
+        add_volume(body, dot(x, closed_area) / 3.0);
+    }
+    if is_slow_step() {
+        var bending = ZERO;
+        let hinges = bodies[body].hinges + local;
+        let hinges_end = topology[hinges + 1u];
+        for (var entry = topology[hinges]; entry < hinges_end; entry++) {
+            bending += hinge_force(body, topology[entry] >> 2u, topology[entry] & 3u);
+        }
+        write_slot(body, i, HELD_FORCE, bending * bodies[body].bend + air_on_cloth(body, i, area));
+    }
+    write_slot(body, i, FORCE, force * bodies[body].axis.x + read_slot(body, i, HELD_FORCE));
+}

@@ -1,0 +1,74 @@
+// Springs listed one by one: networks, ropes and blobs. A particle gathers its own ends, with
+//   F = (k (length - rest) + c d(length)/dt) n.
+// Where a substep cannot carry k and c, the CPU has scaled them alike at both ends, which turns
+// the sweep into a Jacobi projection towards the rest length.
+
+fn repulsion(body: u32, x: vec3<f32>) -> vec3<f32> {
+    let reach = bodies[body].repulsion_distance;
+    var force = ZERO;
+    for (var other = 0u; other < bodies[body].count; other++) {
+        let d = x - ahead(body, bodies[body].first + other);
+        force += direction(d) * max(reach - length(d), 0.0);
+    }
+    return force * bodies[body].repulsion;
+}
+
+fn rope_forces(body: u32, local: u32) -> vec3<f32> {
+    let i = bodies[body].first + local;
+    let count = bodies[body].count;
+    let span = 0.5 * (particles[i + u32(local + 1u < count)].position - particles[i - min(local, 1u)].position);
+    let wind = relative_wind(particles[i].velocity);
+    let across = wind - direction(span) * dot(wind, direction(span));
+    let drag = air_resistance(body, i, length(span) * bodies[body].cell.y, length(across));
+    return line_bending(body, i, local, count, 1u) * bodies[body].bend + across * drag;
+}
+
+// A blob's ring runs anticlockwise, and stands for a slab one metre deep.
+fn enclose_ring(body: u32, local: u32) {
+    let first = bodies[body].first;
+    let count = bodies[body].count;
+    let span = particles[first + (local + 1u) % count].position - particles[first + (local + count - 1u) % count].position;
+    let area = 0.5 * vec3(span.y, -span.x, 0.0);
+    write_slot(body, first + local, AREA, area);
+    add_volume(body, 0.5 * dot(particles[first + local].position, area));
+}
+
+fn spring_forces(body: u32, local: u32) {
+    let i = bodies[body].first + local;
+    let flags = bodies[body].flags;
+    let x = particles[i].position;
+    let v = particles[i].velocity;
+    // Hand-written springs have a damper and a rate of growth each. The others share a damping.
+    let written = (flags & WRITTEN) != 0u;
+    let stride = select(END_WORDS, WRITTEN_END_WORDS, written);
+    let ends = bodies[body].elements + local;
+    let last = topology[ends + 1u];
+    var force = ZERO;
+    for (var word = topology[ends]; word < last; word += stride) {
+        let other = topology[word];
+        var rest = real(word + 1u);
+        let stiffness = real(word + 2u) * bodies[body].axis.x;
+        var damper = stiffness * bodies[body].damping;
+        if written {
+            damper = real(word + 3u);
+            rest += real(word + 4u) * now();
+        }
+        let d = particles[other].position - x;
+        let n = direction(d);
+        force += n * (stiffness * (dot(d, n) - rest) + damper * dot(particles[other].velocity - v, n));
+    }
+    if (flags & ENCLOSES) != 0u {
+        enclose_ring(body, local);
+    }
+    if is_slow_step() {
+        var held = ZERO;
+        if (flags & ROPE) != 0u {
+            held = rope_forces(body, local);
+        }
+        if bodies[body].repulsion > 0.0 {
+            held += repulsion(body, ahead(body, i));
+        }
+        write_slot(body, i, HELD_FORCE, held);
+    }
+    write_slot(body, i, FORCE, force + read_slot(body, i, HELD_FORCE));
+}

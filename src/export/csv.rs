@@ -1,0 +1,96 @@
+//! The figures of each body, region and probe as a table with one row a frame.
+
+use std::io::{self, Write};
+
+use glam::DVec3;
+
+use super::json::flat_angle;
+use crate::model::Model;
+use crate::simulation::Snapshot;
+
+/// Writes the rows of `wobble run --csv`.
+pub struct CsvTable {
+    axes: usize,
+    has_header: bool,
+}
+
+impl CsvTable {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            axes: model.scene.world.dimensions as usize,
+            has_header: false,
+        }
+    }
+
+    /// Writes one row, after the header if it is the first.
+    pub fn write(&mut self, out: &mut impl Write, snapshot: &Snapshot) -> io::Result<()> {
+        let cells = self.cells(snapshot);
+        // The csv crate would hide the kind of an I/O error, and with it a closed pipe.
+        let mut rows = ::csv::Writer::from_writer(Vec::new());
+        if !std::mem::replace(&mut self.has_header, true) {
+            rows.write_record(cells.iter().map(|(heading, _)| as_text(heading)))?;
+        }
+        rows.write_record(cells.iter().map(|&(_, value)| number(value)))?;
+        rows.flush()?;
+        out.write_all(rows.get_ref())
+    }
+
+    fn cells(&self, snapshot: &Snapshot) -> Vec<(String, f64)> {
+        let components = |heading: String, vector: DVec3| {
+            let axes = ["x", "y", "z"]
+                .into_iter()
+                .zip(vector.to_array())
+                .take(self.axes);
+            axes.map(move |(axis, value)| (format!("{heading}.{axis}"), value))
+        };
+        let mut cells = vec![("time".to_owned(), snapshot.time)];
+        for body in &snapshot.bodies {
+            let heading = |figure: &str| format!("{}.{figure}", body.name);
+            cells.push((heading("mass"), body.mass));
+            cells.extend(components(heading("center"), body.center));
+            cells.extend(components(heading("velocity"), body.velocity));
+            let figures = [
+                body.area
+                    .map_or(("volume", body.volume), |area| ("area", area)),
+                ("kinetic_energy", body.kinetic_energy),
+                ("elastic_energy", body.elastic_energy),
+                ("gravitational_energy", body.gravitational_energy),
+            ];
+            cells.extend(figures.map(|(figure, value)| (heading(figure), value)));
+            for region in &body.regions {
+                let heading = |figure: &str| heading(&format!("{}.{figure}", region.name));
+                cells.extend(components(heading("position"), region.position));
+                if self.axes == 2 {
+                    cells.push((heading("angle"), flat_angle(region)));
+                } else {
+                    cells.extend(components(heading("orientation"), region.orientation.xyz()));
+                    cells.push((heading("orientation.w"), region.orientation.w));
+                }
+            }
+        }
+        for probe in &snapshot.probes {
+            let values = probe.values.iter();
+            cells
+                .extend(values.map(|(figure, value)| (format!("{}.{figure}", probe.name), *value)));
+        }
+        cells
+    }
+}
+
+/// Keeps a spreadsheet from running a name as a formula, also where it splits at semicolons.
+fn as_text(heading: &str) -> String {
+    let guarded = heading.split(';').map(|part| {
+        let is_formula = part
+            .trim_start_matches([' ', '"'])
+            .starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    });
+    guarded.collect::<Vec<_>>().join(";")
+}
+
+/// Every digit; an empty cell for a number that is not finite.
+fn number(value: f64) -> String {
+    serde_json::Number::from_f64(value)
+        .map(|number| number.to_string())
+        .unwrap_or_default()
+}

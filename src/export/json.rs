@@ -1,0 +1,266 @@
+//! The state of a simulation as one JSON object a line.
+//!
+//! Numbers have every digit of an f64, since an f32 a kilometre out is 0.06 mm from its neighbour.
+
+use std::io::{self, Write};
+
+use glam::DVec3;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use crate::model::Model;
+use crate::simulation::{BodyState, Detail, Event, EventKind, RegionState, Snapshot};
+
+/// Writes the lines of `wobble run --json`.
+pub struct JsonLines<'a> {
+    model: &'a Model,
+    is_full: bool,
+    is_first: bool,
+}
+
+impl<'a> JsonLines<'a> {
+    pub fn new(model: &'a Model, detail: Detail) -> Self {
+        Self {
+            model,
+            is_full: matches!(detail, Detail::Full),
+            is_first: true,
+        }
+    }
+
+    /// Writes one line; `events` are those since the line before.
+    pub fn write(
+        &mut self,
+        out: &mut impl Write,
+        snapshot: &Snapshot,
+        events: &[Event],
+    ) -> io::Result<()> {
+        let bodies = snapshot.bodies.iter().enumerate();
+        let line = Line {
+            time: snapshot.time,
+            bodies: bodies
+                .map(|(index, state)| self.body(index, state))
+                .collect(),
+            skins: self.is_full.then(|| self.skins(snapshot)),
+            probes: probes(snapshot),
+            events: events.iter().map(EventLine::from).collect(),
+        };
+        serde_json::to_writer(&mut *out, &line)?;
+        self.is_first = false;
+        out.write_all(b"\n")
+    }
+
+    fn point(&self, vector: DVec3) -> Point {
+        Point {
+            vector,
+            axes: self.model.scene.world.dimensions as usize,
+        }
+    }
+
+    fn points<'s>(&self, vectors: &'s [DVec3]) -> Points<'s> {
+        Points {
+            vectors,
+            axes: self.model.scene.world.dimensions as usize,
+        }
+    }
+
+    fn body<'s>(&'s self, index: usize, state: &'s BodyState) -> BodyLine<'s> {
+        let model = self.model;
+        BodyLine {
+            name: &state.name,
+            mass: state.mass,
+            center: self.point(state.center),
+            velocity: self.point(state.velocity),
+            volume: state.volume,
+            area: state.area,
+            kinetic_energy: state.kinetic_energy,
+            elastic_energy: state.elastic_energy,
+            gravitational_energy: state.gravitational_energy,
+            bounds: Bounds {
+                min: self.point(state.bounds.0),
+                max: self.point(state.bounds.1),
+            },
+            regions: state
+                .regions
+                .iter()
+                .map(|region| self.region(region))
+                .collect(),
+            motion: self.is_full.then(|| Motion {
+                particles: self.points(&state.particles),
+                velocities: self.points(&state.velocities),
+                vertices: self.points(&state.vertices),
+            }),
+            structure: (self.is_full && self.is_first).then(|| Structure {
+                masses: model.masses(index),
+                springs: model
+                    .springs(index)
+                    .into_iter()
+                    .map(|(ends, _)| ends)
+                    .collect(),
+                triangles: &model.surfaces[model.bodies[index].surface].mesh.triangles,
+            }),
+        }
+    }
+
+    fn region<'s>(&self, region: &'s RegionState) -> RegionLine<'s> {
+        RegionLine {
+            name: &region.name,
+            position: self.point(region.position),
+            orientation: region.orientation.to_array(),
+            angle: self.model.scene.world.is_flat().then(|| flat_angle(region)),
+        }
+    }
+
+    fn skins<'s>(&'s self, snapshot: &'s Snapshot) -> Vec<SkinLine<'s>> {
+        let surfaces = self
+            .model
+            .surfaces
+            .iter()
+            .filter(|surface| surface.skin.is_some());
+        let lines = snapshot
+            .skins
+            .iter()
+            .zip(surfaces)
+            .map(|(skin, surface)| SkinLine {
+                name: &skin.name,
+                vertices: self.points(&skin.vertices),
+                triangles: self.is_first.then_some(surface.mesh.triangles.as_slice()),
+            });
+        lines.collect()
+    }
+}
+
+/// How far a region of a flat scene has turned, in degrees anticlockwise.
+pub(super) fn flat_angle(region: &RegionState) -> f64 {
+    (region.orientation * DVec3::X)
+        .truncate()
+        .to_angle()
+        .to_degrees()
+}
+
+fn probes(snapshot: &Snapshot) -> Vec<Map<String, Value>> {
+    let lines = snapshot.probes.iter().map(|probe| {
+        let values = probe
+            .values
+            .iter()
+            .map(|(key, value)| (key.to_string(), (*value).into()));
+        std::iter::once(("name".into(), probe.name.as_str().into()))
+            .chain(values)
+            .collect()
+    });
+    lines.collect()
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    time: f64,
+    bodies: Vec<BodyLine<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skins: Option<Vec<SkinLine<'a>>>,
+    probes: Vec<Map<String, Value>>,
+    events: Vec<EventLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct BodyLine<'a> {
+    name: &'a str,
+    mass: f64,
+    center: Point,
+    velocity: Point,
+    volume: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area: Option<f64>,
+    kinetic_energy: f64,
+    elastic_energy: f64,
+    gravitational_energy: f64,
+    bounds: Bounds,
+    regions: Vec<RegionLine<'a>>,
+    #[serde(flatten)]
+    motion: Option<Motion<'a>>,
+    #[serde(flatten)]
+    structure: Option<Structure<'a>>,
+}
+
+#[derive(Serialize)]
+struct Motion<'a> {
+    particles: Points<'a>,
+    velocities: Points<'a>,
+    vertices: Points<'a>,
+}
+
+#[derive(Serialize)]
+struct Structure<'a> {
+    masses: &'a [f32],
+    springs: Vec<[u32; 2]>,
+    triangles: &'a [[u32; 3]],
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    min: Point,
+    max: Point,
+}
+
+#[derive(Serialize)]
+struct RegionLine<'a> {
+    name: &'a str,
+    position: Point,
+    orientation: [f64; 4],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    angle: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct SkinLine<'a> {
+    name: &'a str,
+    vertices: Points<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    triangles: Option<&'a [[u32; 3]]>,
+}
+
+#[derive(Serialize)]
+struct EventLine<'a> {
+    time: f64,
+    kind: &'static str,
+    between: &'a [String; 2],
+}
+
+impl<'a> From<&'a Event> for EventLine<'a> {
+    fn from(event: &'a Event) -> Self {
+        let kind = if matches!(event.kind, EventKind::Begin) {
+            "begin"
+        } else {
+            "end"
+        };
+        Self {
+            time: event.time,
+            kind,
+            between: &event.between,
+        }
+    }
+}
+
+/// A vector with as many numbers as the scene has dimensions.
+struct Point {
+    vector: DVec3,
+    axes: usize,
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.vector.to_array()[..self.axes].serialize(output)
+    }
+}
+
+struct Points<'a> {
+    vectors: &'a [DVec3],
+    axes: usize,
+}
+
+impl Serialize for Points<'_> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_seq(self.vectors.iter().map(|&vector| Point {
+            vector,
+            axes: self.axes,
+        }))
+    }
+}

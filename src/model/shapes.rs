@@ -1,0 +1,178 @@
+//! The mesh of each shape that a scene can name.
+
+use std::path::PathBuf;
+
+use glam::{DAffine3, DQuat, DVec3, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use crate::Result;
+use crate::geometry::{self, Mesh, Outline, Report};
+use crate::scene::{Caps, Placement, Scene, Shape, Up};
+
+/// Past this many metres, a mesh that was given no size was probably drawn in millimetres.
+const SUSPICIOUS_SIZE: f64 = 30.0;
+
+/// The mesh files of a scene, each read once.
+pub struct Library {
+    meshes: FxHashMap<String, Mesh>,
+    pub warnings: Vec<String>,
+    pub files: Vec<PathBuf>,
+}
+
+impl Library {
+    pub fn read(scene: &Scene) -> Result<Self> {
+        let mut placements = Vec::new();
+        for (i, body) in scene.bodies.iter().enumerate() {
+            placements.push((format!("body.{i}"), &body.placement));
+            placements.extend(body.skin.iter().map(|skin| (format!("body.{i}.skin"), skin)));
+        }
+        placements.extend(scene.skins.iter().enumerate().map(|(i, s)| (format!("skin.{i}"), &s.placement)));
+        placements.extend(scene.colliders.iter().enumerate().map(|(i, c)| (format!("collider.{i}"), &c.placement)));
+
+        let mut library = Self { meshes: FxHashMap::default(), warnings: Vec::new(), files: Vec::new() };
+        for (key, placement) in placements {
+            let Shape::Mesh(path) = &placement.shape else { continue };
+            let key = format!("{key}.shape");
+            if !library.meshes.contains_key(path) {
+                let mut loaded = geometry::load(&scene.files, path).map_err(|cause| scene.error(&key, cause))?;
+                geometry::orient(&mut loaded.mesh);
+                library.warnings.append(&mut loaded.warnings);
+                library.files.append(&mut loaded.files);
+                library.meshes.insert(path.clone(), loaded.mesh);
+            }
+            let (low, high) = library.meshes[path].bounds();
+            let size = ((high - low) * placement.scale.abs()).max_element();
+            if key.starts_with("body") && placement.size.is_none() && size > SUSPICIOUS_SIZE {
+                let advice = "if the file is in millimetres, add `scale = 0.001`, or give a `size`";
+                library.warnings.push(scene.warning(&key, format!("the mesh is {size:.0} m long; {advice}")));
+            }
+        }
+        Ok(library)
+    }
+
+    /// What a mesh file holds, at the size that the scene gives it.
+    pub fn report(placement: &Placement, mesh: &Mesh) -> Option<Report> {
+        matches!(placement.shape, Shape::Mesh(_)).then(|| Report::new(mesh))
+    }
+
+    /// The shape, upright and sized but not yet rotated or moved. A generated one gets about
+    /// `cells` edges along its longest side.
+    pub fn mesh(&self, scene: &Scene, key: &str, placement: &Placement, cells: u32) -> Result<Mesh> {
+        let flat = scene.world.is_flat();
+        let explain = |cause| scene.error(&format!("{key}.shape"), cause);
+        let mut mesh = match &placement.shape {
+            Shape::Mesh(path) => self.meshes[path].clone(),
+            shape => match outline(scene, shape, cells).map_err(explain)? {
+                Some((outline, depth)) => {
+                    let (low, high) = geometry::bounds_of(outline.loops.iter().flatten().map(|p| p.extend(0.0)));
+                    let edge = (high - low).max_element().max(if flat { 0.0 } else { depth }) / cells as f32;
+                    if flat { outline.fill(edge) } else { outline.extrude(depth, edge) }
+                }
+                None => primitive(shape, cells, flat),
+            },
+        };
+        mesh.transform(sizing(placement, mesh.bounds(), flat));
+        let (low, high) = mesh.bounds();
+        if !(low.is_finite() && high.is_finite() && (1e-6..=1e7).contains(&(high - low).max_element())) {
+            let cause = format!("the shape is {:e} m long", (high - low).max_element());
+            return Err(scene.error(&format!("{key}.shape"), format!("{cause}; give it a `size` in metres")));
+        }
+        Ok(mesh)
+    }
+}
+
+/// What `up`, `size` and `scale` do to a shape with these bounds.
+pub fn sizing(placement: &Placement, (low, high): (DVec3, DVec3), flat: bool) -> DAffine3 {
+    let upright = match placement.up {
+        Up::Y => DAffine3::IDENTITY,
+        Up::Z => DAffine3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y, DVec3::ZERO),
+    };
+    match placement.size {
+        Some(size) => {
+            let scale = DVec3::splat(size / (high - low).max_element().max(1e-30));
+            DAffine3::from_scale(scale) * upright * DAffine3::from_translation(-(low + high) / 2.0)
+        }
+        None => DAffine3::from_scale(if flat { placement.scale.with_z(1.0) } else { placement.scale }) * upright,
+    }
+}
+
+/// What `rotation` and `position` do.
+pub fn pose(placement: &Placement) -> DAffine3 {
+    DAffine3::from_rotation_translation(placement.orientation(), placement.position)
+}
+
+/// How many cells of about equal sides fit a box that has `cells` along its longest side.
+pub fn cell_counts(size: Vec3, cells: u32) -> UVec3 {
+    (size / size.max_element() * cells as f32).round().as_uvec3().max(UVec3::ONE)
+}
+
+/// A box of `counts` cells, or in a flat world its front.
+pub fn block(size: Vec3, counts: UVec3, flat: bool) -> Mesh {
+    if !flat {
+        return geometry::cuboid(size, counts);
+    }
+    let mut mesh = geometry::sheet(size.xy(), counts.xy());
+    mesh.transform(DAffine3::from_quat(DQuat::from_rotation_x(std::f64::consts::FRAC_PI_2)));
+    mesh.positions.iter_mut().for_each(|p| p.z = 0.0);
+    mesh
+}
+
+/// The outline and depth of the shapes that are made from one.
+fn outline(scene: &Scene, shape: &Shape, cells: u32) -> Result<Option<(Outline, f32)>> {
+    let (outline, depth) = match shape {
+        Shape::Polygon(polygon) => {
+            let points: Vec<Vec2> = polygon.points.iter().map(|p| p.as_vec2()).collect();
+            (geometry::polygon(&points)?, polygon.depth)
+        }
+        Shape::RandomOutline(r) => {
+            (geometry::random_outline(r.radius as f32, r.points, r.irregularity as f32, r.seed.into()), r.depth)
+        }
+        Shape::Text(text) => {
+            let font = text.font.as_ref().map(|path| scene.files.read(path)).transpose()?;
+            (geometry::text(&text.string, text.height as f32, font.as_deref())?, text.depth)
+        }
+        Shape::Circle(radius) => (geometry::circle(*radius as f32, (4 * cells).max(64)), 0.0),
+        _ => return Ok(None),
+    };
+    Ok(Some((outline, depth as f32)))
+}
+
+fn primitive(shape: &Shape, cells: u32, flat: bool) -> Mesh {
+    let round = |radius: f64, height: f64| {
+        let around = std::f64::consts::TAU * radius / height.max(2.0 * radius) * f64::from(cells);
+        ((around as u32).max(32), (height.max(2.0 * radius) / f64::from(cells)) as f32)
+    };
+    match shape {
+        Shape::Box(size) => {
+            let size = if flat { size.with_z(0.0) } else { *size }.as_vec3();
+            block(size, cell_counts(size, cells), flat)
+        }
+        Shape::Sphere(radius) => geometry::sphere(*radius as f32, cells),
+        Shape::Sheet([x, z]) => {
+            let size = Vec3::new(*x as f32, *z as f32, 0.0);
+            geometry::sheet(size.xy(), UVec2::from(cell_counts(size, cells).xy()))
+        }
+        Shape::Stairs(s) => geometry::stairs(s.steps, s.rise as f32, s.run as f32, s.width as f32),
+        Shape::Cylinder(c) => {
+            let (segments, edge) = round(c.radius, c.height);
+            geometry::subdivide(&geometry::cylinder(c.radius as f32, c.height as f32, segments), 1.5 * edge)
+        }
+        Shape::Capsule(c) => {
+            let (segments, edge) = round(c.radius, c.height);
+            geometry::subdivide(&geometry::capsule(c.radius as f32, c.height as f32, segments), 1.5 * edge)
+        }
+        Shape::Tube(t) => {
+            let top = t.top_radius.unwrap_or(t.radius);
+            let edge = t.height.max(2.0 * t.radius.max(top)) / f64::from(cells);
+            let (low_cap, high_cap) = (matches!(t.caps, Caps::Bottom | Caps::Both), matches!(t.caps, Caps::Top | Caps::Both));
+            geometry::tube(t.radius as f32, top as f32, t.height as f32, edge as f32, low_cap, high_cap)
+        }
+        Shape::Polyline(points) => {
+            let points: Vec<Vec2> = points.iter().map(|p| p.as_vec2()).collect();
+            let (low, high) = geometry::bounds_of(points.iter().map(|p| p.extend(0.0)));
+            geometry::strip(&points, 0.01 * (high - low).max_element())
+        }
+        // Planes, points, ropes, blobs and scaffolds are not made from a mesh.
+        _ => Mesh::default(),
+    }
+}

@@ -1,0 +1,115 @@
+//! The state of a simulation at one moment, as the CPU sees it.
+
+use glam::{DQuat, DVec3};
+
+/// How much of the state to read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// The figures of each body, without the lists of particles and vertices.
+    Summary,
+    /// Everything.
+    Full,
+}
+
+/// Everything measured at one moment, in world coordinates and SI units.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// Seconds since the start.
+    pub time: f64,
+    /// In the scene's order.
+    pub bodies: Vec<BodyState>,
+    /// In the scene's order.
+    pub skins: Vec<SkinState>,
+    /// In the scene's order.
+    pub probes: Vec<ProbeState>,
+}
+
+impl Snapshot {
+    /// The body with this name.
+    pub fn body(&self, name: &str) -> Option<&BodyState> {
+        self.bodies.iter().find(|body| body.name == name)
+    }
+}
+
+/// One body of a [`Snapshot`].
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// Its name in the scene.
+    pub name: String,
+    /// kg.
+    pub mass: f64,
+    /// The centre of mass, m.
+    pub center: DVec3,
+    /// Of the centre of mass, m/s.
+    pub velocity: DVec3,
+    /// Enclosed by the visible surface, m³; 0 for a flat or point body.
+    pub volume: f64,
+    /// In a flat scene, the area that it covers, m².
+    pub area: Option<f64>,
+    /// J.
+    pub kinetic_energy: f64,
+    /// Stored in its material, J. A balloon's gas is not counted.
+    pub elastic_energy: f64,
+    /// Relative to the world's origin, J.
+    pub gravitational_energy: f64,
+    /// The lowest and highest corner of the box around its visible surface, m.
+    pub bounds: (DVec3, DVec3),
+    /// Its named regions, in the scene's order.
+    pub regions: Vec<RegionState>,
+    /// The particles' positions, m. Empty in a summary.
+    pub particles: Vec<DVec3>,
+    /// The particles' velocities, m/s. Empty in a summary.
+    pub velocities: Vec<DVec3>,
+    /// The visible mesh's vertices in its file's order, m. Empty in a summary.
+    pub vertices: Vec<DVec3>,
+}
+
+/// Where a named part of a body is.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RegionState {
+    /// Its name in the scene.
+    pub name: String,
+    /// Its middle, m.
+    pub position: DVec3,
+    /// The rotation that best fits how it has turned since the start.
+    pub orientation: DQuat,
+}
+
+/// A mesh that rides on a body.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SkinState {
+    /// Its name in the scene.
+    pub name: String,
+    /// In its file's order, m. Empty in a summary.
+    pub vertices: Vec<DVec3>,
+}
+
+/// What a probe reads.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ProbeState {
+    /// Its name in the scene.
+    pub name: String,
+    /// A particle gives `x`, `y`, `z`, `vx`, `vy` and `vz`; a spring `length` and `force`, positive
+    /// in tension; a pin `fx`, `fy` and `fz`, the force with which it holds the body.
+    pub values: Vec<(&'static str, f64)>,
+}
+
+/// Where a ray met a body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The body's place in the scene's order.
+    pub body: usize,
+    /// In the world, m.
+    pub point: DVec3,
+    /// From the ray's origin, m.
+    pub distance: f64,
+    /// The body's nearest particle.
+    pub particle: u32,
+}

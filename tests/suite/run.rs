@@ -1,0 +1,248 @@
+//! `check`, `run` and `info`: what they print, and how they end.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use glam::DVec3;
+
+use crate::harness::{Run, Sandbox, assert_says, number, run, vector, vectors};
+
+const FALLING: &str = "
+[world]
+air_density = 0
+
+[[body]]
+name = 'cube'
+shape = { box = [0.5, 0.5, 0.5] }
+resolution = 2
+material = { density = 1000 }
+regions = [{ name = 'top', min = [-1, 0.2, -1], max = [1, 1, 1] }]
+
+[[probe]]
+name = 'corner'
+body = 'cube'
+particle = 0
+";
+
+#[test]
+fn check_needs_no_adapter_and_gives_mass_and_counts() {
+    let sandbox = Sandbox::with_scene(FALLING);
+    let outcome = sandbox.wobble(&["check", "scene.toml", "--adapter", "no such device"]);
+    assert_says(
+        &outcome.stdout,
+        &[
+            "27 particles",
+            "cube",
+            "solid",
+            "125 kg",
+            "Hz",
+            "probes: corner",
+        ],
+    );
+    let heavier = sandbox.wobble(&["check", "scene.toml", "--set", "cube.material.density=2000"]);
+    assert_says(&heavier.stdout, &["250 kg"]);
+}
+
+#[test]
+fn a_scene_reads_the_same_however_it_was_saved() {
+    let sandbox = Sandbox::with_scene(FALLING);
+    let clean = sandbox.wobble(&["check", "scene.toml"]).stdout;
+    let windows = format!("\u{feff}{}", FALLING.replace('\n', "\r\n"));
+    let spellings: [Vec<u8>; 4] = [
+        windows.clone().into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        FALLING.replace('\n', "\r").into(),
+        [b"# gel\xe9e", FALLING.as_bytes()].concat(),
+    ];
+    for bytes in spellings {
+        sandbox.write("scene.toml", bytes);
+        assert_eq!(sandbox.wobble(&["check", "scene.toml"]).stdout, clean);
+    }
+}
+
+#[test]
+fn meshes_are_found_beside_the_scene_or_given_bare() {
+    let sandbox = Sandbox::new();
+    sandbox.wobble(&["new", "staircase", "far/away"]);
+    let scene = sandbox.wobble(&["check", "far/away/staircase.toml"]);
+    assert_says(&scene.stdout, &["mesh of bear", "closed"]);
+    let bare = sandbox.wobble(&["check", "far/away/meshes/gummy-bear.obj"]);
+    assert_says(&bare.stdout, &["mesh of mesh", "stairs"]);
+}
+
+#[test]
+fn bad_arguments_are_bad_input() {
+    let sandbox = Sandbox::with_scene(&FALLING.replace("resolution", "resolutoin"));
+    let cases: [(&[&str], &str); 7] = [
+        (
+            &["check", "scene.toml"],
+            "error: scene.toml:8: cube.resolutoin",
+        ),
+        (&["check", "absent.toml"], "absent.toml: no such file"),
+        (&["run", "shear", "--seconds", "-1"], "number of seconds"),
+        (&["run", "shear", "--seconds", "nan"], "number of seconds"),
+        (&["run", "shear", "--every", "0"], "--every"),
+        (&["run", "shear", "--full"], "--json"),
+        (
+            &[
+                "--set",
+                "world.settle=1",
+                "check",
+                "shear",
+                "--set",
+                "world.settle=2",
+            ],
+            "every --set",
+        ),
+    ];
+    for (args, words) in cases {
+        assert_says(&sandbox.refusal(args), &[words]);
+    }
+}
+
+#[test]
+fn json_has_the_start_every_nth_frame_and_the_last() {
+    let run = run(FALLING, 0.25, 6);
+    let frames: Vec<f64> = run
+        .times()
+        .iter()
+        .map(|time| (time * 60.0).round())
+        .collect();
+    assert_eq!(frames, [0.0, 6.0, 12.0, 15.0]);
+    assert!((vector(&run.last(0)["velocity"]).y + 9.81 * 0.25).abs() < 1e-3);
+    assert_eq!(vectors(&run.last(0)["particles"]).len(), 27);
+    assert_eq!(run.last(0)["regions"][0]["name"], "top");
+    assert_eq!(run.frames[0]["probes"][0]["name"], "corner");
+    for key in ["masses", "springs", "triangles"] {
+        assert!(
+            run.first(0)[key].is_array() && run.last(0).get(key).is_none(),
+            "{key}"
+        );
+    }
+}
+
+#[test]
+fn json_keeps_small_distances_far_from_the_origin() {
+    let run = run(
+        "[[body]]\nshape = { points = [[0, 0, 0], [1e-5, 0, 0]] }\nposition = [1000, 0, 0]",
+        0.0,
+        1,
+    );
+    let particles = vectors(&run.first(0)["particles"]);
+    assert!(
+        (particles[1] - particles[0]).abs_diff_eq(DVec3::X * 1e-5, 1e-7),
+        "{particles:?}"
+    );
+}
+
+#[test]
+fn a_flat_scene_prints_two_numbers_a_vector_and_its_area() {
+    let run = run(
+        "world.dimensions = 2\n[[body]]\nshape = { box = [1, 2] }\nresolution = 2",
+        0.0,
+        1,
+    );
+    let body = run.first(0);
+    for vector in [
+        &body["center"],
+        &body["bounds"]["min"],
+        &body["vertices"][0],
+    ] {
+        assert_eq!(vector.as_array().unwrap().len(), 2);
+    }
+    assert!((number(&body["area"]) - 2.0).abs() < 1e-4);
+}
+
+#[test]
+fn csv_agrees_with_json_and_keeps_names_as_text() {
+    let sandbox = Sandbox::with_scene(&FALLING.replace("'cube'", "'=SUM(1,\"2\");@x'"));
+    let args = ["run", "scene.toml", "--seconds", "0.1", "--every", "3"];
+    let json = Run::from(sandbox.wobble(&[&args[..], &["--json"]].concat()));
+    assert!(json.last(0).get("particles").is_none());
+    let text = sandbox.wobble(&[&args[..], &["--csv"]].concat()).stdout;
+    let mut table = csv::Reader::from_reader(text.as_bytes());
+    let headings = table.headers().unwrap().clone();
+    let column = headings
+        .iter()
+        .position(|h| h == "'=SUM(1,\"2\");'@x.center.y")
+        .unwrap();
+    assert!(
+        headings
+            .iter()
+            .any(|heading| heading.starts_with("corner."))
+    );
+    let heights: Vec<f64> = table
+        .records()
+        .map(|row| row.unwrap()[column].parse().unwrap())
+        .collect();
+    assert_eq!(heights.len(), 3);
+    assert!((heights[2] - vector(&json.last(0)["center"]).y).abs() < 1e-12 && heights[2] < -0.04);
+}
+
+#[test]
+fn a_closed_pipe_ends_a_run_quietly() {
+    for format in ["--json", "--csv"] {
+        let sandbox = Sandbox::with_scene(FALLING);
+        let mut command = sandbox.command(&["run", "scene.toml", "--seconds", "100000", format]);
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
+        assert_says(&first.unwrap().unwrap(), &["time"]);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(
+            (output.status.code(), output.stderr.as_slice()),
+            (Some(0), &b""[..])
+        );
+    }
+}
+
+#[test]
+fn overriding_an_animated_value_is_a_warning_on_stderr() {
+    let track = "[[animate]]\ntarget = 'world.air_density'\ntimes = [0]\nvalues = [1]";
+    let sandbox = Sandbox::with_scene(&format!("{FALLING}{track}"));
+    let outcome = sandbox.wobble(&["check", "scene.toml", "--set", "world.air_density=2"]);
+    assert!(outcome.stderr.starts_with("warning: ") && outcome.stderr.contains("animated"));
+}
+
+#[test]
+fn info_marks_the_adapter_in_use_and_an_unknown_one_fails() {
+    let sandbox = Sandbox::new();
+    let listing = sandbox.wobble(&["info"]).stdout;
+    assert_eq!(
+        listing.lines().filter(|line| line.starts_with('*')).count(),
+        1,
+        "{listing}"
+    );
+    let outcome = sandbox.attempt(&["run", "springs", "--adapter", "no such device"]);
+    assert!(matches!(outcome.status, Some(1 | 2)) && outcome.stdout.is_empty());
+    assert_says(&outcome.stderr, &["no such device"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_commands_in_the_manual_work() {
+    let sandbox = Sandbox::new();
+    for block in include_str!("../../docs/commands.md")
+        .split("```sh")
+        .skip(1)
+    {
+        let script = format!(
+            "wobble() {{ \"$0\" \"$@\"; }}\n{}",
+            block.split_once("```").unwrap().0
+        );
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-ec", &script, env!("CARGO_BIN_EXE_wobble")])
+            .current_dir(sandbox.path(""));
+        let output = shell.output().unwrap();
+        assert!(
+            output.status.success(),
+            "{script}{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+    assert_ne!(sandbox.read("0.1.csv"), sandbox.read("0.5.csv"));
+}
