@@ -5,6 +5,8 @@ mod error;
 mod geometry;
 mod gpu;
 mod model;
+#[cfg(feature = "app")]
+mod render;
 mod scene;
 mod simulation;
 mod solver;
@@ -15,6 +17,8 @@ mod export;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "app")]
+mod viewer;
 
 pub use error::{Error, Result};
 pub use scene::Scene;

@@ -10,6 +10,7 @@ mod output;
 mod run;
 mod schema;
 mod summary;
+mod view;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -38,6 +39,8 @@ Exit status: 0 done, 2 bad input, 1 anything else.";
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    view: view::Args,
     #[command(flatten)]
     options: Options,
 }
@@ -75,7 +78,7 @@ fn dispatch(cli: Cli) -> Result<()> {
     let options = &cli.options;
     options.check_none_is_lost()?;
     match cli.command {
-        None => output::print(Cli::command().render_help()),
+        None => view::run(cli.view, options),
         Some(Command::Check(args)) => check::run(args, options),
         Some(Command::Run(args)) => run::run(args, options),
         Some(Command::Info) => info::run(options),

@@ -1,5 +1,9 @@
 //! The integration tests, in one binary so that they link once.
 
 mod cli;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod harness;
 mod run;
+#[cfg(target_os = "linux")]
+mod window;

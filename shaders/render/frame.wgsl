@@ -1,0 +1,81 @@
+// What every drawing pass knows. "World" positions here are relative to a point near the camera's
+// target, so that a scene far from the origin keeps its detail in f32.
+
+struct Frame {
+    clip_from_world: mat4x4f,
+    // To the sun's shadow map and to the height map: texture coordinates in xy, depth in z.
+    sun_from_world: mat4x4f,
+    sky_from_world: mat4x4f,
+    eye: vec3f,
+    // Half the width of what the two maps cover, in m.
+    map_radius: f32,
+    right: vec3f,
+    // Metres from the target at which a floor has become background.
+    horizon: f32,
+    up: vec3f,
+    // Metres between the floor's fine lines; 0 for none.
+    grid: f32,
+    to_sun: vec3f,
+    ambient: f32,
+    sun_color: vec3f,
+    // 1 if the target does not encode to sRGB by itself.
+    encode: f32,
+    background: vec3f,
+    // The strain at which the colour scale ends.
+    strain_limit: f32,
+    origin: vec3f,
+    // The width of a thin line, in pixels.
+    hairline: f32,
+    pixels: vec2f,
+    // Pixels that one metre covers at a clip w of 1.
+    pixels_per_metre: f32,
+    // 1 to colour the springs of bare networks by strain.
+    strained_links: f32,
+    strain_colors: array<vec4f, 5>,
+    // Texels across the two maps.
+    sun_texels: f32,
+    sky_texels: f32,
+    // Taps that find the casters of a shadow, and taps that soften it.
+    shadow_taps: vec2i,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+// World position, and 1 in w where pinned.
+@group(0) @binding(1) var<storage, read> particles: array<vec4f>;
+
+// Where one draw stands and how it is styled.
+struct Placement {
+    @location(8) row_x: vec4f,
+    @location(9) row_y: vec4f,
+    @location(10) row_z: vec4f,
+    // x: opacity when ghosted. y: brightness when ghosted. z: 1 to colour by strain.
+    @location(11) style: vec4f,
+}
+
+const TAU = 6.2831853;
+const PIN_COLOR = vec3f(0.03, 0.035, 0.05);
+
+fn place(placement: Placement, point: vec4f) -> vec3f {
+    return vec3f(dot(placement.row_x, point), dot(placement.row_y, point), dot(placement.row_z, point));
+}
+
+fn srgb_from_linear(color: vec3f) -> vec3f {
+    let curve = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, color * 12.92, color < vec3f(0.0031308));
+}
+
+fn linear_from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color < vec3f(0.04045));
+}
+
+fn to_target(color: vec3f, alpha: f32) -> vec4f {
+    return vec4f(select(color, srgb_from_linear(color), frame.encode > 0.5), alpha);
+}
+
+// The square root spreads the small strains, where most bodies live, over half of the scale.
+fn strain_color(strain: f32) -> vec3f {
+    let share = clamp(strain / frame.strain_limit, -1.0, 1.0);
+    let along = 2.0 + 2.0 * sign(share) * sqrt(abs(share));
+    let low = u32(clamp(along, 0.0, 3.0));
+    return mix(frame.strain_colors[low].rgb, frame.strain_colors[low + 1u].rgb, along - f32(low));
+}

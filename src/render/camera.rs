@@ -1,0 +1,188 @@
+//! The point of view: where a scene puts it, and how it follows, orbits, pans and zooms.
+
+use glam::dcamera::rh::{proj::directx, view};
+use glam::{DMat4, DVec2, DVec3, DVec4};
+
+use super::framing;
+use crate::Result;
+use crate::scene::{Scene, Target};
+use crate::simulation::{Detail, Simulation, Snapshot};
+
+/// From the target to an automatic camera: above, in front, and on the side that stairs face.
+const THREE_QUARTERS: DVec3 = DVec3::new(0.56, 0.4, 0.83);
+/// The view's size over that of what it frames.
+const MARGIN: f64 = 1.16;
+/// Seconds that a following camera lags, so that it does not shake with the body.
+const FOLLOW_LAG: f64 = 0.12;
+
+/// A perspective camera, or in a 2D world an orthographic one that looks along −z.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Camera {
+    pub position: DVec3,
+    pub target: DVec3,
+    /// Vertical, in degrees.
+    pub fov: f64,
+    /// In a 2D world, the metres in view from top to bottom.
+    pub height: Option<f64>,
+    followed: Option<Followed>,
+    /// The simulated time that tracks and following have been applied up to.
+    time: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Followed {
+    body: usize,
+    start: DVec3,
+    /// How far the camera has gone with the body.
+    travel: DVec3,
+}
+
+impl Camera {
+    /// The scene's `[camera]` at time 0, with what it leaves out chosen to frame the scene.
+    pub fn for_scene(simulation: &Simulation, aspect: f64) -> Self {
+        let model = simulation.model();
+        let scene = &model.scene;
+        let tracked = |target| scene.track(target).map(|track| track.at(0.0));
+        let position = tracked(Target::CameraPosition).or(scene.camera.position);
+        let target = tracked(Target::CameraTarget).or(scene.camera.target);
+        let followed = scene.camera.follow.as_deref().and_then(|name| scene.body_index(name));
+        let points = match followed {
+            Some(body) => framing::around_body(model, body),
+            None => framing::whole_scene(simulation),
+        };
+        let is_flat = scene.world.is_flat();
+        let middle = target.unwrap_or_else(|| framing::Span::of(&points).center());
+        let toward_camera = position.map(|position| position - middle).filter(|_| !is_flat);
+        let usual = if is_flat { DVec3::Z } else { THREE_QUARTERS.normalize() };
+        let mut camera = Self {
+            position: middle + toward_camera.filter(|way| way.length() > 1e-9).unwrap_or(usual),
+            target: middle,
+            fov: tracked(Target::CameraFov).map_or(scene.camera.fov, |fov| fov.x),
+            height: is_flat.then_some(1.0),
+            followed: followed.map(|body| Followed {
+                body,
+                start: framing::body_span(model, body).center(),
+                travel: DVec3::ZERO,
+            }),
+            time: 0.0,
+        };
+        if is_flat || position.is_none() {
+            // A target that is given stays in the middle: frame the points and their mirror images.
+            let mirrored = points.iter().filter_map(|point| Some(2.0 * target? - *point));
+            let all: Vec<DVec3> = points.iter().copied().chain(mirrored).collect();
+            camera.frame(&all, aspect);
+            camera.shift(target.map_or(DVec3::ZERO, |target| target - camera.target));
+        }
+        if is_flat {
+            let given = tracked(Target::CameraHeight).map(|height| height.x);
+            camera.height = given.or(scene.camera.height).or(camera.height);
+            let center = target.or(position).unwrap_or(camera.target);
+            camera.shift(center.with_z(0.0) - camera.target);
+        }
+        camera
+    }
+
+    /// Applies tracks and following up to now. It waits for the GPU if it follows a body, so that
+    /// a clip comes out the same every time.
+    pub fn update(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let snapshot = self.followed.map(|_| simulation.read(Detail::Summary)).transpose()?;
+        self.advance(&simulation.model().scene, simulation.time(), snapshot.as_ref());
+        Ok(())
+    }
+
+    /// Like [`Camera::update`], with whatever state is at hand. Tracks and following move the
+    /// camera by their changes, so that what the user did to the view stays on top of them.
+    pub fn advance(&mut self, scene: &Scene, time: f64, state: Option<&Snapshot>) {
+        let before = std::mem::replace(&mut self.time, time);
+        let change = |target| {
+            scene.track(target).map_or(DVec3::ZERO, |track| track.at(time) - track.at(before))
+        };
+        self.fov = (self.fov + change(Target::CameraFov).x).clamp(1.0, 170.0);
+        if let Some(height) = &mut self.height {
+            *height = (*height + change(Target::CameraHeight).x).max(1e-6);
+            let steering = scene.track(Target::CameraTarget).map(|track| track.target);
+            self.shift(change(steering.unwrap_or(Target::CameraPosition)));
+        } else {
+            self.position += change(Target::CameraPosition);
+            self.target += change(Target::CameraTarget);
+        }
+        let Some(followed) = &mut self.followed else { return };
+        let body = state.and_then(|state| state.bodies.get(followed.body));
+        let step = if time < before {
+            -followed.travel
+        } else {
+            let center = body.map(|body| body.center).filter(|center| center.is_finite());
+            let gap = center.map_or(DVec3::ZERO, |at| at - followed.start - followed.travel);
+            gap * (1.0 - ((before - time) / FOLLOW_LAG).exp())
+        };
+        followed.travel += step;
+        self.shift(step);
+    }
+
+    /// Moves as close as shows all of `points`, looking the same way.
+    pub fn frame(&mut self, points: &[DVec3], aspect: f64) {
+        let span = framing::Span::of(points);
+        let [right, up, back] = self.axes();
+        if self.height.is_some() {
+            self.height = Some(MARGIN * span.size().y.max(span.size().x / aspect).max(1e-3));
+            self.shift(span.center().with_z(0.0) - self.target);
+            return;
+        }
+        // Each pair of opposite sides of the frustum is pushed in until both touch a point.
+        let center = span.center();
+        let fit = |axis: DVec3, slope: f64| {
+            let reach = |side: DVec3| {
+                let reaches = points.iter().map(|point| (*point - center).dot(side + slope * back));
+                reaches.fold(0.0, f64::max)
+            };
+            let (high, low) = (reach(axis), reach(-axis));
+            (axis * (high - low) / 2.0, (high + low) / (2.0 * slope))
+        };
+        let slope = self.slope() / MARGIN;
+        let (sideways, for_width) = fit(right, slope * aspect);
+        let (upward, for_height) = fit(up, slope);
+        self.target = center + sideways + upward;
+        self.position = self.target + back * for_width.max(for_height).max(1e-3);
+    }
+
+    pub fn shift(&mut self, by: DVec3) {
+        self.position += by;
+        self.target += by;
+    }
+
+    /// Right, up, and back towards the viewer.
+    pub fn axes(&self) -> [DVec3; 3] {
+        let back = (self.position - self.target).normalize_or(DVec3::Z);
+        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
+        [right, back.cross(right), back]
+    }
+
+    pub fn distance(&self) -> f64 {
+        self.position.distance(self.target).max(1e-6)
+    }
+
+    /// Half of the view's width and height at the target, in m.
+    pub fn half_view(&self, aspect: f64) -> DVec2 {
+        let half_height = self.height.map_or(self.distance() * self.slope(), |all| all / 2.0);
+        DVec2::new(aspect, 1.0) * half_height
+    }
+
+    /// From positions relative to `origin` to clip space. Depth is reversed and has no far limit.
+    pub(super) fn clip_from(&self, origin: DVec3, aspect: f64) -> DMat4 {
+        let [_, up, back] = self.axes();
+        let view = view::look_to_mat4(self.position - origin, -back, up);
+        let projection = if self.height.is_some() {
+            let scale = self.half_view(aspect).recip();
+            let halfway = DVec4::new(0.0, 0.0, 0.5, 1.0);
+            DMat4::from_cols(DVec4::X * scale.x, DVec4::Y * scale.y, DVec4::ZERO, halfway)
+        } else {
+            let near = 0.01 * self.distance();
+            directx::perspective_infinite_reverse(self.fov.to_radians(), aspect, near)
+        };
+        projection * view
+    }
+
+    fn slope(&self) -> f64 {
+        (self.fov.to_radians() / 2.0).tan()
+    }
+}

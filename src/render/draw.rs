@@ -1,0 +1,55 @@
+//! One draw call, and what it stands for in the scene.
+
+use bytemuck::Pod;
+use wgpu::util::DeviceExt;
+
+use super::pipelines::Geometry;
+use super::placements::Slot;
+
+/// How something is shaded in 3D.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finish {
+    Opaque,
+    /// Translucent, with an inside.
+    Jelly,
+    /// Translucent and thin.
+    Film,
+    Plane,
+    Sensor,
+}
+
+/// What something belongs to. A 2D world is painted in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Paper,
+    Scenery,
+    Bodies,
+    Skins,
+    Letters,
+}
+
+/// Indexed triangles with everything that drawing them takes.
+pub struct Draw {
+    pub geometry: Geometry,
+    pub finish: Finish,
+    pub layer: Layer,
+    /// `None` for geometry that stands on the particles.
+    pub slot: Option<Slot>,
+    /// The vertex buffers before the placement's.
+    pub buffers: Vec<wgpu::Buffer>,
+    pub indices: wgpu::Buffer,
+    pub instances: u32,
+    pub texture: Option<wgpu::BindGroup>,
+}
+
+/// A buffer that holds `items` for good. It is never empty, because that could not be bound.
+pub fn filled<T: Pod>(
+    device: &wgpu::Device,
+    label: &str,
+    usage: wgpu::BufferUsages,
+    items: &[T],
+) -> wgpu::Buffer {
+    let filler = [T::zeroed()];
+    let contents = bytemuck::cast_slice(if items.is_empty() { &filler } else { items });
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+}

@@ -1,0 +1,188 @@
+//! Guesses where a scene will happen, so that the camera can frame it before it does.
+
+use glam::{BVec3, DVec3};
+
+use crate::model::Model;
+use crate::scene::{Gas, Shape, Target};
+use crate::simulation::Simulation;
+
+/// More vertices than this say nothing new about a mesh's extent.
+const MOST_SAMPLES: usize = 2000;
+
+/// A box along the axes.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    min: DVec3,
+    max: DVec3,
+}
+
+impl Span {
+    /// Around `points`; around the origin if there are none.
+    pub fn of(points: &[DVec3]) -> Self {
+        let min = points.iter().copied().reduce(DVec3::min).unwrap_or(DVec3::splat(-0.5));
+        let max = points.iter().copied().reduce(DVec3::max).unwrap_or(DVec3::splat(0.5));
+        Self { min, max }
+    }
+
+    pub fn center(self) -> DVec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(self) -> DVec3 {
+        self.max - self.min
+    }
+
+    pub fn corners(self) -> [DVec3; 8] {
+        let pick = |i: usize| BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0);
+        std::array::from_fn(|i| DVec3::select(pick(i), self.max, self.min))
+    }
+
+    pub fn grown(self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+/// A body's box at the start.
+pub fn body_span(model: &Model, body: usize) -> Span {
+    let mesh = &model.surfaces[model.bodies[body].surface].mesh;
+    let points: Vec<DVec3> = mesh.positions.iter().map(|p| mesh.origin + p.as_dvec3()).collect();
+    let radius = if mesh.triangles.is_empty() { model.bodies[body].radius } else { 0.0 };
+    Span::of(&points).grown(f64::from(radius))
+}
+
+/// A body and enough of its surroundings to see where it is going.
+pub fn around_body(model: &Model, body: usize) -> Vec<DVec3> {
+    let span = body_span(model, body);
+    span.grown(0.45 * span.size().max_element()).corners().to_vec()
+}
+
+/// The bodies, where they will fall or hang, and the colliders that they are likely to meet.
+pub fn whole_scene(simulation: &Simulation) -> Vec<DVec3> {
+    let model = simulation.model();
+    let scene = &model.scene;
+    if let Some(bounds) = scene.world.bounds.filter(|_| scene.world.is_flat()) {
+        return vec![bounds.min, bounds.max];
+    }
+    let colliders: Vec<Vec<DVec3>> = (0..model.colliders.len())
+        .map(|index| collider_points(simulation, index))
+        .filter(|points| !points.is_empty())
+        .collect();
+    let mut points: Vec<DVec3> =
+        (0..model.bodies.len()).flat_map(|body| path_of(simulation, body, &colliders)).collect();
+    let mut waiting: Vec<&Vec<DVec3>> = colliders.iter().collect();
+    if points.is_empty() {
+        return colliders.concat();
+    }
+    // Twice, because what a body lands on may hand it on to something else.
+    let widest = 14.0 * Span::of(&points).size().max_element();
+    for _ in 0..2 {
+        let action = Span::of(&points);
+        let near = action.grown(0.5 * action.size().max_element());
+        waiting.retain(|collider| {
+            let span = Span::of(collider);
+            let matters = span.overlaps(near) && span.size().max_element() < widest;
+            if matters {
+                points.extend(*collider);
+            }
+            !matters
+        });
+    }
+    points.extend(foot_of_stairs(simulation, widest));
+    points
+}
+
+fn collider_points(simulation: &Simulation, index: usize) -> Vec<DVec3> {
+    let model = simulation.model();
+    let shown = model.scene.collider_look(index).visible;
+    let Some(mesh) = model.colliders[index].mesh.as_ref().filter(|_| shown) else {
+        return Vec::new();
+    };
+    let pose = simulation.collider_pose(index);
+    let samples = mesh.positions.iter().step_by(mesh.positions.len() / MOST_SAMPLES + 1);
+    samples.map(|point| pose.transform_point3(mesh.origin + point.as_dvec3())).collect()
+}
+
+/// Bodies tumble on past the last step.
+fn foot_of_stairs(simulation: &Simulation, widest: f64) -> impl Iterator<Item = DVec3> {
+    let colliders = simulation.model().scene.colliders.iter().enumerate();
+    colliders.filter_map(move |(index, collider)| {
+        let Shape::Stairs(stairs) = &collider.placement.shape else { return None };
+        let length = f64::from(stairs.steps) * stairs.run;
+        let is_plain = collider.placement.size.is_none() && length < widest;
+        let foot = DVec3::X * 1.35 * length * collider.placement.scale.x;
+        is_plain.then(|| simulation.collider_pose(index).transform_point3(foot))
+    })
+}
+
+/// A body's corners at the start and where it is likely to end up.
+fn path_of(simulation: &Simulation, index: usize, colliders: &[Vec<DVec3>]) -> Vec<DVec3> {
+    let model = simulation.model();
+    let scene = &model.scene;
+    let body = &scene.bodies[index];
+    let mut span = body_span(model, index);
+    if let Some(Gas::Inflation(inflation)) = body.gas() {
+        let track = scene.track(Target::Inflation(index));
+        let keys = track.into_iter().flat_map(|track| (0..20).map(|s| track.at(f64::from(s)).x));
+        let swelling = keys.fold(inflation, f64::max).cbrt() - 1.0;
+        span = span.grown(0.5 * swelling.max(0.0) * span.size().max_element());
+    }
+    let size = span.size().max_element();
+    let mut points = span.corners().to_vec();
+    let gravity = scene.world.gravity;
+    let Some(down) = gravity.try_normalize() else {
+        points.extend(span.corners().map(|corner| corner + body.velocity));
+        return points;
+    };
+    let depth = |point: &DVec3| point.dot(down);
+    let lowest = points.iter().map(depth).fold(f64::MIN, f64::max);
+    let drop = ground_depth(simulation, span, down, colliders).map(|at| (at - lowest).max(0.0));
+    let is_held = !body.pins.is_empty() || scene.attachments.iter().any(|a| a.body == body.name);
+    if is_held {
+        // What lies level swings down by its own length; what hangs already only sags.
+        let height = lowest - points.iter().map(depth).fold(f64::MAX, f64::min);
+        let sag = (size - height).max(0.15 * size).min(drop.unwrap_or(f64::MAX));
+        points.push(span.center() + down * (sag + height / 2.0));
+        return points;
+    }
+    let drop = drop.unwrap_or(size);
+    let (speed, pull) = (body.velocity.dot(down), gravity.length());
+    let flight = ((speed * speed + 2.0 * pull * drop).sqrt() - speed) / pull;
+    let drift = body.velocity - down * speed;
+    for time in [(-speed / pull).max(0.0), flight] {
+        let moved = 1.5 * drift * time + down * (speed + 0.5 * pull * time) * time;
+        points.extend(span.grown(0.1 * size).corners().map(|corner| corner + moved));
+    }
+    points
+}
+
+/// How far along `down` the first thing under a body lies.
+fn ground_depth(
+    simulation: &Simulation,
+    body: Span,
+    down: DVec3,
+    colliders: &[Vec<DVec3>],
+) -> Option<f64> {
+    let model = simulation.model();
+    let center = body.center();
+    let planes = model.colliders.iter().enumerate().filter(|(index, collider)| {
+        collider.mesh.is_none() && !model.scene.colliders[*index].sensor
+    });
+    let floors = planes.filter_map(|(index, _)| {
+        let pose = simulation.collider_pose(index);
+        let normal = pose.transform_vector3(DVec3::Y);
+        let facing = -normal.dot(down);
+        (facing > 0.3).then(|| center.dot(down) + (center - pose.translation).dot(normal) / facing)
+    });
+    let deepest = |span: Span| span.corners().map(|c| c.dot(down)).into_iter().fold(f64::MIN, f64::max);
+    let walls = model.scene.world.bounds.map(|walls| deepest(Span::of(&[walls.min, walls.max])));
+    let under = colliders.iter().map(|points| Span::of(points)).filter(|span| {
+        let fall = down * (deepest(*span) - center.dot(down)).max(0.0);
+        Span::of(&[body.min, body.max, body.min + fall, body.max + fall]).overlaps(*span)
+    });
+    let ground = floors.chain(walls).reduce(f64::min);
+    ground.or_else(|| under.map(deepest).reduce(f64::max))
+}

@@ -1,0 +1,58 @@
+//! The letters that ride on the particles of a body with `labels`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use wgpu::BufferUsages;
+
+use super::draw::{Draw, Finish, Layer, filled};
+use super::network::node_radius;
+use super::paint::{ink_on, rgba};
+use super::pipelines::Geometry;
+use crate::geometry::{self, Mesh};
+use crate::model::Model;
+
+/// The inputs of `letter_vertex` in `vertices.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Corner {
+    offset: Vec3,
+    particle: u32,
+    color: [u8; 4],
+}
+
+/// One letter a particle; a text that is too short starts again.
+pub fn draw(device: &wgpu::Device, model: &Model) -> Option<Draw> {
+    let mut glyphs: FxHashMap<char, Option<Mesh>> = FxHashMap::default();
+    let (mut corners, mut indices) = (Vec::new(), Vec::new());
+    for (index, body) in model.bodies.iter().enumerate() {
+        let look = model.scene.body_look(index);
+        let labels = model.scene.bodies[index].labels.as_deref().filter(|_| look.visible);
+        let radius = node_radius(model, index);
+        let color = rgba(ink_on(look.color), 1.0);
+        for (particle, letter) in body.particles.clone().zip(labels.unwrap_or("").chars().cycle()) {
+            let Some(glyph) = glyphs.entry(letter).or_insert_with(|| glyph(letter)) else {
+                continue;
+            };
+            let first = corners.len() as u32;
+            indices.extend(glyph.triangles.as_flattened().iter().map(|index| first + index));
+            let offsets = glyph.positions.iter().map(|point| (1.1 * *point).with_z(1.05) * radius);
+            corners.extend(offsets.map(|offset| Corner { offset, particle, color }));
+        }
+    }
+    (!indices.is_empty()).then(|| Draw {
+        geometry: Geometry::Letters,
+        finish: Finish::Opaque,
+        layer: Layer::Letters,
+        slot: None,
+        buffers: vec![filled(device, "letters", BufferUsages::VERTEX, &corners)],
+        indices: filled(device, "letter triangles", BufferUsages::INDEX, &indices),
+        instances: 1,
+        texture: None,
+    })
+}
+
+/// A character of the built-in font, centred; `None` for a space or one that the font lacks.
+fn glyph(letter: char) -> Option<Mesh> {
+    Some(geometry::text(letter.encode_utf8(&mut [0; 4]), 1.0, None).ok()?.fill(f32::INFINITY))
+}

@@ -1,0 +1,198 @@
+//! Turns the surfaces of bodies and the colliders into as few draws as their looks allow.
+
+use std::collections::BTreeMap;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+use image::RgbaImage;
+use wgpu::BufferUsages;
+
+use super::draw::{Draw, Finish, Layer, filled};
+use super::paint::{self, Paint};
+use super::pipelines::{Geometry, Pipelines};
+use super::placements::Slot;
+use crate::geometry::{DrawMesh, Mesh};
+use crate::model::{Model, Surface};
+use crate::scene::Look;
+use crate::simulation::Simulation;
+
+const BOUNDS_FLOOR: [u8; 3] = [217, 219, 224];
+
+/// The layout of the simulation's vertex buffer.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Vertex {
+    position_and_strain: Vec4,
+    normal: Vec4,
+}
+
+/// What the triangles of one draw have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Batch {
+    layer: Layer,
+    slot: Slot,
+    finish: Finish,
+}
+
+/// Triangles over one vertex buffer, sorted into batches and then by texture.
+#[derive(Default)]
+struct Batches<'a> {
+    paint: Vec<Paint>,
+    textures: Vec<&'a RgbaImage>,
+    indices: BTreeMap<(Batch, Option<usize>), Vec<u32>>,
+}
+
+/// The draws of every surface and collider that is to be seen.
+pub fn draws(simulation: &Simulation, pipelines: &Pipelines) -> Vec<Draw> {
+    let model = simulation.model();
+    let mut bodies = Batches::default();
+    for surface in &model.surfaces {
+        let (look, is_sensor) = surface_look(model, surface);
+        let layer = if surface.skin.is_some() { Layer::Skins } else { Layer::Bodies };
+        let slot = if is_sensor { Slot::Sensors } else { Slot::Bodies };
+        let batch = Batch { layer, slot, finish: finish(&look, is_sensor, surface.closed) };
+        bodies.add(batch, surface.first_vertex, &surface.mesh, &surface.draw, &look);
+    }
+    let (vertices, scenery) = scenery(model);
+    let still = filled(&simulation.gpu().device, "colliders", BufferUsages::VERTEX, &vertices);
+    let mut draws = scenery.into_draws(simulation, pipelines, &still);
+    draws.extend(bodies.into_draws(simulation, pipelines, simulation.vertex_buffer()));
+    draws
+}
+
+/// A surface's look, and whether it is a sensor.
+pub fn surface_look(model: &Model, surface: &Surface) -> (Look, bool) {
+    match surface.skin {
+        Some(skin) => (model.scene.skin_look(skin), model.scene.skins[skin].sensor),
+        None => (model.scene.body_look(surface.body), false),
+    }
+}
+
+fn finish(look: &Look, is_sensor: bool, is_closed: bool) -> Finish {
+    match (is_sensor, look.translucency > 0.0, is_closed) {
+        (true, ..) => Finish::Sensor,
+        (_, false, _) => Finish::Opaque,
+        (_, _, true) => Finish::Jelly,
+        (_, _, false) => Finish::Film,
+    }
+}
+
+fn scenery(model: &Model) -> (Vec<Vertex>, Batches<'_>) {
+    let scene = &model.scene;
+    let is_flat = scene.world.is_flat();
+    let mut vertices = Vec::new();
+    let mut batches = Batches::default();
+    let mut planes = Vec::new();
+    for (index, collider) in model.colliders.iter().enumerate() {
+        let look = scene.collider_look(index);
+        let is_sensor = scene.colliders[index].sensor;
+        let (layer, slot) = (Layer::Scenery, Slot::Collider(index));
+        let Some(mesh) = &collider.mesh else {
+            let solid = if is_flat { Finish::Opaque } else { Finish::Plane };
+            let finish = if is_sensor { Finish::Sensor } else { solid };
+            planes.push((Batch { layer, slot, finish }, look));
+            continue;
+        };
+        let draw = DrawMesh::new(mesh);
+        let batch = Batch { layer, slot, finish: finish(&look, is_sensor, false) };
+        batches.add(batch, vertices.len() as u32, mesh, &draw, &look);
+        vertices.extend(draw.sources.iter().zip(&draw.normals).map(|(source, normal)| Vertex {
+            position_and_strain: mesh.positions[*source as usize].extend(0.0),
+            normal: normal.extend(0.0),
+        }));
+    }
+    let floor = Look {
+        color: paint::linear(BOUNDS_FLOOR),
+        color_given: true,
+        roughness: 0.9,
+        translucency: 0.0,
+        visible: true,
+        outline: None,
+        outline_width: None,
+        fill: true,
+    };
+    if is_flat {
+        planes.push((Batch { layer: Layer::Paper, slot: Slot::Paper, finish: Finish::Plane }, floor));
+    } else if scene.world.bounds.is_some() && planes.is_empty() {
+        planes.push((Batch { layer: Layer::Scenery, slot: Slot::Floor, finish: Finish::Plane }, floor));
+    }
+    for (batch, look) in planes.into_iter().filter(|(_, look)| look.visible && look.fill) {
+        let first = vertices.len() as u32;
+        batches.paint.resize(vertices.len(), Paint::default());
+        for uv in [Vec2::NEG_ONE, Vec2::new(-1.0, 1.0), Vec2::ONE, Vec2::new(1.0, -1.0)] {
+            // Seen edge-on in a 2D world, a plane is all that lies below it.
+            let is_edge_on = is_flat && batch.finish != Finish::Plane;
+            let position =
+                if is_edge_on { Vec3::new(uv.x, uv.y - 1.0, 0.0) } else { Vec3::new(uv.x, 0.0, uv.y) };
+            vertices.push(Vertex { position_and_strain: position.extend(0.0), normal: Vec4::Y });
+            let mut paint = Paint::plain(&look);
+            paint.uv = uv;
+            batches.paint.push(paint);
+        }
+        batches.indices.insert((batch, None), [0, 1, 2, 0, 2, 3].map(|i| first + i).to_vec());
+    }
+    (vertices, batches)
+}
+
+impl<'a> Batches<'a> {
+    fn add(&mut self, batch: Batch, first: u32, mesh: &'a Mesh, draw: &DrawMesh, look: &Look) {
+        let own = first as usize..first as usize + draw.sources.len();
+        self.paint.resize(own.end.max(self.paint.len()), Paint::default());
+        if !look.visible || !look.fill {
+            return;
+        }
+        if batch.finish == Finish::Jelly {
+            self.paint[own.clone()].fill(Paint::with_thickness(thickness(mesh)));
+        }
+        for part in &draw.parts {
+            Paint::part(&mut self.paint[own.clone()], mesh, draw, part, look);
+            let texture = paint::texture_of(mesh, draw, part, look).map(|picture| {
+                let known = self.textures.iter().position(|other| std::ptr::eq(*other, picture));
+                known.unwrap_or_else(|| {
+                    self.textures.push(picture);
+                    self.textures.len() - 1
+                })
+            });
+            let range = part.triangles.start as usize..part.triangles.end as usize;
+            let indices = draw.triangles[range].as_flattened().iter().map(|index| first + index);
+            self.indices.entry((batch, texture)).or_default().extend(indices);
+        }
+    }
+
+    fn into_draws(
+        self,
+        simulation: &Simulation,
+        pipelines: &Pipelines,
+        vertices: &wgpu::Buffer,
+    ) -> Vec<Draw> {
+        let gpu = simulation.gpu();
+        let paint = filled(&gpu.device, "paint", BufferUsages::VERTEX, &self.paint);
+        let upload = |picture: &&RgbaImage| paint::upload(&gpu.device, &gpu.queue, picture);
+        let textures: Vec<_> = self.textures.iter().map(|p| pipelines.albedo(&upload(p))).collect();
+        let batches = self.indices.into_iter().filter(|(_, indices)| !indices.is_empty());
+        batches
+            .map(|((Batch { layer, slot, finish }, texture), indices)| Draw {
+                geometry: if finish == Finish::Plane { Geometry::Plane } else { Geometry::Mesh },
+                finish,
+                layer,
+                slot: Some(slot),
+                buffers: vec![vertices.clone(), paint.clone()],
+                indices: filled(&gpu.device, "triangles", BufferUsages::INDEX, &indices),
+                instances: 1,
+                texture: texture.map(|index| textures[index].clone()),
+            })
+            .collect()
+    }
+}
+
+/// The mean length of a straight path through a closed mesh: four times volume over area (Cauchy).
+fn thickness(mesh: &Mesh) -> f32 {
+    let (mut volume, mut area) = (0.0, 0.0);
+    let apex = mesh.positions.first().copied().unwrap_or_default();
+    for triangle in &mesh.triangles {
+        let [a, b, c] = triangle.map(|index| (mesh.positions[index as usize] - apex).as_dvec3());
+        volume += a.dot(b.cross(c)) / 6.0;
+        area += (b - a).cross(c - a).length() / 2.0;
+    }
+    (4.0 * volume.abs() / area).max(0.05 * area.sqrt()) as f32
+}

@@ -1,0 +1,88 @@
+//! Pictures without a window.
+
+use image::RgbaImage;
+
+use super::{Camera, Renderer, Views};
+use crate::simulation::Simulation;
+use crate::{Error, Result};
+
+/// The shaders encode to sRGB, so these bytes go into a file as they are.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Draws one simulation into pictures of one size.
+pub struct Offscreen {
+    renderer: Renderer,
+    texture: wgpu::Texture,
+    /// The picture with its rows padded, as a copy from a texture needs.
+    rows: wgpu::Buffer,
+    row_bytes: u32,
+}
+
+impl Offscreen {
+    /// Refuses a size that the adapter cannot draw.
+    pub fn new(simulation: &Simulation, [width, height]: [u32; 2]) -> Result<Self> {
+        let device = &simulation.gpu().device;
+        let limits = device.limits();
+        let side = limits.max_texture_dimension_2d;
+        let row_bytes = (4 * u64::from(width)).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT.into());
+        let fits = [width, height].iter().all(|length| (1..=side).contains(length));
+        if !fits || row_bytes * u64::from(height) > limits.max_buffer_size {
+            return Err(Error::Input(format!(
+                "cannot draw a picture of {width}x{height} pixels; \
+                 on this adapter, give each side from 1 to {side}"
+            )));
+        }
+        let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let offscreen = Self {
+            renderer: Renderer::new(simulation, FORMAT, [width, height]),
+            texture: device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("picture"),
+                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format: FORMAT,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+                view_formats: &[],
+            }),
+            rows: device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("picture rows"),
+                size: row_bytes * u64::from(height),
+                usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
+                mapped_at_creation: false,
+            }),
+            row_bytes: row_bytes as u32,
+        };
+        match pollster::block_on(memory.pop()) {
+            None => Ok(offscreen),
+            Some(_) => Err(Error::Device(format!(
+                "the adapter has no memory left for a picture of {width}x{height} pixels; ask for a smaller one"
+            ))),
+        }
+    }
+
+    /// The simulation as it is once its submitted frames are done. The picture is opaque.
+    pub fn picture(
+        &mut self,
+        simulation: &mut Simulation,
+        camera: &Camera,
+        views: Views,
+    ) -> Result<RgbaImage> {
+        simulation.finish()?;
+        let gpu = simulation.gpu().clone();
+        let size = self.texture.size();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.renderer.record(&mut encoder, simulation, (&self.texture, size.width), camera, views);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row_bytes), ..Default::default() };
+        let rows = wgpu::TexelCopyBufferInfo { buffer: &self.rows, layout };
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), rows, size);
+        gpu.queue.submit([encoder.finish()]);
+        let padded = gpu.read_buffer(&self.rows, 0..self.rows.size())?;
+        let mut picture = RgbaImage::new(size.width, size.height);
+        let width_bytes = 4 * size.width as usize;
+        for (row, source) in picture.chunks_mut(width_bytes).zip(padded.chunks(self.row_bytes as usize)) {
+            row.copy_from_slice(&source[..width_bytes]);
+        }
+        Ok(picture)
+    }
+}

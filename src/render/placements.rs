@@ -1,0 +1,104 @@
+//! Where each draw stands this frame, relative to the camera's target, and how it is styled.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DMat4, DVec3, Vec4};
+
+use super::Views;
+use super::frame::Frame;
+use crate::simulation::Simulation;
+
+/// Names one placement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slot {
+    /// The world, for the surfaces of bodies.
+    Bodies,
+    /// The same, as dark glass.
+    Glass,
+    /// The world, for skins that are sensors.
+    Sensors,
+    /// The world, with no styling.
+    World,
+    /// The sheet behind a 2D world.
+    Paper,
+    /// The floor of `world.bounds`.
+    Floor,
+    Collider(usize),
+}
+
+const SHARED: [Slot; 6] =
+    [Slot::Bodies, Slot::Glass, Slot::Sensors, Slot::World, Slot::Paper, Slot::Floor];
+
+/// `Placement` in `frame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Placement {
+    rows: [Vec4; 3],
+    style: Vec4,
+}
+
+pub struct Placements {
+    buffer: wgpu::Buffer,
+    values: Vec<Placement>,
+}
+
+impl Placements {
+    pub fn new(device: &wgpu::Device, colliders: usize) -> Self {
+        let values = vec![Placement::zeroed(); SHARED.len() + colliders];
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+        Self { buffer: super::draw::filled(device, "placements", usage, &values), values }
+    }
+
+    pub fn slice(&self, slot: Slot) -> wgpu::BufferSlice<'_> {
+        let index = match slot {
+            Slot::Collider(index) => SHARED.len() + index,
+            shared => SHARED.iter().take_while(|other| **other != shared).count(),
+        };
+        self.buffer.slice((index * size_of::<Placement>()) as u64..)
+    }
+
+    /// `grid` is the metres between the floor's lines.
+    pub fn update(&mut self, simulation: &Simulation, frame: &Frame, views: Views, grid: f64) {
+        let model = simulation.model();
+        let is_flat = model.scene.world.is_flat();
+        let origin = frame.origin.as_dvec3();
+        let style = |opacity: f32, brightness: f32, strain: bool| {
+            Vec4::new(opacity, brightness, f32::from(strain), 0.0)
+        };
+        let plain = style(1.0, 1.0, false);
+        let sensor = style(if is_flat { 0.25 } else { 0.14 }, 1.0, false);
+        // A plane's square stays under the camera, moving by whole cells of its grid.
+        let to_horizon = |pose: DAffine3| {
+            let cell = 10.0 * grid;
+            let under = (pose.inverse().transform_point3(origin).with_y(0.0) / cell).round() * cell;
+            let reach = DVec3::splat(f64::from(frame.horizon) + cell);
+            pose * DAffine3::from_translation(under) * DAffine3::from_scale(reach)
+        };
+        let world = DAffine3::IDENTITY;
+        let colliders = (0..model.colliders.len()).map(Slot::Collider);
+        for (value, slot) in self.values.iter_mut().zip(SHARED.into_iter().chain(colliders)) {
+            let (pose, style) = match slot {
+                Slot::Bodies => (world, style(1.0, 1.0, views.strain)),
+                Slot::Glass if views.springs => (world, style(if is_flat { 0.9 } else { 0.62 }, 0.1, false)),
+                Slot::Glass => (world, style(0.3, 1.0, views.strain)),
+                Slot::Sensors => (world, sensor),
+                Slot::World => (world, plain),
+                Slot::Paper => (to_horizon(DAffine3::from_rotation_x(90f64.to_radians())), plain),
+                Slot::Floor => {
+                    let corner = model.scene.world.bounds.map_or(DVec3::ZERO, |walls| walls.min);
+                    (to_horizon(DAffine3::from_translation(corner)), plain)
+                }
+                Slot::Collider(index) => {
+                    let pose = simulation.collider_pose(index);
+                    let pose = match &model.colliders[index].mesh {
+                        Some(mesh) => pose * DAffine3::from_translation(mesh.origin),
+                        None => to_horizon(pose),
+                    };
+                    (pose, if model.scene.colliders[index].sensor { sensor } else { plain })
+                }
+            };
+            let relative = DMat4::from(DAffine3::from_translation(-origin) * pose).as_mat4();
+            *value = Placement { rows: [0, 1, 2].map(|row| relative.row(row)), style };
+        }
+        simulation.gpu().queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&self.values));
+    }
+}

@@ -1,0 +1,72 @@
+//! Lines and dots between points that stay on the GPU.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::draw::filled;
+use super::paint::rgba;
+use super::pipelines::Pipelines;
+use super::placements::Slot;
+
+/// The kinds that `strokes.wgsl` describes.
+#[derive(Debug, Clone, Copy)]
+pub enum Kind {
+    Plain,
+    Spring,
+    Link,
+    Particle,
+    Contact,
+    Hull,
+}
+
+/// `Stroke` in `strokes.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Stroke {
+    pub ends: [u32; 2],
+    pub rest_length: f32,
+    pub width: f32,
+    pub color: [u8; 4],
+    pub kind: u32,
+}
+
+impl Stroke {
+    /// A stroke of this width (m) and linear colour that has no ends yet.
+    pub fn pen(kind: Kind, width: f32, color: Vec3) -> Self {
+        Self { width, color: rgba(color, 1.0), kind: kind as u32, ..Self::zeroed() }
+    }
+
+    pub fn between(self, ends: [u32; 2]) -> Self {
+        Self { ends, ..self }
+    }
+}
+
+/// Strokes over one buffer of points, ready to draw.
+pub struct Strokes {
+    pub slot: Slot,
+    pub bindings: wgpu::BindGroup,
+    pub count: u32,
+}
+
+impl Strokes {
+    /// As many as one binding holds; the caller thins out a longer list.
+    pub fn most(device: &wgpu::Device) -> usize {
+        let limits = device.limits();
+        let bytes = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
+        (bytes.min(1 << 28) as usize) / size_of::<Stroke>()
+    }
+
+    /// `points` holds 16 bytes a point. Gives `None` for an empty list.
+    pub fn new(
+        pipelines: &Pipelines,
+        slot: Slot,
+        points: &wgpu::Buffer,
+        strokes: &[Stroke],
+    ) -> Option<Self> {
+        let strokes = &strokes[..strokes.len().min(Self::most(&pipelines.device))];
+        (!strokes.is_empty()).then(|| {
+            let buffer = filled(&pipelines.device, "strokes", wgpu::BufferUsages::STORAGE, strokes);
+            Self { slot, bindings: pipelines.strokes(points, &buffer), count: strokes.len() as u32 }
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! The recent past of a running scene, for the plots and the list of events.
+
+use std::collections::VecDeque;
+
+use crate::simulation::{Event, Snapshot};
+
+/// Simulated seconds that the plots reach back.
+const SECONDS: f64 = 10.0;
+const MOST_SAMPLES: usize = 1200;
+const MOST_EVENTS: usize = 200;
+
+pub struct Sample {
+    pub time: f64,
+    pub bodies: Vec<BodySample>,
+    /// For each probe, its values.
+    pub probes: Vec<Vec<f64>>,
+}
+
+pub struct BodySample {
+    /// Kinetic, elastic and gravitational, J.
+    pub energies: [f64; 3],
+    /// m³, or m² in 2D.
+    pub volume: f64,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub samples: VecDeque<Sample>,
+    /// The newest first.
+    pub events: VecDeque<Event>,
+}
+
+impl History {
+    pub fn record(&mut self, state: &Snapshot) {
+        // A reading from before a reset can arrive after it.
+        self.samples.retain(|sample| sample.time < state.time && sample.time >= state.time - SECONDS);
+        if self.samples.len() == MOST_SAMPLES {
+            self.samples.pop_front();
+        }
+        let bodies = state.bodies.iter().map(|body| BodySample {
+            energies: [body.kinetic_energy, body.elastic_energy, body.gravitational_energy],
+            volume: body.area.unwrap_or(body.volume),
+        });
+        let probes = state.probes.iter().map(|probe| probe.values.iter().map(|value| value.1).collect());
+        self.samples.push_back(Sample { time: state.time, bodies: bodies.collect(), probes: probes.collect() });
+    }
+
+    pub fn add_events(&mut self, events: Vec<Event>) {
+        for event in events {
+            self.events.push_front(event);
+        }
+        self.events.truncate(MOST_EVENTS);
+    }
+}

@@ -1,0 +1,33 @@
+//! What the window has to tell the user.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use crate::Error;
+
+const TOAST_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub struct Notices {
+    /// A heading and the message. It stays until it is closed or its cause is mended.
+    pub error: Option<(String, String)>,
+    /// A line of news, and when it goes.
+    pub toast: Option<(String, Instant)>,
+}
+
+impl Notices {
+    pub fn say(&mut self, news: impl Into<String>) {
+        self.toast = Some((news.into(), Instant::now() + TOAST_TIME));
+    }
+
+    /// Shows an error, and prints it where it can be copied from.
+    pub fn fail(&mut self, heading: impl Into<String>, error: &Error) {
+        print(format_args!("error: {error}"));
+        self.error = Some((heading.into(), error.to_string()));
+    }
+}
+
+/// A line on stderr. The window carries on if the terminal that started it has gone.
+pub fn print(line: std::fmt::Arguments) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

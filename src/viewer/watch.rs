@@ -1,0 +1,89 @@
+//! Notices when the files of a scene are saved.
+//!
+//! It watches their folders, because many editors save by renaming a new file over the old one,
+//! and takes an event only as a reason to compare sizes and dates.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use notify::{RecursiveMode, Watcher};
+use winit::event_loop::EventLoopProxy;
+
+use super::Message;
+
+/// A save can be several writes; this lets them finish.
+const QUIET: Duration = Duration::from_millis(150);
+
+/// Some files, and the size and date that each had, if it was there.
+#[derive(Debug, Clone, Default)]
+pub struct Stamps(BTreeMap<PathBuf, Option<(u64, Option<SystemTime>)>>);
+
+impl Stamps {
+    /// Adds files as they are now. One that is here already keeps its earlier stamp.
+    pub fn add(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        for file in files {
+            self.0.entry(std::path::absolute(&file).unwrap_or(file)).or_insert_with_key(|file| stamp(file));
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.keys().cloned()
+    }
+}
+
+fn stamp(file: &Path) -> Option<(u64, Option<SystemTime>)> {
+    file.metadata().ok().map(|data| (data.len(), data.modified().ok()))
+}
+
+pub struct Watch {
+    messages: EventLoopProxy<Message>,
+    watcher: Option<notify::RecommendedWatcher>,
+    stamps: Stamps,
+    /// When to look at the files next.
+    pub check_at: Option<Instant>,
+}
+
+impl Watch {
+    pub fn new(messages: EventLoopProxy<Message>) -> Self {
+        Self { messages, watcher: None, stamps: Stamps::default(), check_at: None }
+    }
+
+    /// Watches these files and no others. They may have changed since they were stamped.
+    pub fn follow(&mut self, stamps: Stamps) -> notify::Result<()> {
+        let targets = stamps.files().filter_map(|file| file.canonicalize().ok());
+        let folders: BTreeSet<PathBuf> =
+            stamps.files().chain(targets).filter_map(|file| Some(file.parent()?.to_owned())).collect();
+        self.stamps = stamps;
+        self.nudge();
+        let messages = self.messages.clone();
+        let watcher = self.watcher.insert(notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                // Sending fails only once the window has closed.
+                let _ = messages.send_event(Message::FolderChanged);
+            }
+        })?);
+        let mut present = folders.iter().filter(|folder| folder.is_dir());
+        present.try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
+    }
+
+    /// Something happened in a folder. A busy neighbour cannot put the check off.
+    pub fn nudge(&mut self) {
+        self.check_at.get_or_insert(Instant::now() + QUIET);
+    }
+
+    /// Takes the files as they are now for the ones that are loaded; says whether they differ.
+    pub fn accept(&mut self) -> bool {
+        let mut changed = false;
+        for (file, known) in &mut self.stamps.0 {
+            let now = stamp(file);
+            changed |= std::mem::replace(known, now) != now;
+        }
+        changed
+    }
+
+    /// Whether it is time to reload.
+    pub fn take_change(&mut self, now: Instant) -> bool {
+        self.check_at.take_if(|at| *at <= now).is_some() && self.accept()
+    }
+}
