@@ -1,12 +1,16 @@
 //! The command line: one file a command.
 
+mod bake;
+mod bench;
 mod check;
+mod clip;
 mod completions;
 mod examples;
 mod info;
 mod new;
 mod options;
 mod output;
+mod render;
 mod run;
 mod schema;
 mod summary;
@@ -49,6 +53,9 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Run(run::Args),
+    Render(render::Args),
+    Bake(bake::Args),
+    Bench(bench::Args),
     /// List the built-in scenes
     Examples,
     New(new::Args),
@@ -81,6 +88,9 @@ fn dispatch(cli: Cli) -> Result<()> {
         None => view::run(cli.view, options),
         Some(Command::Check(args)) => check::run(args, options),
         Some(Command::Run(args)) => run::run(args, options),
+        Some(Command::Render(args)) => render::run(args, options),
+        Some(Command::Bake(args)) => bake::run(args, options),
+        Some(Command::Bench(args)) => bench::run(args, options),
         Some(Command::Info) => info::run(options),
         Some(Command::Examples) => examples::run(),
         Some(Command::New(args)) => new::run(args, options),

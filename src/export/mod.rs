@@ -1,7 +1,27 @@
 //! Files for other programs: pictures, clips, baked meshes and tables.
 
+pub mod bake;
 mod csv;
+pub mod film;
 mod json;
+mod numbered;
+mod staging;
+
+use std::path::{Path, PathBuf};
 
 pub use csv::CsvTable;
 pub use json::JsonLines;
+use numbered::Numbered;
+pub use staging::Staging;
+
+use crate::model::Model;
+
+/// The files that a model was read from, which no output may replace.
+pub fn inputs(model: &Model) -> Vec<PathBuf> {
+    [model.scene.watched_files(), model.files.clone()].concat()
+}
+
+/// A path's extension in lower case, or nothing.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

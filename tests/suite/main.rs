@@ -1,8 +1,11 @@
 //! The integration tests, in one binary so that they link once.
 
+mod bake;
+mod bench;
 mod cli;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod film;
 mod harness;
 mod run;
 #[cfg(target_os = "linux")]

@@ -1,0 +1,101 @@
+//! `wobble bench`.
+
+mod scenes;
+mod suite;
+mod table;
+mod timing;
+
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressFinish};
+use serde::Serialize;
+
+use super::{Options, output};
+use crate::gpu::Gpu;
+use crate::{Error, Result};
+use suite::{Effort, Suite};
+use timing::{Timing, time_frames, warm_up};
+
+/// Time the solver on a scene, or on a suite of sizes
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  wobble bench                             the whole suite, in a few minutes
+  wobble bench staircase --seconds 2
+  wobble bench scene.toml --json")]
+pub struct Args {
+    /// A scene file, a mesh, or the name of an example [default: the suite]
+    file: Option<PathBuf>,
+    /// How much of FILE to simulate [default: 2]
+    #[arg(long, value_name = "S", requires = "file", value_parser = output::seconds)]
+    seconds: Option<f64>,
+    /// Run only the smallest sizes of the suite
+    #[arg(long, conflicts_with = "file")]
+    quick: bool,
+    /// Print one JSON object instead of tables
+    #[arg(long)]
+    json: bool,
+}
+
+/// Results, with what they were measured on.
+#[derive(Serialize)]
+struct Report<T> {
+    adapter: String,
+    backend: String,
+    driver: String,
+    software: bool,
+    #[serde(flatten)]
+    results: T,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<()> {
+    match &args.file {
+        Some(file) => time_scene(file, &args, options),
+        None => time_suite(&args, options),
+    }
+}
+
+fn time_scene(file: &Path, args: &Args, options: &Options) -> Result<()> {
+    let mut simulation = options.simulate(file)?;
+    let frames = args.seconds.unwrap_or(2.0) / simulation.frame_time();
+    let frames = frames.round().max(1.0) as u64;
+    let bar = output::progress("timing", frames);
+    warm_up(&mut simulation)?;
+    let seconds = time_frames(&mut simulation, frames, &|| bar.inc(1))?;
+    output::relay_warnings(&mut simulation, &bar);
+    output::fail_if_frozen(&simulation)?;
+    drop(bar);
+    let timing = Timing::of(&mut simulation, frames, seconds)?;
+    let tables = table::single(simulation.model().scene.name(), &timing);
+    print(simulation.gpu(), timing, &tables, args.json)
+}
+
+fn time_suite(args: &Args, options: &Options) -> Result<()> {
+    if !options.set.is_empty() {
+        let message = "--set changes a scene, so name one: `wobble bench FILE --set ...`";
+        return Err(Error::Input(message.into()));
+    }
+    let gpu = Gpu::open(&options.choice())?;
+    let effort = if args.quick { Effort::QUICK } else { Effort::FULL };
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    let suite = Suite::run(&gpu, &effort, &|part| spinner.set_message(format!("timing {part}")))?;
+    drop(spinner);
+    let tables = table::suite(&suite);
+    print(&gpu, suite, &tables, args.json)
+}
+
+fn print(gpu: &Gpu, results: impl Serialize, tables: &str, json: bool) -> Result<()> {
+    let info = &gpu.info;
+    let report = Report {
+        adapter: info.name.clone(),
+        backend: info.backend.to_string(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+        software: info.device_type == wgpu::DeviceType::Cpu,
+        results,
+    };
+    if json {
+        return output::print(serde_json::json!(report));
+    }
+    let kind = if report.software { ": a software driver, not a GPU" } else { "" };
+    output::print(format_args!("{}, {}, {}{kind}\n\n{tables}", report.adapter, report.backend, report.driver))
+}

@@ -1,0 +1,155 @@
+//! What a bake holds: meshes with names, and where they are in each frame.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Vec3};
+
+use crate::geometry::{DrawMesh, Mesh};
+
+/// A body, a skin or a collider, as it appears in the file.
+#[derive(Debug, Clone)]
+pub struct Actor {
+    pub name: String,
+    pub mesh: Arc<Mesh>,
+    pub draw: Arc<DrawMesh>,
+    pub finish: Finish,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It deforms. Actors of one `body` stay together when they are kept in place.
+    Soft { body: usize },
+    /// It only moves and turns.
+    Rigid,
+}
+
+/// The look that the scene gives an actor.
+#[derive(Debug, Clone, Copy)]
+pub struct Finish {
+    /// Linear RGB.
+    pub color: Vec3,
+    /// Whether `color` replaces the mesh's own colours and textures.
+    pub color_given: bool,
+    pub roughness: f32,
+    pub translucency: f32,
+    pub two_sided: bool,
+}
+
+/// A run of an actor's drawn triangles that share a material.
+pub struct Coat<'a> {
+    pub name: String,
+    pub triangles: Range<usize>,
+    /// Linear RGB, multiplied by the texture and the vertex colours.
+    pub color: Vec3,
+    pub texture: Option<&'a Arc<image::RgbaImage>>,
+}
+
+impl Actor {
+    /// Whether this is bare particles.
+    pub fn is_points(&self) -> bool {
+        self.draw.triangles.is_empty()
+    }
+
+    /// The colour of each of the mesh's vertices, where those show.
+    pub fn vertex_colors(&self) -> Option<&[Vec3]> {
+        let shown = !self.finish.color_given && !self.mesh.colors.is_empty();
+        shown.then_some(&self.mesh.colors)
+    }
+
+    pub fn coats(&self) -> Vec<Coat<'_>> {
+        let plain = |triangles| Coat {
+            name: self.name.clone(),
+            triangles,
+            color: match self.vertex_colors() {
+                Some(_) => Vec3::ONE,
+                None => self.finish.color,
+            },
+            texture: None,
+        };
+        if self.finish.color_given || self.is_points() {
+            return vec![plain(0..self.draw.triangles.len())];
+        }
+        let parts = self.draw.parts.iter().filter(|p| !p.triangles.is_empty());
+        parts
+            .map(|part| {
+                let mut coat = plain(part.triangles.start as usize..part.triangles.end as usize);
+                if let Some(own) = part.material.map(|m| &self.mesh.materials[m as usize]) {
+                    coat.name = format!("{} {}", self.name, own.name);
+                    coat.texture = own.texture.as_ref().filter(|_| !self.draw.uvs.is_empty());
+                    let untinted = coat.texture.map(|_| Vec3::ONE);
+                    coat.color = own.color.or(untinted).unwrap_or(coat.color);
+                }
+                coat
+            })
+            .collect()
+    }
+
+    /// The unit normal of each drawn vertex, with the mesh's vertices at `points`.
+    pub fn normals(&self, points: &[Vec3]) -> Vec<Vec3> {
+        let draw = &self.draw;
+        let fan_count = draw.fans.iter().max().map_or(0, |&last| last as usize + 1);
+        let mut sums = vec![DVec3::ZERO; fan_count];
+        for triangle in &draw.triangles {
+            let [a, b, c] = triangle.map(|v| points[draw.sources[v as usize] as usize].as_dvec3());
+            let area = (b - a).cross(c - a);
+            for &vertex in triangle {
+                sums[draw.fans[vertex as usize] as usize] += area;
+            }
+        }
+        let normal = |&fan: &u32| sums[fan as usize].normalize_or(DVec3::Y).as_vec3();
+        draw.fans.iter().map(normal).collect()
+    }
+}
+
+/// Where an actor is at one moment, as the simulation gives it.
+#[derive(Debug, Clone)]
+pub enum Placement {
+    /// World positions of the mesh's vertices, in the file's order.
+    Vertices(Vec<DVec3>),
+    /// Where the mesh's own origin is, and how it is turned.
+    Rigid(DVec3, DQuat),
+}
+
+impl Placement {
+    /// The placement a `share` of the way to a later one of the same actor.
+    pub fn toward(&self, later: &Self, share: f64) -> Self {
+        match (self, later) {
+            (Self::Vertices(from), Self::Vertices(to)) => {
+                Self::Vertices(from.iter().zip(to).map(|(a, b)| a.lerp(*b, share)).collect())
+            }
+            (Self::Rigid(from, turn), Self::Rigid(to, end)) => {
+                Self::Rigid(from.lerp(*to, share), turn.slerp(*end, share))
+            }
+            _ => later.clone(),
+        }
+    }
+}
+
+/// An actor in one frame, split into its travel and its shape.
+#[derive(Debug, Clone)]
+pub struct Pose {
+    pub translation: DVec3,
+    pub rotation: DQuat,
+    /// The mesh's vertices in the actor's own frame.
+    pub points: Vec<Vec3>,
+}
+
+impl Pose {
+    pub fn to_world(&self, point: Vec3) -> DVec3 {
+        self.translation + self.rotation * point.as_dvec3()
+    }
+
+    pub fn world_points(&self) -> Vec<Vec3> {
+        let world = |&point| self.to_world(point).as_vec3();
+        self.points.iter().map(world).collect()
+    }
+}
+
+/// The least and greatest of each coordinate.
+pub fn bounds(points: &[Vec3]) -> [Vec3; 2] {
+    let first = points.first().copied().unwrap_or_default();
+    let grow = |[min, max]: [Vec3; 2], &point: &Vec3| [min.min(point), max.max(point)];
+    points.iter().fold([first; 2], grow)
+}

@@ -1,0 +1,290 @@
+//! Binary glTF: a node for each actor, its travel in the node's track and its deformation in morph
+//! targets.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use image::RgbaImage;
+use serde_json::{Value, json};
+
+use super::clip::{Actor, Coat, Role};
+use super::fit::{self, Fit};
+use super::glb_container::{Container, Usage};
+use super::recording::Recording;
+
+/// Writes the clip with at most `max_targets` morph targets an actor. Returns the name and the
+/// worst error, in metres, of each actor that had to be fitted to them.
+pub fn write(
+    recording: &Recording,
+    name: &str,
+    max_targets: Option<usize>,
+    spool: File,
+    file: &mut impl Write,
+    progress: &dyn Fn(),
+) -> io::Result<Vec<(String, f32)>> {
+    let mut container = Container::new(spool);
+    let seconds = (0..recording.frames()).map(|f| (f as f64 / recording.timing.fps) as f32);
+    let mut writer = Writer {
+        times: container.times(&seconds.collect::<Vec<_>>())?,
+        container,
+        recording,
+        progress,
+        max_targets,
+        tracks: Vec::new(),
+        textures: Vec::new(),
+        errors: Vec::new(),
+    };
+    let nodes = (0..recording.actors.len()).map(|actor| writer.node(actor));
+    let scene = json!({ "name": name, "nodes": nodes.collect::<io::Result<Vec<_>>>()? });
+    writer.container.add("scenes", scene);
+    writer.animation(name);
+    writer.container.finish(file)?;
+    Ok(writer.errors)
+}
+
+/// About how large the file will be, in bytes.
+pub fn size(actors: &[Actor], frames: usize, targets: usize) -> f64 {
+    let soft = actors.iter().filter(|actor| actor.role != Role::Rigid);
+    let target_bytes = |actor: &Actor| 24 * actor.draw.sources.len() + 4 * frames;
+    soft.map(|a| target_bytes(a) as f64 * targets as f64).sum()
+}
+
+struct Writer<'a> {
+    recording: &'a Recording,
+    progress: &'a dyn Fn(),
+    max_targets: Option<usize>,
+    container: Container,
+    /// The accessor of the frames' times.
+    times: usize,
+    /// A node, what of it is animated, and the accessor of the values.
+    tracks: Vec<(usize, &'static str, usize)>,
+    textures: Vec<Arc<RgbaImage>>,
+    errors: Vec<(String, f32)>,
+}
+
+/// The accessors of an actor's morph targets, and of their weights over time.
+struct Morphs {
+    targets: Vec<Value>,
+    weights: usize,
+}
+
+/// An actor's drawn vertices in its own frame. Bare points have no normals.
+struct Shape {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+}
+
+impl Shape {
+    fn of(actor: &Actor, points: Vec<Vec3>) -> Self {
+        if actor.is_points() {
+            return Self { positions: points, normals: Vec::new() };
+        }
+        Self { positions: drawn(actor, &points), normals: actor.normals(&points) }
+    }
+}
+
+impl Writer<'_> {
+    /// Adds actor `index` as node `index`.
+    fn node(&mut self, index: usize) -> io::Result<usize> {
+        let actor = &self.recording.actors[index];
+        let base = Shape::of(actor, self.recording.pose(index, 0)?.points);
+        let attributes = self.attributes(actor, &base)?;
+        let morphs = match self.max_targets {
+            _ if actor.role == Role::Rigid => None,
+            Some(most) if most < self.recording.timing.last_frame => Some(self.fitted_targets(index, &base, most)?),
+            _ => Some(self.target_a_frame(index, &base)?),
+        };
+        let mut primitives = Vec::new();
+        for coat in actor.coats() {
+            let material = self.material(actor, &coat)?;
+            let mut primitive = json!({ "attributes": attributes, "material": material });
+            if actor.is_points() {
+                primitive["mode"] = json!(0);
+            } else {
+                let triangles = &actor.draw.triangles[coat.triangles];
+                primitive["indices"] = json!(self.container.indices(triangles)?);
+            }
+            if let Some(morphs) = &morphs {
+                primitive["targets"] = json!(morphs.targets);
+            }
+            primitives.push(primitive);
+        }
+        let mut mesh = json!({ "name": actor.name, "primitives": primitives });
+        if let Some(morphs) = morphs {
+            let names = (1..=morphs.targets.len()).map(|number| format!("shape{number}"));
+            mesh["extras"] = json!({ "targetNames": names.collect::<Vec<_>>() });
+            self.tracks.push((index, "weights", morphs.weights));
+        }
+        let (translation, rotation) = self.travel(index)?;
+        let node = json!({
+            "name": actor.name,
+            "mesh": self.container.add("meshes", mesh),
+            "translation": translation.to_array(),
+            "rotation": rotation.to_array(),
+        });
+        Ok(self.container.add("nodes", node))
+    }
+
+    fn attributes(&mut self, actor: &Actor, base: &Shape) -> io::Result<Value> {
+        let container = &mut self.container;
+        let mut attributes = json!({ "POSITION": container.positions(&base.positions)? });
+        if actor.is_points() {
+            return Ok(attributes);
+        }
+        attributes["NORMAL"] = json!(container.floats(&base.normals, Usage::Vertices)?);
+        if !actor.draw.uvs.is_empty() {
+            attributes["TEXCOORD_0"] = json!(container.floats(&actor.draw.uvs, Usage::Vertices)?);
+        }
+        if let Some(colors) = actor.vertex_colors() {
+            let colors: Vec<Vec3> = drawn(actor, colors).into_iter().map(unit_color).collect();
+            attributes["COLOR_0"] = json!(container.floats(&colors, Usage::Vertices)?);
+        }
+        Ok(attributes)
+    }
+
+    /// Adds tracks for whichever of the node's place and rotation changes, and returns their start.
+    fn travel(&mut self, node: usize) -> io::Result<(Vec3, Quat)> {
+        let (mut places, mut rotations) = (Vec::new(), Vec::<Quat>::new());
+        for frame in 0..self.recording.frames() {
+            let pose = self.recording.pose(node, frame)?;
+            places.push(pose.translation.as_vec3());
+            // Not every player takes the short way between keys of opposite sign.
+            let rotation = pose.rotation.as_quat().normalize();
+            let flipped = rotations.last().is_some_and(|r| r.dot(rotation) < 0.0);
+            rotations.push(if flipped { -rotation } else { rotation });
+        }
+        if places.iter().any(|&place| place != places[0]) {
+            let values = self.container.floats(&places, Usage::Other)?;
+            self.tracks.push((node, "translation", values));
+        }
+        if rotations.iter().any(|&rotation| rotation != rotations[0]) {
+            let values = self.container.floats(&rotations, Usage::Other)?;
+            self.tracks.push((node, "rotation", values));
+        }
+        Ok((places[0], rotations[0]))
+    }
+
+    /// The base shape is frame 0, and each later frame has a target that is on for it alone.
+    fn target_a_frame(&mut self, actor: usize, base: &Shape) -> io::Result<Morphs> {
+        let frames = self.recording.frames();
+        let mut targets = Vec::new();
+        for frame in 1..frames {
+            let points = self.recording.pose(actor, frame)?.points;
+            let shape = Shape::of(&self.recording.actors[actor], points);
+            targets.push(
+                self.target(&offsets(&shape.positions, &base.positions), &offsets(&shape.normals, &base.normals))?,
+            );
+            (self.progress)();
+        }
+        let weights = self.weights(targets.len(), |target, frame| (frame == target + 1).into())?;
+        Ok(Morphs { targets, weights })
+    }
+
+    fn fitted_targets(&mut self, index: usize, base: &Shape, most: usize) -> io::Result<Morphs> {
+        let (recording, progress) = (self.recording, self.progress);
+        let actor = &recording.actors[index];
+        let positions = |frame| {
+            let points = recording.pose(index, frame)?.points;
+            Ok(offsets(&drawn(actor, &points), &base.positions))
+        };
+        let normals = |frame| {
+            progress();
+            let shape = Shape::of(actor, recording.pose(index, frame)?.points);
+            Ok(offsets(&shape.normals, &base.normals))
+        };
+        let fit = Fit::new(&positions, recording.frames(), most)?;
+        let (shapes, curves) = (fit.targets(&positions)?, fit.weights());
+        let error = fit::worst_error(&positions, &shapes, &curves)?;
+        self.errors.push((actor.name.clone(), error));
+        let mut targets = Vec::new();
+        for (positions, normals) in shapes.iter().zip(fit.targets(&normals)?) {
+            targets.push(self.target(positions, &normals)?);
+        }
+        let weights = self.weights(targets.len(), |target, frame| curves[target][frame])?;
+        Ok(Morphs { targets, weights })
+    }
+
+    fn target(&mut self, positions: &[f32], normals: &[f32]) -> io::Result<Value> {
+        let positions = self.container.positions(bytemuck::cast_slice(positions))?;
+        let mut target = json!({ "POSITION": positions });
+        if !normals.is_empty() {
+            let normals: &[Vec3] = bytemuck::cast_slice(normals);
+            target["NORMAL"] = json!(self.container.floats(normals, Usage::Vertices)?);
+        }
+        Ok(target)
+    }
+
+    fn weights(&mut self, targets: usize, of: impl Fn(usize, usize) -> f32) -> io::Result<usize> {
+        for frame in 0..self.recording.frames() {
+            let row: Vec<f32> = (0..targets).map(|target| of(target, frame)).collect();
+            self.container.append(&row)?;
+        }
+        self.container.end_floats(1, Usage::Other, json!({}))
+    }
+
+    fn material(&mut self, actor: &Actor, coat: &Coat) -> io::Result<usize> {
+        let mut surface = json!({
+            "baseColorFactor": unit_color(coat.color).extend(1.0).to_array(),
+            "metallicFactor": 0,
+            "roughnessFactor": actor.finish.roughness,
+        });
+        if let Some(texture) = coat.texture {
+            surface["baseColorTexture"] = json!({ "index": self.texture(texture)? });
+        }
+        let mut material = json!({
+            "name": coat.name,
+            "pbrMetallicRoughness": surface,
+            "doubleSided": actor.finish.two_sided,
+        });
+        if actor.finish.translucency > 0.0 {
+            const TRANSMISSION: &str = "KHR_materials_transmission";
+            self.container.uses_extension(TRANSMISSION);
+            material["extensions"][TRANSMISSION]["transmissionFactor"] = json!(actor.finish.translucency);
+        }
+        Ok(self.container.add("materials", material))
+    }
+
+    fn texture(&mut self, picture: &Arc<RgbaImage>) -> io::Result<usize> {
+        if let Some(known) = self.textures.iter().position(|known| known == picture) {
+            return Ok(known);
+        }
+        self.textures.push(Arc::clone(picture));
+        self.container.append(&super::textures::png(picture)?)?;
+        let view = self.container.end_view(Usage::Other)?;
+        let image = json!({ "bufferView": view, "mimeType": "image/png" });
+        let source = self.container.add("images", image);
+        Ok(self.container.add("textures", json!({ "source": source })))
+    }
+
+    fn animation(&mut self, name: &str) {
+        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        for (sampler, (node, path, values)) in self.tracks.iter().enumerate() {
+            samplers.push(json!({ "input": self.times, "output": values }));
+            channels.push(json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+        }
+        if !channels.is_empty() {
+            let animation = json!({ "name": name, "samplers": samplers, "channels": channels });
+            self.container.add("animations", animation);
+        }
+    }
+}
+
+/// A value for each drawn vertex, from one for each of the mesh's.
+fn drawn(actor: &Actor, values: &[Vec3]) -> Vec<Vec3> {
+    if actor.is_points() {
+        return values.to_vec();
+    }
+    let sources = actor.draw.sources.iter();
+    sources.map(|&source| values[source as usize]).collect()
+}
+
+fn offsets(values: &[Vec3], base: &[Vec3]) -> Vec<f32> {
+    let differences = values.iter().zip(base).map(|(value, base)| value - base);
+    differences.flat_map(|d| d.to_array()).collect()
+}
+
+fn unit_color(color: Vec3) -> Vec3 {
+    color.clamp(Vec3::ZERO, Vec3::ONE)
+}

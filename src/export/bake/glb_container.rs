@@ -1,0 +1,130 @@
+//! The container of a binary glTF: JSON in memory, and the buffer streamed through a file.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+
+use glam::Vec3;
+use serde_json::{Map, Value, json};
+
+use super::clip::bounds;
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+
+/// What the bytes of a buffer view are for.
+#[derive(Clone, Copy)]
+pub enum Usage {
+    Vertices,
+    Indices,
+    Other,
+}
+
+pub struct Container {
+    root: Map<String, Value>,
+    buffer: BufWriter<File>,
+    /// Bytes written so far, and where the view being written starts.
+    length: u64,
+    view_start: u64,
+}
+
+impl Container {
+    pub fn new(spool: File) -> Self {
+        let generator = concat!("wobble ", env!("CARGO_PKG_VERSION"));
+        let asset = json!({ "version": "2.0", "generator": generator });
+        Self {
+            root: Map::from_iter([("asset".into(), asset), ("scene".into(), json!(0))]),
+            buffer: BufWriter::new(spool),
+            length: 0,
+            view_start: 0,
+        }
+    }
+
+    /// Appends to a top-level list and returns the index. Lists start here, as glTF forbids empty
+    /// ones.
+    pub fn add(&mut self, list: &str, item: Value) -> usize {
+        let items = self.root.entry(list).or_insert_with(|| json!([]));
+        items.as_array_mut().map_or(0, |items| {
+            items.push(item);
+            items.len() - 1
+        })
+    }
+
+    pub fn uses_extension(&mut self, name: &str) {
+        let used = self.root.get("extensionsUsed").and_then(Value::as_array);
+        if !used.is_some_and(|used| used.iter().any(|known| known == name)) {
+            self.add("extensionsUsed", json!(name));
+        }
+    }
+
+    /// Adds to the view that the next [`Self::end_view`] closes.
+    pub fn append<T: bytemuck::Pod>(&mut self, values: &[T]) -> io::Result<()> {
+        self.length += size_of_val(values) as u64;
+        self.buffer.write_all(bytemuck::cast_slice(values))
+    }
+
+    pub fn end_view(&mut self, usage: Usage) -> io::Result<usize> {
+        let length = self.length - self.view_start;
+        let mut view = json!({ "buffer": 0, "byteOffset": self.view_start, "byteLength": length });
+        match usage {
+            Usage::Vertices => view["target"] = json!(34962),
+            Usage::Indices => view["target"] = json!(34963),
+            Usage::Other => {}
+        }
+        self.append(&[0_u8; 3][..(length.next_multiple_of(4) - length) as usize])?;
+        self.view_start = self.length;
+        Ok(self.add("bufferViews", view))
+    }
+
+    /// Closes the view as floats, `width` to an element, with any further accessor `fields`.
+    pub fn end_floats(&mut self, width: usize, usage: Usage, mut fields: Value) -> io::Result<usize> {
+        fields["count"] = json!((self.length - self.view_start) / (4 * width as u64));
+        fields["type"] = json!(["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1]);
+        fields["componentType"] = json!(FLOAT);
+        fields["bufferView"] = json!(self.end_view(usage)?);
+        Ok(self.add("accessors", fields))
+    }
+
+    /// An accessor of `f32`s or of vectors of them.
+    pub fn floats<T: bytemuck::Pod>(&mut self, values: &[T], usage: Usage) -> io::Result<usize> {
+        self.append(values)?;
+        self.end_floats(size_of::<T>() / 4, usage, json!({}))
+    }
+
+    pub fn positions(&mut self, points: &[Vec3]) -> io::Result<usize> {
+        let [min, max] = bounds(points).map(|corner| corner.to_array());
+        self.append(points)?;
+        self.end_floats(3, Usage::Vertices, json!({ "min": min, "max": max }))
+    }
+
+    pub fn times(&mut self, seconds: &[f32]) -> io::Result<usize> {
+        self.append(seconds)?;
+        let ends = json!({ "min": [seconds.first()], "max": [seconds.last()] });
+        self.end_floats(1, Usage::Other, ends)
+    }
+
+    pub fn indices(&mut self, triangles: &[[u32; 3]]) -> io::Result<usize> {
+        self.append(triangles)?;
+        let accessor = json!({
+            "bufferView": self.end_view(Usage::Indices)?,
+            "componentType": UNSIGNED_INT,
+            "count": 3 * triangles.len(),
+            "type": "SCALAR",
+        });
+        Ok(self.add("accessors", accessor))
+    }
+
+    pub fn finish(mut self, file: &mut impl Write) -> io::Result<()> {
+        self.add("buffers", json!({ "byteLength": self.length }));
+        let mut text = serde_json::to_vec(&self.root)?;
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let total = u32::try_from(28 + text.len() as u64 + self.length)
+            .map_err(|_| io::Error::other("a .glb holds at most 4 GB; use --targets"))?;
+        let header = [*b"glTF", 2_u32.to_le_bytes(), total.to_le_bytes(), (text.len() as u32).to_le_bytes(), *b"JSON"];
+        file.write_all(header.as_flattened())?;
+        file.write_all(&text)?;
+        file.write_all([(self.length as u32).to_le_bytes(), *b"BIN\0"].as_flattened())?;
+        let mut buffer = self.buffer.into_inner()?;
+        buffer.rewind()?;
+        io::copy(&mut buffer, file).map(drop)
+    }
+}

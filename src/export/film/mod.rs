@@ -1,0 +1,115 @@
+//! Pictures and clips, in the format that the file's extension names.
+
+mod gif;
+mod mp4;
+mod palette;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+use self::gif::Gif;
+use self::mp4::Mp4;
+use super::{Numbered, Staging};
+use crate::{Error, Result};
+
+/// What `wobble render` can write.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Picture,
+    NumberedPictures,
+    Gif,
+    Mp4,
+}
+
+impl Format {
+    /// A PNG is a sequence when it has a duration or its name has a place for a number.
+    pub fn of(path: &Path, has_duration: bool) -> Result<Self> {
+        match super::extension(path).as_str() {
+            "png" if has_duration || Numbered::new(path).marked => Ok(Self::NumberedPictures),
+            "png" => Ok(Self::Picture),
+            "gif" => Ok(Self::Gif),
+            "mp4" => Ok(Self::Mp4),
+            _ => Err(Error::Input(format!(
+                "cannot render to {}: end the name in .png, .gif or .mp4. For meshes, use `wobble \
+                 bake`.",
+                path.display()
+            ))),
+        }
+    }
+
+    /// The highest frame rate that players honour.
+    pub fn max_fps(self) -> f64 {
+        match self {
+            // Browsers slow a delay under 2/100 s down to 10/100 s.
+            Self::Gif => 50.0,
+            _ => f64::INFINITY,
+        }
+    }
+}
+
+enum Encoder {
+    Picture(PathBuf),
+    Numbered(Numbered),
+    Gif(Gif, PathBuf),
+    Mp4(Mp4),
+}
+
+/// Takes pictures of one size, and on [`Self::finish`] replaces the output with them.
+pub struct Film {
+    // Declared first: ffmpeg must end before its folder is removed.
+    encoder: Encoder,
+    staging: Staging,
+    frames: usize,
+}
+
+impl Film {
+    pub fn create(path: &Path, format: Format, size: [u32; 2], fps: f64, inputs: &[PathBuf]) -> Result<Self> {
+        let mut staging = Staging::beside(path, inputs)?;
+        if format != Format::NumberedPictures {
+            staging.check(path)?;
+        }
+        let encoder = match format {
+            Format::Picture => Encoder::Picture(path.to_owned()),
+            Format::NumberedPictures => Encoder::Numbered(Numbered::new(path)),
+            Format::Gif => Encoder::Gif(Gif::new(staging.scratch()?, size, fps)?, path.to_owned()),
+            Format::Mp4 => Encoder::Mp4(Mp4::start(&mut staging, path, size, fps)?),
+        };
+        Ok(Self { encoder, staging, frames: 0 })
+    }
+
+    pub fn push(&mut self, picture: &RgbaImage) -> Result<()> {
+        let colors: Vec<[u8; 3]> = picture.pixels().map(|p| [p[0], p[1], p[2]]).collect();
+        let staging = &mut self.staging;
+        let png = |file: &mut io::BufWriter<_>| write_png(file, &colors, picture.dimensions());
+        match &mut self.encoder {
+            Encoder::Picture(path) => staging.write(path, png)?,
+            Encoder::Numbered(names) => staging.write(&names.path(self.frames), png)?,
+            Encoder::Gif(gif, _) => gif.push(colors).map_err(|error| staging.failed(&error))?,
+            Encoder::Mp4(mp4) => mp4.push(colors.as_flattened())?,
+        }
+        self.frames += 1;
+        Ok(())
+    }
+
+    /// Puts the files in place and returns any warnings.
+    pub fn finish(mut self) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        match self.encoder {
+            Encoder::Picture(_) => {}
+            Encoder::Numbered(names) => warnings.extend(names.leftovers(self.frames)),
+            Encoder::Gif(gif, path) => self.staging.write(&path, |file| gif.encode(file))?,
+            Encoder::Mp4(mut mp4) => mp4.finish()?,
+        }
+        self.staging.commit()?;
+        Ok(warnings)
+    }
+}
+
+fn write_png(file: impl Write, colors: &[[u8; 3]], (width, height): (u32, u32)) -> io::Result<()> {
+    let encoder = PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
+    let layout = image::ExtendedColorType::Rgb8;
+    image::ImageEncoder::write_image(encoder, colors.as_flattened(), width, height, layout).map_err(io::Error::other)
+}

@@ -1,0 +1,137 @@
+// Bakes scene.toml, then has the Khronos validator read the files and three.js play them.
+// WOBBLE names the program; the default is the debug build.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import validator from "gltf-validator";
+import { AnimationMixer, LoopOnce, Mesh, Points, Texture, Vector3 } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+/** @typedef {import("three/addons/loaders/GLTFLoader.js").GLTF} GLTF */
+/** @typedef {{ name: string, vertices: number[][], particles: number[][] }} Body */
+
+/** @param {string} path */
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const SCENE = here("scene.toml");
+
+/** @param {string[]} words */
+function wobble(...words) {
+  const program = process.env.WOBBLE ?? here("../../target/debug/wobble");
+  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe" });
+}
+
+/**
+ * Bakes one second, which must be free of the validator's errors and warnings, and loads it.
+ * @param {string[]} options
+ * @returns {Promise<GLTF>}
+ */
+async function bake(...options) {
+  const folder = mkdtempSync(join(tmpdir(), "wobble-"));
+  try {
+    const path = join(folder, "clip.glb");
+    wobble("bake", SCENE, "-o", path, "--seconds", "1", ...options);
+    const bytes = new Uint8Array(readFileSync(path));
+    const { issues } = await validator.validateBytes(bytes);
+    assert.deepEqual(
+      issues.messages.filter((message) => message.severity < 2),
+      [],
+    );
+    // Node cannot decode pictures; the validator has checked them.
+    const blankTextures = { name: "blank textures", loadTexture: async () => new Texture() };
+    return await new GLTFLoader().register(() => blankTextures).parseAsync(bytes.buffer, "");
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/**
+ * Where three.js draws the vertices of a named node at a time in the clip.
+ * @param {GLTF} gltf
+ * @param {string} name
+ * @param {number} seconds
+ */
+function drawn(gltf, name, seconds) {
+  const mixer = new AnimationMixer(gltf.scene);
+  const action = mixer.clipAction(gltf.animations[0]).setLoop(LoopOnce, 1).play();
+  action.clampWhenFinished = true;
+  mixer.update(seconds);
+  gltf.scene.updateMatrixWorld();
+  /** @type {Vector3[]} */
+  const vertices = [];
+  const node = gltf.scene.children.find((child) => child.userData.name === name);
+  assert.ok(node, `no node is named ${name}`);
+  node.traverse((part) => {
+    if (!(part instanceof Mesh || part instanceof Points)) return;
+    for (let index = 0; index < part.geometry.attributes.position.count; index++) {
+      const local = Mesh.prototype.getVertexPosition.call(part, index, new Vector3());
+      vertices.push(part.localToWorld(local));
+    }
+  });
+  mixer.stopAllAction();
+  assert.ok(vertices.length > 0, `${name} has no vertices`);
+  return vertices;
+}
+
+/**
+ * Asserts that the clip at one time shows every body as the simulation has it at another.
+ * @param {GLTF} gltf
+ * @param {number} inClip
+ * @param {number} simulated
+ * @param {number} tolerance metres
+ */
+function assertMatchesRun(gltf, inClip, simulated, tolerance) {
+  const lines = wobble(
+    "run",
+    SCENE,
+    "--seconds",
+    `${simulated}`,
+    "--json",
+    "--full",
+    "--every",
+    "999",
+  );
+  /** @type {Body[]} */
+  const bodies = JSON.parse(lines.trim().split("\n").at(-1) ?? "").bodies;
+  for (const body of bodies) {
+    const points = body.vertices.length > 0 ? body.vertices : body.particles;
+    const expected = points.map((point) => new Vector3().fromArray(point));
+    for (const vertex of drawn(gltf, body.name, inClip)) {
+      const miss = Math.min(...expected.map((point) => point.distanceTo(vertex)));
+      assert.ok(miss < tolerance, `a vertex of ${body.name} is ${miss} m off`);
+    }
+  }
+}
+
+test("three.js plays what the simulation did, and moves the colliders", async () => {
+  const gltf = await bake("--colliders", "--clip", 'a "drop"');
+  assert.equal(gltf.animations[0].name, 'a "drop"');
+  assert.equal(gltf.animations[0].duration, 1);
+  assertMatchesRun(gltf, 0.5, 0.5, 1e-4);
+  const turnedCorner = new Vector3(1.05, 1.2, -1.9);
+  assert.ok(drawn(gltf, "paddle", 0.5).some((vertex) => vertex.distanceTo(turnedCorner) < 1e-4));
+});
+
+test("a later start and another frame rate show the same motion", async () => {
+  assertMatchesRun(await bake("--start", "0.25", "--fps", "24"), 0.5, 0.75, 1e-4);
+});
+
+test("a clip fitted to few targets stays close", async () => {
+  const gltf = await bake("--fps", "60", "--targets", "16");
+  gltf.scene.traverse((part) => {
+    if (part instanceof Mesh) assert.ok(part.geometry.morphAttributes.normal.length <= 16);
+  });
+  assertMatchesRun(gltf, 0.5, 0.5, 0.01);
+});
+
+test("a loop ends where it starts", async () => {
+  const gltf = await bake("--loop", "--in-place", "--body", "gem");
+  const [first, middle, last] = [0, 0.5, 1].map((seconds) => drawn(gltf, "gem", seconds));
+  assert.ok(first.every((vertex, index) => vertex.distanceTo(last[index]) < 1e-5));
+  assert.ok(first.some((vertex, index) => vertex.distanceTo(middle[index]) > 0.05));
+});

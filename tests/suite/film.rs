@@ -1,0 +1,123 @@
+//! `wobble render` writes pictures and clips, whole or not at all.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::process::Command;
+
+use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, RgbaImage};
+
+use crate::harness::{Outcome, Sandbox, assert_says};
+
+const DROP: &str = r#"
+[[collider]]
+shape = "plane"
+
+[[body]]
+shape = { box = [0.5, 0.5, 0.5] }
+resolution = 2
+position = [0, 1, 0]
+color = "red"
+"#;
+
+fn arguments(options: &str) -> Vec<&str> {
+    let fixed = ["render", "scene.toml", "--size", "81x61"];
+    fixed.into_iter().chain(options.split(' ')).collect()
+}
+
+fn render(sandbox: &Sandbox, options: &str) -> Outcome {
+    sandbox.wobble(&arguments(options))
+}
+
+fn picture(sandbox: &Sandbox, name: &str) -> RgbaImage {
+    image::open(sandbox.path(name)).unwrap().into_rgba8()
+}
+
+/// The mean difference of a channel, in levels of 255.
+fn difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
+    let levels = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b)));
+    levels.sum::<f64>() / a.len() as f64
+}
+
+#[test]
+fn stills_numbered_pictures_and_gifs_show_the_same_moments() {
+    let sandbox = Sandbox::with_scene(DROP);
+    render(&sandbox, "-o still.png --at 0.3");
+    render(&sandbox, "-o frames/f.png --at 0.1 --seconds 0.3 --fps 10");
+    render(&sandbox, "-o clip.GIF --at 0.1 --seconds 0.3 --fps 10");
+
+    let still = picture(&sandbox, "still.png");
+    assert_eq!(still.dimensions(), (81, 61));
+    assert_eq!(fs::read_dir(sandbox.path("frames")).unwrap().count(), 3);
+    assert!(picture(&sandbox, "frames/f_0002.png") == still);
+    let fall = difference(&picture(&sandbox, "frames/f_0000.png"), &still);
+
+    let gif = GifDecoder::new(BufReader::new(File::open(sandbox.path("clip.GIF")).unwrap()));
+    let frames = gif.unwrap().into_frames().collect_frames().unwrap();
+    assert_eq!(frames.len(), 3);
+    let loss = difference(frames[2].buffer(), &still);
+    assert!(loss < 1.5 && fall > loss, "loss {loss}, fall {fall}");
+}
+
+#[test]
+fn an_mp4_of_an_odd_size_holds_every_frame() {
+    let sandbox = Sandbox::with_scene(DROP);
+    render(&sandbox, "-o clip.mp4 --seconds 0.3 --fps 10");
+    let decoded = Command::new("ffmpeg")
+        .arg("-i")
+        .arg(sandbox.path("clip.mp4"))
+        .args("-f rawvideo -pix_fmt rgb24 -".split(' '))
+        .output()
+        .unwrap();
+    assert_eq!(decoded.stdout.len(), 3 * 82 * 62 * 3);
+}
+
+#[test]
+fn without_ffmpeg_an_earlier_clip_stays_and_the_message_says_what_to_install() {
+    let sandbox = Sandbox::with_scene(DROP);
+    sandbox.write("clip.mp4", "earlier");
+    let mut command = sandbox.command(&arguments("-o clip.mp4"));
+    let output = command.env("PATH", sandbox.path("")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["install ffmpeg", ".gif"]);
+    assert_eq!(sandbox.read("clip.mp4"), "earlier");
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_sequence_leaves_earlier_pictures_and_no_litter() {
+    let sandbox = Sandbox::with_scene(DROP);
+    sandbox.write("f_0000.png", "earlier");
+    let mut command = sandbox.command(&arguments("-o f.png --seconds 1000"));
+    let mut child = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+    let entries = || fs::read_dir(sandbox.path("")).unwrap().flatten();
+    let has_begun = |entry: fs::DirEntry| fs::read_dir(entry.path()).is_ok_and(|f| f.count() > 1);
+    while !entries().any(has_begun) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    let interrupt = format!("kill -INT {}", child.id());
+    Command::new("sh").args(["-c", &interrupt]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(sandbox.read("f_0000.png"), "earlier");
+    assert_eq!(entries().count(), 2);
+}
+
+#[test]
+fn mistaken_options_are_refused_with_a_remedy() {
+    let sandbox = Sandbox::with_scene(DROP);
+    for (options, words) in [
+        ("-o a.jpg", [".png", ".gif"]),
+        ("-o a.gif --fps 60", ["50", ".mp4"]),
+        ("-o a.gif --fps nan", ["--fps", "such as 30"]),
+        ("-o a.gif --seconds 0", ["less than a frame", "--seconds"]),
+    ] {
+        assert_says(&sandbox.refusal(&arguments(options)), &words);
+    }
+    for size in ["0x10", "big", "99999x99999"] {
+        let message = sandbox.refusal(&["render", "scene.toml", "-o", "a.png", "--size", size]);
+        assert_says(&message, &[size, "pixels"]);
+    }
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
