@@ -76,6 +76,7 @@ impl App {
             if !work.finishes_soon(&self.screen.gpu) {
                 return Ok(ControlFlow::Poll);
             }
+            self.screen.gpu.check()?;
             self.clock.measured(work.steps, work.started.elapsed());
             if let Some(player) = self.player.as_mut().filter(|_| work.steps > 0) {
                 player.collect(self.pointer.is_grabbing())?;
@@ -287,7 +288,7 @@ impl App {
         };
         let view_size = self.view_size();
         let mut asked = Vec::new();
-        let input = self.screen.input.take_egui_input(&self.screen.window);
+        let input = self.screen.take_input();
         let output = self.screen.input.egui_ctx().clone().run_ui(input, |ui| {
             if let Some(player) = &mut self.player {
                 player.view_size = view_size;

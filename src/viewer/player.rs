@@ -76,9 +76,7 @@ impl Player {
     pub fn collect(&mut self, is_grabbing: bool) -> Result<()> {
         self.simulation.poll()?;
         self.history.add_events(self.simulation.take_events());
-        let frozen = self.simulation.frozen().into_iter();
-        let frozen = frozen.map(|name| format!("`{name}` went out of range and is frozen; R starts again"));
-        let warnings = self.simulation.take_warnings().into_iter().chain(frozen).collect();
+        let warnings = self.simulation.take_warnings();
         self.warn(warnings);
         let state = self.simulation.latest();
         if let Some(state) = state {

@@ -67,6 +67,18 @@ impl Screen {
         (!size.contains(&0)).then(|| size.map(|side| side.min(longest)))
     }
 
+    /// egui's input for one picture. It ends at the first press or release, and the rest waits for
+    /// the next: on a slow machine a whole click or drag fits between two, and egui would miss it.
+    pub fn take_input(&mut self) -> egui::RawInput {
+        let mut input = self.input.take_egui_input(&self.window);
+        let button = input.events.iter().position(|event| matches!(event, egui::Event::PointerButton { .. }));
+        if let Some(index) = button {
+            self.input.egui_input_mut().events = input.events.split_off(index + 1);
+            self.input.egui_ctx().request_repaint();
+        }
+        input
+    }
+
     /// The next image to draw on, or `None` to try again later.
     pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         let Some(size) = self.size() else { return Ok(None) };

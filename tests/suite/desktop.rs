@@ -13,7 +13,7 @@ pub const SIZE: [u32; 2] = [720, 480];
 /// The columns that the panel leaves to the scene.
 pub const VIEW_WIDTH: u32 = 410;
 /// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Ends the process when the test does, however it does.
 struct Process(Child);
