@@ -48,7 +48,7 @@ struct Placement {
     @location(8) row_x: vec4f,
     @location(9) row_y: vec4f,
     @location(10) row_z: vec4f,
-    // x: opacity when ghosted. y: brightness when ghosted. z: 1 to colour by strain.
+    // x: opacity when ghosted. y: the share of white mixed in. z: 1 to colour by strain.
     @location(11) style: vec4f,
 }
 

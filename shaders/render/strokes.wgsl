@@ -128,7 +128,7 @@ fn stroke_fragment(ink: Ink) -> @location(0) vec4f {
     let local = ink.local.xy / ink.local.z;
     let offset = vec2f(local.x - clamp(local.x, 0.0, ink.size.x), local.y);
     let cover = saturate(ink.size.y + 0.5 - length(offset));
-    if cover < 0.05 {
+    if cover < 0.2 {
         discard;
     }
     let shading = 1.15 - 0.5 * length(offset / ink.size.y - vec2f(-0.35, 0.35));

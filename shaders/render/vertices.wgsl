@@ -32,7 +32,7 @@ fn mesh_vertex(vertex: MeshVertex, placement: Placement) -> Surface {
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
     out.normal = place(placement, vec4f(vertex.normal, 0.0));
     out.uv = vertex.uv;
-    out.color = vec4f(linear_from_srgb(vertex.color.rgb) * placement.style.y, vertex.color.a);
+    out.color = vec4f(mix(linear_from_srgb(vertex.color.rgb), vec3f(1.0), placement.style.y), vertex.color.a);
     out.finish = vec4f(vertex.finish.x, vertex.thickness, vertex.finish.y, placement.style.x);
     out.strain = vec2f(vertex.position_and_strain.w, placement.style.z);
     return out;

@@ -11,7 +11,7 @@ use crate::scene::Scene;
 pub const STRAIN_LIMIT: f32 = 0.2;
 /// sRGB, from squashed to stretched, at −1, −1/4, 0, 1/4 and 1 times [`STRAIN_LIMIT`].
 pub const STRAIN_COLORS: [[u8; 3]; 5] =
-    [[36, 72, 255], [30, 185, 245], [160, 172, 170], [255, 190, 30], [245, 30, 30]];
+    [[36, 72, 255], [30, 185, 245], [104, 114, 130], [255, 190, 30], [245, 30, 30]];
 
 const STUDIO_BACKGROUND: [u8; 3] = [226, 231, 239];
 const PAPER_BACKGROUND: [u8; 3] = [248, 245, 239];

@@ -15,6 +15,8 @@ const CAGE: [u8; 3] = [38, 44, 66];
 const PARTICLES: [u8; 3] = [20, 150, 255];
 const CONTACTS: [u8; 3] = [255, 0, 170];
 
+type List = fn(&Simulation) -> Vec<Stroke>;
+
 #[derive(Default)]
 pub struct Overlays {
     springs: OnceCell<Option<Strokes>>,
@@ -32,7 +34,7 @@ impl Overlays {
         views: Views,
     ) -> impl Iterator<Item = &Strokes> {
         let particle_buffer = simulation.particle_buffer();
-        let layers: [(bool, _, _, fn(&Simulation) -> Vec<Stroke>); 4] = [
+        let layers: [(bool, _, _, List); 4] = [
             (views.springs, &self.springs, particle_buffer, springs),
             (views.cage, &self.cage, particle_buffer, cage),
             (views.particles, &self.particles, particle_buffer, particles),
@@ -50,7 +52,7 @@ fn springs(simulation: &Simulation) -> Vec<Stroke> {
     let stride = model.spring_count() / Strokes::most(&simulation.gpu().device) + 1;
     let mut strokes = Vec::new();
     for (index, body) in model.bodies.iter().enumerate() {
-        let pen = Stroke::pen(Kind::Spring, 0.03 * body.spacing, Vec3::ONE);
+        let pen = Stroke::pen(Kind::Spring, 0.025 * body.spacing, Vec3::ONE);
         strokes.extend(model.springs(index).into_iter().step_by(stride).map(|(ends, rest_length)| {
             Stroke { rest_length, ..pen.between(ends.map(|end| body.particles.start + end)) }
         }));

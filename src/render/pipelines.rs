@@ -37,7 +37,7 @@ pub enum Geometry {
     Strokes,
 }
 
-/// What becomes of fragments. Each is an entry point of the shaders.
+/// What becomes of fragments. Each has an entry point in the shaders.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shading {
     Caster,
@@ -51,6 +51,8 @@ pub enum Shading {
     Flat,
     Paper,
     Stroke,
+    /// A stroke that hides what is behind it.
+    Wire,
 }
 
 impl Shading {
@@ -66,7 +68,7 @@ impl Shading {
             Self::Ghost => "ghost_fragment",
             Self::Flat => "flat_fragment",
             Self::Paper => "paper_fragment",
-            Self::Stroke => "stroke_fragment",
+            Self::Stroke | Self::Wire => "stroke_fragment",
         }
     }
 
@@ -78,7 +80,7 @@ impl Shading {
         };
         match self {
             Self::FarSide => Some(wgpu::BlendState { color: multiply, alpha: multiply }),
-            Self::Ghost | Self::Flat | Self::Stroke => Some(wgpu::BlendState::ALPHA_BLENDING),
+            Self::Ghost | Self::Flat | Self::Stroke | Self::Wire => Some(wgpu::BlendState::ALPHA_BLENDING),
             _ => None,
         }
     }
@@ -201,7 +203,7 @@ impl Pipelines {
         let frame = Some(&self.frame_layout);
         let layout = match shading {
             Caster => self.layout(&[frame]),
-            Stroke => self.layout(&[frame, Some(&self.stroke_layout)]),
+            Stroke | Wire => self.layout(&[frame, Some(&self.stroke_layout)]),
             _ => self.layout(&[frame, Some(&self.lighting_layout), Some(&self.albedo_layout)]),
         };
         let is_final = !matches!(shading, Caster | OpaqueBackdrop | PlaneBackdrop | FarSide);
@@ -220,7 +222,7 @@ impl Pipelines {
             blend: shading.blend(),
             write_mask: wgpu::ColorWrites::ALL,
         };
-        let module = &self.modules[usize::from(shading == Stroke)];
+        let module = &self.modules[usize::from(geometry == Geometry::Strokes)];
         let (entry_point, buffers) = vertex_inputs(geometry);
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(shading.entry_point()),
@@ -229,7 +231,7 @@ impl Pipelines {
             primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(shading.blend().is_none() && shading != Paper),
+                depth_write_enabled: Some(!matches!(shading, FarSide | Ghost | Flat | Paper | Stroke)),
                 depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),

@@ -12,7 +12,7 @@ use crate::simulation::Simulation;
 pub enum Slot {
     /// The world, for the surfaces of bodies.
     Bodies,
-    /// The same, as dark glass.
+    /// The same, as frosted glass.
     Glass,
     /// The world, for skins that are sensors.
     Sensors,
@@ -61,11 +61,11 @@ impl Placements {
         let model = simulation.model();
         let is_flat = model.scene.world.is_flat();
         let origin = frame.origin.as_dvec3();
-        let style = |opacity: f32, brightness: f32, strain: bool| {
-            Vec4::new(opacity, brightness, f32::from(strain), 0.0)
+        let style = |opacity: f32, paleness: f32, strain: bool| {
+            Vec4::new(opacity, paleness, f32::from(strain), 0.0)
         };
-        let plain = style(1.0, 1.0, false);
-        let sensor = style(if is_flat { 0.25 } else { 0.14 }, 1.0, false);
+        let plain = style(1.0, 0.0, false);
+        let sensor = style(if is_flat { 0.25 } else { 0.14 }, 0.0, false);
         // A plane's square stays under the camera, moving by whole cells of its grid.
         let to_horizon = |pose: DAffine3| {
             let cell = 10.0 * grid;
@@ -77,9 +77,8 @@ impl Placements {
         let colliders = (0..model.colliders.len()).map(Slot::Collider);
         for (value, slot) in self.values.iter_mut().zip(SHARED.into_iter().chain(colliders)) {
             let (pose, style) = match slot {
-                Slot::Bodies => (world, style(1.0, 1.0, views.strain)),
-                Slot::Glass if views.springs => (world, style(if is_flat { 0.9 } else { 0.62 }, 0.1, false)),
-                Slot::Glass => (world, style(0.3, 1.0, views.strain)),
+                Slot::Bodies => (world, style(1.0, 0.0, views.strain)),
+                Slot::Glass => (world, style(if is_flat { 0.8 } else { 0.4 }, 0.3, views.strain)),
                 Slot::Sensors => (world, sensor),
                 Slot::World => (world, plain),
                 Slot::Paper => (to_horizon(DAffine3::from_rotation_x(90f64.to_radians())), plain),

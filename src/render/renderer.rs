@@ -113,13 +113,12 @@ impl Renderer {
         let mut pass = self.targets.picture.begin(encoder, "picture", clear(background), Some(&view));
         pass.set_viewport(0.0, 0.0, canvas.pixels[0] as f32, canvas.pixels[1] as f32, 0.0, 1.0);
         pass.set_bind_group(0, &self.frames[0].1, &[]);
+        let overlays = self.overlays.shown(simulation, &self.pipelines, views).collect::<Vec<_>>();
         if is_flat {
             self.paint_flat(&mut pass, views);
+            overlays.iter().for_each(|strokes| self.stroke(&mut pass, strokes, Shading::Stroke));
         } else {
-            self.paint_solid(&mut pass, views);
-        }
-        for strokes in self.overlays.shown(simulation, &self.pipelines, views) {
-            self.stroke(&mut pass, strokes);
+            self.paint_solid(&mut pass, views, &overlays);
         }
         self.draw_all(&mut pass, &self.targets.lighting, views, |draw| {
             (draw.layer == Layer::Letters).then_some(Shading::Flat)
@@ -165,16 +164,18 @@ impl Renderer {
         });
     }
 
-    /// What is nearest tends to come first, so that less is shaded and then hidden.
-    fn paint_solid(&self, pass: &mut wgpu::RenderPass, views: Views) {
+    /// What is nearest tends to come first, so that less is shaded and then hidden. Glass comes
+    /// after the overlays: paling those behind it is what gives a lattice its depth.
+    fn paint_solid(&self, pass: &mut wgpu::RenderPass, views: Views, overlays: &[&Strokes]) {
         for shading in [Shading::Translucent, Shading::Opaque, Shading::Plane, Shading::Ghost] {
+            if shading == Shading::Ghost {
+                overlays.iter().for_each(|strokes| self.stroke(pass, strokes, Shading::Wire));
+            }
             self.draw_all(pass, &self.targets.lighting, views, |draw| {
                 solid_shading(draw, views).filter(|own| *own == shading)
             });
         }
-        for (_, strokes) in &self.outlines {
-            self.stroke(pass, strokes);
-        }
+        self.outlines.iter().for_each(|(_, strokes)| self.stroke(pass, strokes, Shading::Stroke));
     }
 
     fn paint_flat(&self, pass: &mut wgpu::RenderPass, views: Views) {
@@ -186,7 +187,7 @@ impl Renderer {
                 let is_sensor = |draw: &Draw| draw.slot == Some(strokes.slot) && draw.finish == Finish::Sensor;
                 let is_hidden = !views.sensors && self.draws.iter().any(is_sensor);
                 if !is_hidden && (views.skin || layer == Layer::Scenery) {
-                    self.stroke(pass, strokes);
+                    self.stroke(pass, strokes, Shading::Stroke);
                 }
             }
         }
@@ -226,8 +227,8 @@ impl Renderer {
         pass.draw_indexed(0..(draw.indices.size() / 4) as u32, 0, 0..draw.instances);
     }
 
-    fn stroke(&self, pass: &mut wgpu::RenderPass, strokes: &Strokes) {
-        pass.set_pipeline(&self.pipelines.get(Geometry::Strokes, Shading::Stroke));
+    fn stroke(&self, pass: &mut wgpu::RenderPass, strokes: &Strokes, shading: Shading) {
+        pass.set_pipeline(&self.pipelines.get(Geometry::Strokes, shading));
         pass.set_bind_group(1, &strokes.bindings, &[]);
         pass.set_vertex_buffer(0, self.placements.slice(strokes.slot));
         pass.draw(0..6 * strokes.count, 0..1);

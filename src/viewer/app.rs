@@ -212,6 +212,11 @@ impl App {
             (Command::Escape, _) => self.quitting = !std::mem::take(&mut self.shows_help),
             (Command::Open(source), _) => self.load(source),
             (_, None) => {}
+            // Settling can take long, and a load leaves the window alive meanwhile.
+            (Command::Reset, Some(player)) if player.scene().world.settle > 0.0 => {
+                let source = player.source.clone();
+                self.load(source);
+            }
             (Command::Reset, Some(player)) => {
                 self.pointer.release(player, None);
                 player.reset()?;

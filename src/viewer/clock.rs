@@ -84,7 +84,7 @@ impl Clock {
 
     /// Learns how long some steps took; no steps means a picture.
     pub fn measured(&mut self, steps: u32, took: Duration) {
-        let smoothed = |old: f64, new: f64| old + 0.3 * (new.min(3.0 * old + 0.01) - old);
+        let smoothed = |old: f64, new: f64| if old > 0.0 { old + 0.4 * (new - old) } else { new };
         let each = took.as_secs_f64() / f64::from(steps.max(1));
         if steps == 0 {
             self.picture_cost = smoothed(self.picture_cost, each);

@@ -33,7 +33,8 @@ pub fn scene_status(ui: &Ui, player: &Player, clock: &Clock, views: Views, is_gr
             if clock.paused {
                 ui.colored_label(theme::WARNING, "paused");
             } else if let Some(speed) = clock.slow_motion() {
-                ui.colored_label(theme::WARNING, format!("slow motion, {speed:.2}× real time"));
+                let decimals = if speed < 0.02 { 3 } else { 2 };
+                ui.colored_label(theme::WARNING, format!("slow motion, {speed:.decimals$}× real time"));
             } else if clock.time_scale != 1.0 {
                 ui.label(format!("{}× real time", theme::short(clock.time_scale)));
             }

@@ -116,7 +116,14 @@ impl Player {
         if self.scene().path_on_disk.is_none() {
             return Err(Error::Output(self.no_file_hint()));
         }
-        self.tuning.save(&self.starting_camera())?;
+        let saved = self.tuning.save(&self.starting_camera())?;
+        // An override would hide the value that has just been saved under its key.
+        if let Source::Named(_, overrides) = &mut self.source {
+            overrides.retain(|text| {
+                let target = text.split_once('=').map(|(key, _)| self.tuning.on_file.target(key.trim()));
+                !matches!(target, Some(Ok(target)) if saved.contains(&target))
+            });
+        }
         self.tuning.on_file = self.source.read()?;
         Ok(())
     }

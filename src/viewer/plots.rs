@@ -1,7 +1,7 @@
 //! Plots of the selected body's energy and volume, and of the scene's probes.
 
 use egui::{Color32, RichText, Ui};
-use egui_plot::{AxisHints, Line, Plot};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use super::history::Sample;
 use super::player::Player;
@@ -32,9 +32,13 @@ pub fn show(ui: &mut Ui, player: &Player) {
         plot(ui, ("probe", index), &probe.name, lines.collect());
     }
     let Some(body) = state.bodies.get(player.selected) else { return };
-    let energies = ["kinetic", "elastic", "gravitational"].into_iter().enumerate();
-    let lines = energies.map(|(kind, name)| (name, series(&|sample| sample.bodies[player.selected].energies[kind])));
-    plot(ui, ("energy", 0), "Energy, J", lines.collect());
+    let energy = |kind: usize| series(&|sample| sample.bodies[player.selected].energies[kind]);
+    // From its lowest in the plot: the height of the origin would otherwise flatten the other two.
+    let mut gravitational = energy(2);
+    let lowest = gravitational.iter().map(|point| point[1]).fold(f64::INFINITY, f64::min);
+    gravitational.iter_mut().for_each(|point| point[1] -= lowest);
+    let lines = vec![("kinetic", energy(0)), ("elastic", energy(1)), ("gravitational", gravitational)];
+    plot(ui, ("energy", 0), "Energy, J", lines);
     if body.area.unwrap_or(body.volume) != 0.0 {
         let title = if body.area.is_some() { "Area, m²" } else { "Volume, m³" };
         let now = short(body.area.unwrap_or(body.volume));
@@ -53,13 +57,26 @@ fn plot(ui: &mut Ui, id: (&str, usize), title: &str, lines: Vec<(&str, Vec<[f64;
     let last = lines.first().and_then(|(_, points)| points.last()).map_or(0.0, |point| point[1]);
     let plot = Plot::new(id).height(78.0).include_y(0.99 * last).include_y(1.01 * last);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    let plot = plot.allow_axis_zoom_drag(false).y_axis_min_width(38.0).grid_spacing(14.0..=120.0);
+    let plot = plot.allow_axis_zoom_drag(false).grid_spacing(6.0..=60.0);
     let plot = plot.grid_color(Color32::from_gray(70));
-    let time_axis = AxisHints::new_x().label_spacing(24.0..=32.0);
-    let plot = plot.custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", short(mark.value)))]);
-    plot.y_axis_formatter(|mark, _| short(mark.value)).show(ui, |plot| {
+    let time_axis = AxisHints::new_x().label_spacing(30.0..=31.0);
+    let plot = plot.custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", (1e4 * mark.value).round() / 1e4 + 0.0))]);
+    let value_axis = AxisHints::new_y().label_spacing(9.0..=10.0).min_thickness(38.0);
+    let plot = plot.custom_y_axes(vec![value_axis.formatter(|mark, _| short(mark.value))]);
+    plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).show(ui, |plot| {
         for ((name, points), color) in lines.into_iter().zip(COLORS.iter().cycle()) {
             plot.line(Line::new(name, points).color(*color).width(1.5));
         }
     });
+}
+
+/// Two to five marks, 1, 2 or 5 times a power of ten apart. Decades alone often leave a small plot one.
+fn round_marks(input: GridInput) -> Vec<GridMark> {
+    let (low, high) = input.bounds;
+    let least = (high - low) / 4.5;
+    let decade = 10f64.powf(least.log10().floor());
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * decade);
+    let Some(step_size) = steps.into_iter().find(|step| *step >= least && *step > 0.0) else { return Vec::new() };
+    let values = (0..6).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
+    values.filter(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
 }

@@ -53,7 +53,8 @@ impl Tuning {
     }
 
     /// Writes the changes, and `camera` as the one to start with. Tracks keep what they animate.
-    pub fn save(&self, camera: &Camera) -> Result<()> {
+    /// Gives what it wrote.
+    pub fn save(&self, camera: &Camera) -> Result<Vec<Target>> {
         // Four digits of the view's size: finer than a pixel, and short enough to read.
         let digits = 10f64.powf(3.0 - camera.half_view(1.0).y.log10().floor());
         let tidy = |value: DVec3| (value * digits).round() / digits + 0.0;
@@ -63,7 +64,9 @@ impl Tuning {
         };
         let view = [view, (Target::CameraTarget, tidy(camera.target))];
         let still = view.into_iter().filter(|(target, _)| self.on_file.track(*target).is_none());
-        save_values(&self.on_file, &self.unsaved().chain(still).collect::<Vec<_>>())
+        let values: Vec<_> = self.unsaved().chain(still).collect();
+        save_values(&self.on_file, &values)?;
+        Ok(values.into_iter().map(|(target, _)| target).collect())
     }
 
     /// Prints what would otherwise be lost, in the form that brings it back.
