@@ -6,6 +6,7 @@ use super::Options;
 use super::output::{self, counted, figure, table};
 use crate::Result;
 use crate::model::{Body, Model};
+use crate::scene::To;
 
 /// Load and build a scene, and print what it holds and any warnings. Needs no GPU
 #[derive(clap::Args)]
@@ -100,16 +101,16 @@ fn others(model: &Model) -> String {
         .skins
         .iter()
         .map(|skin| format!("{} (on {})", skin.name, skin.body));
+    let joints = scene.attachments.iter().map(|joint| match &joint.to {
+        To::Name(other) => format!("{} to {other}", joint.body),
+        To::Point(_) => format!("{} to a point", joint.body),
+    });
     let lists: [(&str, Vec<String>); 5] = [
         ("colliders", colliders.collect()),
         ("skins", skins.collect()),
         (
             "attached",
-            scene
-                .attachments
-                .iter()
-                .map(|joint| joint.body.clone())
-                .collect(),
+            joints.collect(),
         ),
         (
             "probes",

@@ -61,7 +61,7 @@ pub fn fail_if_frozen(sim: &Simulation) -> Result<()> {
         return Ok(());
     }
     Err(Error::Device(format!(
-        "{} stopped being finite and was frozen; look for an extreme speed, pressure or mass in the scene",
+        "the result is incomplete, because these bodies went non-finite and were frozen: {}",
         frozen.join(", ")
     )))
 }

@@ -12,6 +12,7 @@ use super::vector::Vector;
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Attachment {
     /// Names it for `--set`. Default: none.
+    #[expect(dead_code, reason = "paths find names in the tree of values")]
     pub name: Option<String>,
     /// The name of the body that is held.
     pub body: String,

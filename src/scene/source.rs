@@ -196,6 +196,8 @@ fn syntax_error(name: &str, text: &str, error: &toml_edit::TomlError) -> Error {
         "; this is a Git LFS pointer, so run `git lfs pull`"
     } else if text.contains('\0') {
         "; this is not a text file"
+    } else if line.starts_with("```") {
+        "; remove the Markdown fences round the scene"
     } else if line.contains(['“', '”', '‘', '’', '„']) {
         "; use straight quotes (\") in place of curly ones"
     } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}', '\u{3000}']) {

@@ -10,6 +10,7 @@ use super::schema::{self, branches, definition, referent, words};
 use super::source::Source;
 use super::{path, suggest};
 use crate::Result;
+use crate::geometry::is_mesh_path;
 
 /// Where a key that strayed into another table belongs.
 const HOMES: [(&str, &str); 4] = [
@@ -279,7 +280,7 @@ fn choice(word: &str, fitting: &[&Value], forms: &[&Value]) -> Checked {
             "{word:?} needs its values; write {{ {word} = ... }}"
         ));
     }
-    if tags.clone().any(|tag| tag == "mesh") && word.contains('.') {
+    if tags.clone().any(|tag| tag == "mesh") && is_mesh_path(word.as_ref()) {
         return Err(format!("for a mesh file, write {{ mesh = {word:?} }}"));
     }
     Err(format!(

@@ -200,6 +200,24 @@ fn a_closed_pipe_ends_a_run_quietly() {
 }
 
 #[test]
+fn a_frozen_body_is_named_and_fails_the_run_while_the_rest_carry_on() {
+    let burst = "
+        [[body]]
+        name = 'burst'
+        kind = 'balloon'
+        shape = { sphere = 0.1 }
+        position = [5, 0, 0]
+        resolution = 4
+        pressure = 1e9
+        material = { area_density = 1e-6, stretch_stiffness = 1e-6 }";
+    let sandbox = Sandbox::with_scene(&format!("{FALLING}{burst}"));
+    let outcome = sandbox.attempt(&["run", "scene.toml", "--seconds", "0.1", "--json"]);
+    assert_eq!(outcome.status, Some(1), "{}", outcome.stderr);
+    assert_says(&outcome.stderr, &["error: ", "frozen: burst"]);
+    assert!(vector(&Run::from(outcome).last(0)["velocity"]).y < -0.9);
+}
+
+#[test]
 fn overriding_an_animated_value_is_a_warning_on_stderr() {
     let track = "[[animate]]\ntarget = 'world.air_density'\ntimes = [0]\nvalues = [1]";
     let sandbox = Sandbox::with_scene(&format!("{FALLING}{track}"));

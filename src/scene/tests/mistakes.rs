@@ -142,6 +142,7 @@ fn broken_syntax_gets_its_likely_cause() {
         r#"
         position = [0, 1 => scene:4: not valid TOML
         material = “jelly” => straight quotes
+        ``` => Markdown
         friction = 0,5 => decimal point
         color = #ff0000 => in quotes
         [[collider]]; shape = { mesh = "C:\models\rock.obj" } => single quotes
