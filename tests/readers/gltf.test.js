@@ -68,8 +68,11 @@ function drawn(gltf, name, seconds) {
   assert.ok(node, `no node is named ${name}`);
   node.traverse((part) => {
     if (!(part instanceof Mesh || part instanceof Points)) return;
+    // Only a Mesh can apply its morph targets on the CPU.
+    const mesh = new Mesh(part.geometry);
+    mesh.morphTargetInfluences = part.morphTargetInfluences;
     for (let index = 0; index < part.geometry.attributes.position.count; index++) {
-      const local = Mesh.prototype.getVertexPosition.call(part, index, new Vector3());
+      const local = mesh.getVertexPosition(index, new Vector3());
       vertices.push(part.localToWorld(local));
     }
   });

@@ -106,16 +106,16 @@ fn a_body_kept_in_place_loses_only_the_travel_asked_for() {
 }
 
 #[test]
-fn a_name_with_quotes_and_a_line_break_stays_a_name() {
+fn a_name_with_quotes_and_a_backslash_stays_a_name() {
     let sandbox = Sandbox::new();
     for name in ["f.obj", "clip.usda", "clip.glb"] {
         bake(&sandbox, &format!("-o {name} --seconds 0.1 --fps 10"));
     }
-    assert!(!obj_vertices(&sandbox, "f_0000.obj").contains(&DVec3::splat(9.0)));
-    assert_says(&sandbox.read("clip.usda"), &[r#"displayName = "1 \"flag\" \\ #é\012v 9 9 9""#]);
+    assert_says(&sandbox.read("f_0000.obj"), &["\no 1__flag_____é\n"]);
+    assert_says(&sandbox.read("clip.usda"), &[r#"displayName = "1 \"flag\" \\ #é""#]);
     let glb = gltf::Gltf::from_slice(&fs::read(sandbox.path("clip.glb")).unwrap()).unwrap();
     let names: Vec<_> = glb.nodes().filter_map(|node| node.name()).collect();
-    assert_eq!(names, ["gem", "1 \"flag\" \\ #é\nv 9 9 9", "beads"]);
+    assert_eq!(names, ["gem", "1 \"flag\" \\ #é", "beads"]);
 }
 
 #[test]

@@ -51,24 +51,22 @@ fn cells(name: &str, timing: &Timing) -> Vec<String> {
     ]
 }
 
+/// The costliest passes of each scene. There are too many for each to have a column.
 fn passes(scenes: &[(&str, &Timing)]) -> String {
-    let mut header = vec!["ms in each pass".to_owned()];
-    for pass in scenes.iter().flat_map(|(_, timing)| timing.passes.keys()) {
-        if !header.contains(pass) {
-            header.push(pass.clone());
-        }
-    }
-    if header.len() == 1 {
+    const SHOWN: usize = 5;
+    if scenes.iter().all(|(_, timing)| timing.passes.is_empty()) {
         return "This adapter has no timestamp queries, so the passes are not timed apart.\n".into();
     }
-    let mut rows = vec![header.clone()];
+    let mut text = "Milliseconds by pass, in one further frame:\n\n".to_owned();
     for (name, timing) in scenes {
-        let ms = |pass| timing.passes.get(pass).and_then(|ms| ms.as_f64());
-        let cell = |pass| ms(pass).map_or(String::new(), |ms| format!("{ms:.2}"));
-        let name = std::iter::once(name.replace('|', "\\|"));
-        rows.push(name.chain(header[1..].iter().map(cell)).collect());
+        let mut passes: Vec<(&str, f64)> = timing.passes.iter().map(|(&pass, &ms)| (pass, ms)).collect();
+        passes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let others = passes.drain(SHOWN.min(passes.len())..).fold(0.0, |sum, (_, ms)| sum + ms);
+        passes.push(("others", others));
+        let costs: Vec<String> = passes.iter().map(|(pass, ms)| format!("{pass} {ms:.2}")).collect();
+        text += &format!("- {name}: {}\n", costs.join(", "));
     }
-    table(&rows)
+    text
 }
 
 /// The first row is the header. The first column is text and the others are numbers.

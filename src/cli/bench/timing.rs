@@ -1,9 +1,9 @@
 //! Times the frames of one simulation.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use crate::Result;
 use crate::simulation::Simulation;
@@ -25,7 +25,7 @@ pub struct Timing {
     /// The least that the solver must read and write.
     pub traffic_bytes_per_second: f64,
     /// The milliseconds of each pass in one further frame; empty without timestamp queries.
-    pub passes: Map<String, Value>,
+    pub passes: BTreeMap<&'static str, f64>,
 }
 
 /// Runs a frame and goes back, since drivers compile a shader when it first runs.
@@ -54,8 +54,7 @@ impl Timing {
         let passes = if has_timestamps { simulation.profile_frame()? } else { Vec::new() };
         let model = simulation.model();
         let frames_per_second = frames as f64 / seconds;
-        let bodies = model.bodies.iter();
-        let updates = bodies.map(|body| body.spring_count as f64 * f64::from(body.substeps));
+        let updates = model.spring_count() as f64 * f64::from(simulation.substeps());
         Ok(Self {
             ms_per_frame: 1e3 / frames_per_second,
             frames,
@@ -64,10 +63,10 @@ impl Timing {
             springs: model.spring_count(),
             substeps: simulation.substeps(),
             dispatches_per_substep: simulation.dispatches_per_substep(),
-            spring_updates_per_second: updates.sum::<f64>() * frames_per_second,
+            spring_updates_per_second: updates * frames_per_second,
             memory_bytes: simulation.memory_bytes(),
             traffic_bytes_per_second: simulation.traffic_bytes() as f64 * frames_per_second,
-            passes: passes.into_iter().map(|(name, ms)| (name.into(), ms.into())).collect(),
+            passes: passes.into_iter().collect(),
         })
     }
 }

@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, Write};
 use super::palette::{ColorSample, Palette, UNCHANGED};
 use crate::{Error, Result};
 
-/// An ordered dither, in levels of 255. It breaks up bands in soft shadows; unlike error
+/// An ordered dither, in levels of 255. It breaks up bands where the palette is sparse; unlike error
 /// diffusion it is the same in every frame, so that still parts stay still and compress.
 const DITHER: [[i8; 4]; 4] = [[-2, 0, -1, 1], [1, -1, 2, 0], [-1, 1, -2, 0], [2, 0, 1, -1]];
 
@@ -99,8 +99,10 @@ impl Canvas {
                 continue;
             }
             let (x, y) = (pixel % self.width, pixel / self.width);
-            let dithered = color.map(|level| level.saturating_add_signed(DITHER[y % 4][x % 4]));
-            let index = self.palette.index(dithered);
+            let mut index = self.palette.index(color);
+            if !self.palette.is_close(index, color) {
+                index = self.palette.index(color.map(|level| level.saturating_add_signed(DITHER[y % 4][x % 4])));
+            }
             if drawn.replace((color, index)).map(|(_, shown)| shown) != Some(index) {
                 indices[pixel] = index;
                 let [left, top, right, _] = changed.unwrap_or([x, y, x, y]);

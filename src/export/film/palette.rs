@@ -69,6 +69,11 @@ impl Palette {
         *known - 1
     }
 
+    /// Whether the colour at `index` is within a level of `color` in every channel.
+    pub fn is_close(&self, index: u8, color: [u8; 3]) -> bool {
+        self.colors[usize::from(index)].abs_diff_eq(point(color), 1.0)
+    }
+
     /// Red, green and blue for all 256 indices.
     pub fn bytes(&self) -> Vec<u8> {
         let channels = self.colors.iter().flat_map(Vec3::to_array);
