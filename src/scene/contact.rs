@@ -58,6 +58,7 @@ pub struct Collider {
     #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub look: LookKeys,
 }
 
@@ -91,6 +92,7 @@ pub struct Skin {
     #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub look: LookKeys,
 }
 

@@ -1,4 +1,4 @@
-//! Colours and finishes.
+//! Colours, and the keys that say how a thing is drawn.
 
 use std::borrow::Cow;
 
@@ -6,9 +6,7 @@ use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::Scene;
-use super::material::Preset;
-use super::shape::{LONGEST, Shape};
+use super::shape::LONGEST;
 use super::suggest::hint;
 
 pub const COLOR_NAMES: [(&str, u32); 14] = [
@@ -26,11 +24,6 @@ pub const COLOR_NAMES: [(&str, u32); 14] = [
     ("purple", 0x9152d9),
     ("pink", 0xff7db0),
     ("brown", 0x8a5a35),
-];
-
-/// For bodies that give no colour, in turn; neighbours differ in hue.
-const PALETTE: [u32; 8] = [
-    0xe8384f, 0x2f8fe6, 0xffb020, 0x3fbf62, 0x9b5de5, 0xff7a33, 0x17bebb, 0xf76fae,
 ];
 
 /// A colour in sRGB, each channel from 0 to 1.
@@ -59,7 +52,7 @@ impl TryFrom<ColorSpelling> for Color {
 impl Color {
     pub const WHITE: Self = Self(Vec3::ONE);
 
-    fn from_hex(hex: u32) -> Self {
+    pub(super) fn from_hex(hex: u32) -> Self {
         let [_, r, g, b] = hex.to_be_bytes().map(f32::from);
         Self(Vec3::new(r, g, b) / 255.0)
     }
@@ -156,85 +149,5 @@ impl Default for LookKeys {
             outline_width: None,
             fill: true,
         }
-    }
-}
-
-/// How a thing is drawn, with the defaults filled in.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Look {
-    /// Linear RGB.
-    pub color: Vec3,
-    /// If not, a mesh's own colours come before `color`.
-    pub color_given: bool,
-    pub roughness: f32,
-    pub translucency: f32,
-    pub visible: bool,
-    /// Linear RGB.
-    pub outline: Option<Vec3>,
-    /// Metres.
-    pub outline_width: Option<f32>,
-    pub fill: bool,
-}
-
-impl LookKeys {
-    fn over(&self, color: u32, (roughness, translucency): (f32, f32)) -> Look {
-        Look {
-            color: self.color.unwrap_or(Color::from_hex(color)).linear(),
-            color_given: self.color.is_some(),
-            roughness: self.roughness.unwrap_or(roughness),
-            translucency: self.translucency.unwrap_or(translucency),
-            visible: self.visible,
-            outline: self.outline.map(Color::linear),
-            outline_width: self.outline_width,
-            fill: self.fill,
-        }
-    }
-}
-
-impl Preset {
-    /// Roughness and translucency.
-    pub fn finish(self) -> (f32, f32) {
-        match self {
-            Self::Jelly => (0.1, 0.8),
-            Self::Gummy => (0.22, 0.6),
-            Self::Rubber => (0.55, 0.0),
-            Self::Foam => (0.95, 0.0),
-            Self::Cotton => (0.9, 0.0),
-            Self::Silk => (0.4, 0.0),
-            Self::Denim => (1.0, 0.0),
-            Self::Latex => (0.28, 0.15),
-        }
-    }
-}
-
-const SENSOR_COLOR: u32 = 0x4fd1a5;
-const SENSOR_FINISH: (f32, f32) = (0.5, 0.9);
-
-impl Scene {
-    pub(crate) fn body_look(&self, index: usize) -> Look {
-        let body = &self.bodies[index];
-        body.look
-            .over(PALETTE[index % PALETTE.len()], body.preset().finish())
-    }
-
-    pub(crate) fn collider_look(&self, index: usize) -> Look {
-        let collider = &self.colliders[index];
-        match collider.placement.shape {
-            _ if collider.sensor => collider.look.over(SENSOR_COLOR, SENSOR_FINISH),
-            _ if self.world.is_flat() => collider.look.over(0x4a5163, (0.8, 0.0)),
-            Shape::Plane => collider.look.over(0xcfd3dc, (0.9, 0.0)),
-            _ => collider.look.over(0xe9e0d2, (0.75, 0.0)),
-        }
-    }
-
-    pub(crate) fn skin_look(&self, index: usize) -> Look {
-        let skin = &self.skins[index];
-        if skin.sensor {
-            return skin.look.over(SENSOR_COLOR, SENSOR_FINISH);
-        }
-        skin.look.over(
-            PALETTE[(self.bodies.len() + index) % PALETTE.len()],
-            (0.5, 0.0),
-        )
     }
 }

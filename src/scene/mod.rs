@@ -6,6 +6,8 @@
 mod attachment;
 mod body;
 mod contact;
+#[cfg(feature = "app")]
+mod finish;
 pub mod gallery;
 mod load;
 mod look;
@@ -38,6 +40,9 @@ use std::path::PathBuf;
 pub use attachment::*;
 pub use body::*;
 pub use contact::*;
+#[cfg(feature = "app")]
+pub use finish::Look;
+#[cfg(any(test, feature = "app"))]
 pub use look::*;
 pub use material::*;
 pub use probe::*;

@@ -37,6 +37,7 @@ pub enum Target {
     /// Body and pin.
     PinRotation(usize, usize),
     CameraPosition,
+    #[expect(clippy::enum_variant_names, reason = "named after the key `camera.target`")]
     CameraTarget,
     CameraFov,
     CameraHeight,

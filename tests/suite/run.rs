@@ -109,6 +109,7 @@ fn json_has_the_start_every_nth_frame_and_the_last() {
         .map(|time| (time * 60.0).round())
         .collect();
     assert_eq!(frames, [0.0, 6.0, 12.0, 15.0]);
+    assert_eq!(run.stderr, "");
     assert!((vector(&run.last(0)["velocity"]).y + 9.81 * 0.25).abs() < 1e-3);
     assert_eq!(vectors(&run.last(0)["particles"]).len(), 27);
     assert_eq!(run.last(0)["regions"][0]["name"], "top");

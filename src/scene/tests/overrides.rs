@@ -32,7 +32,7 @@ fn missing_tables_lists_and_components_are_created() {
     assert_eq!(cube.placement.position, DVec3::Y * 2.0);
     assert!(matches!(cube.placement.shape, Shape::Sphere(0.5)));
     assert_eq!(cube.pins[0].position, DVec3::new(4.0, 0.0, 3.0));
-    assert_eq!(scene.collider_look(0).color, glam::Vec3::X);
+    assert_eq!(scene.colliders[0].look.color.unwrap().linear(), glam::Vec3::X);
 }
 
 #[test]
