@@ -31,26 +31,6 @@ fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     }
 }
 
-fn loop_area(word: u32) -> f32 {
-    let first = topology[word];
-    let start = particles[topology[first]].position;
-    var area = ZERO;
-    for (var k = first + 1u; k + 1u < topology[word + 1u]; k++) {
-        area += cross(particles[topology[k]].position - start, particles[topology[k + 1u]].position - start);
-    }
-    return 0.5 * length(area);
-}
-
-// Gas leaves through the openings, or through the narrowest section on the way if that is smaller.
-fn vent_area(body: u32) -> f32 {
-    var area = 0.0;
-    for (var k = 0u; k < bodies[body].loop_count; k++) {
-        let section = loop_area(bodies[body].loops + k);
-        area = select(min(area, section), area + section, k < bodies[body].opening_count);
-    }
-    return area;
-}
-
 fn spin_of(sum: mat4x4<f32>, center: vec3<f32>, velocity: vec3<f32>) -> vec3<f32> {
     let mass = sum[0].w;
     let squares = sum[3].xyz / mass - center * center;
@@ -96,7 +76,8 @@ fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
     }
     let state = body * BODY_STATE;
     scratch[state + ORIGIN] = vec4(origin_of(body) + shift, f32(counter(at.broken + body)));
-    scratch[state + CENTER] = vec4(center - shift, vent_area(body));
+    scratch[state + CENTER] = vec4(center - shift, 0.0);
+    scratch[state + THROAT] = find_throat(body);
     scratch[state + VELOCITY] = vec4(velocity, 0.0);
     scratch[state + SPIN] = vec4(spin_of(sum, center, velocity), 0.0);
     scratch[state + SHIFT] = vec4(shift, 0.0);

@@ -22,7 +22,7 @@ fn internal_force(body: u32, i: u32) -> vec3<f32> {
     if (HAS_SHELL || HAS_SPRINGS) && (bodies[body].flags & ENCLOSES) != 0u {
         // A light gas presses harder at the top than the air outside does: that is its buoyancy.
         let height = particles[i].position - scratch[body * BODY_STATE + CENTER].xyz;
-        force += read_slot(body, i, AREA) * (gas_pressure(body) - bodies[body].buoyancy * dot(gravity(), height));
+        force += read_slot(body, i, AREA) * (pressure_at(body, i) - bodies[body].buoyancy * dot(gravity(), height));
         if i == bodies[body].first {
             advance_gas(body);
         }

@@ -95,7 +95,6 @@ shared_constants! {
     // A body's entries in `scratch`
     /// With w = 1 once it is frozen.
     ORIGIN = 0;
-    /// With the area of its vent in w.
     CENTER = 1;
     VELOCITY = 2;
     SPIN = 3;
@@ -103,7 +102,9 @@ shared_constants! {
     KICK = 5;
     /// Three entries that take turns.
     AMOUNT = 6;
-    BODY_STATE = 9;
+    /// The way out for blown air; see `find_throat`.
+    THROAT = 9;
+    BODY_STATE = 10;
 
     // Words in each record of `topology`
     /// Four rows, the fill and the open faces.
