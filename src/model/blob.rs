@@ -27,7 +27,7 @@ pub fn radius(body: &Body) -> f64 {
 pub fn springs(body: &Body, layout: &[Spring], live: &Live) -> Vec<Spring> {
     let count = body.rest.len();
     let pressure = own_pressure(body, live) * live.material.young / Preset::Jelly.material().young;
-    let tension = pressure * radius(body) * (0.12 + 0.9 * live.firmness);
+    let tension = pressure * radius(body) * (0.05 + live.firmness);
     let ring = tension / f64::from((1.0 - RING_REST) * body.spacing);
     let chord = 70.0 * live.firmness.powf(2.5) * pressure / count as f64;
     let tuned = |(i, spring): (usize, &Spring)| Spring { stiffness: if i < count { ring } else { chord } as f32, ..*spring };
