@@ -15,7 +15,7 @@ pub fn suite(suite: &Suite) -> String {
     let mut rows = vec![Vec::from(COLUMNS.map(String::from))];
     rows[0].push("Traffic".into());
     for row in &suite.scenes {
-        let share = format!("{:.0}%", 100.0 * row.share_of_copy);
+        let share = format!("{:.1}%", 100.0 * row.share_of_copy);
         rows.push([cells(&row.name, &row.timing), vec![share]].concat());
     }
     let skipped = suite.skipped.iter();
@@ -46,7 +46,7 @@ fn cells(name: &str, timing: &Timing) -> Vec<String> {
         timing.springs.to_string(),
         timing.substeps.to_string(),
         format!("{:.2}", timing.ms_per_frame),
-        format!("{:.0}", timing.spring_updates_per_second / 1e6),
+        format!("{:.1}", timing.spring_updates_per_second / 1e6),
         format!("{:.1}", timing.memory_bytes as f64 / 1e6),
     ]
 }
