@@ -1,4 +1,31 @@
 //! Jelly, cloth and balloons in GPU compute shaders, in real units.
+//!
+//! A [`Scene`] describes bodies and colliders in TOML, in metres, kilograms and seconds. A
+//! [`Simulation`] runs it on a GPU, or on a software driver where there is none, and a [`Snapshot`]
+//! holds what was read back.
+//!
+//! ```
+#![doc = include_str!("../examples/drop.rs")]
+//! ```
+//!
+//! # In a game
+//!
+//! | To | Use |
+//! |---|---|
+//! | Share your device | [`Simulation::with_device`] |
+//! | Step in your encoder | [`Simulation::record`], and [`Simulation::poll`] after submitting |
+//! | Draw with no copy | [`Simulation::record_surfaces`], [`Simulation::vertex_buffer`], [`Simulation::meshes`] |
+//! | Move colliders and pins | [`Simulation::set_pose`] |
+//! | Change materials, gas and wind | [`Simulation::set`], [`Simulation::set_vector`] |
+//! | Push a body | [`Simulation::push`] |
+//! | Read without waiting | [`Simulation::watch`], [`Simulation::latest`], [`Simulation::cast_ray_latest`], [`Simulation::take_events`] |
+//!
+//! The versions of [`wgpu`] and [`glam`] that these take are re-exported.
+//!
+//! # Features
+//!
+//! `app`, on by default, adds the window, the exporters and the command line. The library is the
+//! same without it, so depend on the crate with `default-features = false`.
 
 mod error;
 
@@ -22,5 +49,5 @@ mod viewer;
 
 pub use error::{Error, Result};
 pub use scene::Scene;
-pub use simulation::{BodyState, Detail, Event, EventKind, Hit, ProbeState, RegionState, Simulation, SkinState, Snapshot};
+pub use simulation::{BodyState, Detail, Event, EventKind, Hit, Mesh, ProbeState, RegionState, Simulation, SkinState, Snapshot};
 pub use {glam, wgpu};

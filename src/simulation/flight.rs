@@ -96,6 +96,7 @@ impl Simulation {
             self.hear(&report, flight.time);
             if let Some(words) = watched {
                 self.latest = Some(Reading::new(&self.model, &words).snapshot(&self.director, flight.time, self.watched_detail));
+                self.latest_words = words;
             }
             self.spare_reports.push(flight.report);
         }

@@ -5,6 +5,7 @@ mod energy;
 mod events;
 mod flight;
 mod hand;
+mod host;
 mod measure;
 mod movers;
 mod profile;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 pub use events::{Event, EventKind};
+pub use host::Mesh;
 pub use snapshot::{BodyState, Detail, Hit, ProbeState, RegionState, SkinState, Snapshot};
 
 use crate::gpu::{Choice, Download, Gpu};
@@ -51,6 +53,8 @@ pub struct Simulation {
     watcher: Option<Download>,
     watched_detail: Detail,
     latest: Option<Snapshot>,
+    /// What `latest` was measured from.
+    latest_words: Vec<u32>,
     /// The last frame's table of what touches what.
     touching: Vec<u32>,
     events: Vec<Event>,
@@ -100,6 +104,7 @@ impl Simulation {
             watcher: None,
             watched_detail: Detail::Summary,
             latest: None,
+            latest_words: Vec::new(),
             touching: Vec::new(),
             events: Vec::new(),
             frozen: Vec::new(),
