@@ -144,7 +144,10 @@ impl<'a> Reading<'a> {
                 let is_its = |holder| matches!(model.holders[holder], Holder::Pin { body: b, pin, .. } if b == body && pin == wanted);
                 let held = model.anchors.iter().zip(self.reactions).filter(|(anchor, _)| is_its(anchor.holder));
                 let force: DVec3 = held.map(|(anchor, reaction)| point(reaction) * f64::from(model.bodies[body].masses[anchor.particle as usize])).sum();
-                named(["fx", "fy", "fz"], force / director.tuned[body].stiffness.lightness).collect()
+                // The pin met only the share of each substep's push that `velocity_decay` left.
+                let decay = director.settings.at(Target::VelocityDecay, director.time()).x;
+                let kept = (-decay / (model.scene.world.frame_rate * f64::from(director.substeps))).exp().max(1e-30);
+                named(["fx", "fy", "fz"], force / (kept * director.tuned[body].stiffness.lightness)).collect()
             }
         };
         Some(ProbeState { name: model.scene.probes[index].name.clone(), values })
