@@ -10,3 +10,13 @@ mod harness;
 mod run;
 #[cfg(target_os = "linux")]
 mod window;
+mod attachments;
+mod closed_form;
+mod effects;
+mod library;
+mod parts;
+mod physics;
+mod properties;
+mod reference;
+mod touching;
+mod trial;

@@ -1,0 +1,99 @@
+//! The experiments of `docs/accuracy.md`, held to tolerances.
+
+#[path = "../../examples/accuracy/cases.rs"]
+mod cases;
+
+use cases::{BOB, Curve, Figure, SPRING};
+
+use crate::harness::Sandbox;
+
+#[track_caller]
+fn assert_within(figure: wobble::Result<Figure>, share: f64) {
+    let figure = figure.unwrap();
+    assert!(figure.error().abs() < share, "{figure:?}");
+}
+
+#[track_caller]
+fn assert_follow(curves: &[Curve], share: f64) {
+    let errors: Vec<f64> = curves.iter().map(Curve::error).collect();
+    assert!(errors.iter().all(|&error| error < share), "{errors:?}");
+}
+
+#[test]
+fn springs_follow_the_exact_curve_however_they_are_written() {
+    let springs = [0.0, 0.15, 1.0, 2.5].map(|ratio| {
+        let damping = 2.0 * ratio * (SPRING * BOB).sqrt();
+        let (strength, drag) = (SPRING / BOB / 3600.0, damping / BOB / 60.0);
+        [
+            (format!("stiffness = {SPRING}, damping = {damping}"), ratio),
+            (format!("stiffness = {SPRING}, damping_ratio = {ratio}"), ratio),
+            (format!("strength = {strength}, drag = {drag}"), ratio),
+        ]
+    });
+    for (world, share) in [("", 0.01), ("substeps = 50", 0.003), ("frame_rate = 144", 0.01)] {
+        assert_follow(&cases::oscillators(world, springs.as_flattened()).unwrap(), share);
+    }
+}
+
+#[test]
+fn a_column_shortens_as_its_modulus_says_at_any_resolution_and_poisson_ratio() {
+    for (resolution, poisson) in [(2, 0.25), (8, 0.25), (4, 0.1), (4, 0.45)] {
+        assert_within(cases::column("solid", resolution, poisson), 0.06);
+    }
+}
+
+#[test]
+fn a_cantilever_approaches_timoshenko_as_it_is_cut_finer() {
+    let [coarse, fine] = [2, 4].map(|cells| cases::cantilever("solid", cells).unwrap());
+    assert!(fine.error() < coarse.error() / 2.0);
+    assert_follow(&[fine], 0.1);
+}
+
+#[test]
+fn a_bar_rings_at_the_same_pitch_at_any_frame_rate() {
+    for frame_rate in [30, 120] {
+        assert_within(cases::bar("solid", 16, frame_rate), 0.02);
+    }
+}
+
+#[test]
+fn a_promoted_network_has_roughly_its_materials_stiffness() {
+    assert_within(cases::column("network", 8, 0.25), 0.3);
+    assert_within(cases::bar("network", 16, 30), 0.2);
+}
+
+#[test]
+fn a_sheet_stretches_the_same_when_cut_finer() {
+    for cells in [10, 25] {
+        assert_within(cases::strip(&format!("shape = {{ sheet = [0.2, 0.5] }}\nresolution = {cells}")), 0.03);
+    }
+}
+
+#[test]
+fn cloth_stretches_the_same_however_its_mesh_is_triangulated() {
+    let sandbox = Sandbox::new();
+    for seed in [1, 2] {
+        let path = sandbox.write("strip.obj", cases::ragged_strip(seed));
+        assert_within(cases::strip(&format!("shape = {{ mesh = {path:?} }}")), 0.03);
+    }
+}
+
+#[test]
+fn blocks_slide_down_a_slope_or_hold_without_creep() {
+    let curves = cases::slope(&[0.0, 0.25, 0.6]).unwrap();
+    assert_follow(&curves[..2], 0.02);
+    let held = &curves[2].0;
+    let creep = held[held.len() - 1].1.measured - held[held.len() / 2].1.measured;
+    assert!(creep.abs() < 1e-5, "{creep} m");
+}
+
+#[test]
+fn a_balloon_swells_by_laplaces_law() {
+    assert_within(cases::balloon(8), 0.05);
+}
+
+#[test]
+fn free_fall_is_exact_far_away_and_with_tiny_substeps() {
+    assert_within(cases::free_fall(0.0, 10), 0.002);
+    assert_within(cases::free_fall(1000.0, 200), 0.001);
+}
