@@ -51,3 +51,7 @@ pub use error::{Error, Result};
 pub use scene::Scene;
 pub use simulation::{BodyState, Detail, Event, EventKind, Hit, Mesh, ProbeState, RegionState, Simulation, SkinState, Snapshot};
 pub use {glam, wgpu};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding_page {}

@@ -14,6 +14,8 @@ mod attachments;
 mod closed_form;
 mod effects;
 mod library;
+#[cfg(unix)]
+mod manual;
 mod parts;
 mod physics;
 mod properties;

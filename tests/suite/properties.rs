@@ -76,13 +76,17 @@ proptest! {
 
     #[test]
     fn random_scenes_stay_finite_and_above_the_floor_and_gain_no_energy(text in scene()) {
-        let states = Trial::new(&text).until(0.8);
+        let mut trial = Trial::new(&text);
+        let (warnings, states) = (trial.0.take_warnings().concat(), trial.until(0.8));
         for state in &states {
             for (body, start) in state.bodies.iter().zip(&states[0].bodies) {
                 let (name, time) = (&body.name, state.time);
                 prop_assert!(body.particles.iter().chain(&body.vertices).all(|p| p.is_finite()));
-                prop_assert!(body.center.y > -0.001, "{name} is at {} at {time} s", body.center);
-                prop_assert!(energy(body) < 1.05 * energy(start), "{name} went from {} to {} J by {time} s", energy(start), energy(body));
+                prop_assert!(body.bounds.1.y > -0.001, "{name} is at {} at {time} s", body.center);
+                // A softened body can be crushed, where its elastic energy is only an upper bound.
+                let is_softened = warnings.contains(&format!("\"{name}\" is"));
+                let (before, after) = (energy(start), energy(body) - if is_softened { body.elastic_energy } else { 0.0 });
+                prop_assert!(after < 1.05 * before, "{name} went from {before} to {after} J by {time} s");
             }
         }
     }

@@ -239,29 +239,3 @@ fn info_marks_the_adapter_in_use_and_an_unknown_one_fails() {
     assert!(matches!(outcome.status, Some(1 | 2)) && outcome.stdout.is_empty());
     assert_says(&outcome.stderr, &["no such device"]);
 }
-
-#[cfg(unix)]
-#[test]
-fn the_commands_in_the_manual_work() {
-    let sandbox = Sandbox::new();
-    for block in include_str!("../../docs/commands.md")
-        .split("```sh")
-        .skip(1)
-    {
-        let script = format!(
-            "wobble() {{ \"$0\" \"$@\"; }}\n{}",
-            block.split_once("```").unwrap().0
-        );
-        let mut shell = std::process::Command::new("sh");
-        shell
-            .args(["-ec", &script, env!("CARGO_BIN_EXE_wobble")])
-            .current_dir(sandbox.path(""));
-        let output = shell.output().unwrap();
-        assert!(
-            output.status.success(),
-            "{script}{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-    }
-    assert_ne!(sandbox.read("0.1.csv"), sandbox.read("0.5.csv"));
-}
