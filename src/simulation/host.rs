@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DQuat, DVec3, EulerRot, Vec2, Vec3};
+use glam::{DQuat, DVec3, EulerRot, Vec2};
 
 use super::measure::Reading;
 use super::{Hit, Simulation};
@@ -32,8 +32,6 @@ pub struct Mesh {
     /// Each material of the file by name, with its run of `indices`. Triangles that have none
     /// come under `""`.
     pub materials: Vec<(String, Range<u32>)>,
-    /// Its colour in the scene, in linear RGB.
-    pub color: Vec3,
     /// `false` if the scene hides it.
     pub visible: bool,
 }
@@ -42,8 +40,8 @@ impl Mesh {
     fn of(model: &Model, surface: &Surface) -> Self {
         let draw = &surface.draw;
         let look = match surface.skin {
-            Some(skin) => model.scene.skin_look(skin),
-            None => model.scene.body_look(surface.body),
+            Some(skin) => &model.scene.skins[skin].look,
+            None => &model.scene.bodies[surface.body].look,
         };
         let materials = draw.parts.iter().map(|part| {
             let name = |material: u32| surface.mesh.materials[material as usize].name.clone();
@@ -58,7 +56,6 @@ impl Mesh {
             uvs: draw.uvs.clone(),
             sources: draw.sources.clone(),
             materials: materials.collect(),
-            color: look.color,
             visible: look.visible,
         }
     }
@@ -68,7 +65,9 @@ impl Simulation {
     /// The bodies' meshes in the scene's order, then the skins'. They never change, so ask once.
     pub fn meshes(&self) -> Vec<Mesh> {
         let surfaces = self.model.surfaces.iter();
-        surfaces.map(|surface| Mesh::of(&self.model, surface)).collect()
+        surfaces
+            .map(|surface| Mesh::of(&self.model, surface))
+            .collect()
     }
 
     /// As [`cast_ray`](Self::cast_ray), but against the state of [`latest`](Self::latest), so it
@@ -96,7 +95,11 @@ impl Simulation {
         let scene = &self.model.scene;
         let target = |key| scene.target(&format!("{}.{key}", toml_edit::Key::new(name)));
         let (z, y, x) = rotation.normalize().to_euler(EulerRot::ZYX);
-        let radians = if scene.world.is_flat() { DVec3::Z * z } else { DVec3::new(x, y, z) };
+        let radians = if scene.world.is_flat() {
+            DVec3::Z * z
+        } else {
+            DVec3::new(x, y, z)
+        };
         let values = [
             (target("position")?, position),
             (target("rotation")?, radians.map(f64::to_degrees)),

@@ -6,11 +6,18 @@ use crate::trial::*;
 
 const FLOOR: &str = "collider = [{ shape = 'plane' }]";
 /// One square, 1 m across, that faces up.
-const SQUARE: (&str, &str) = ("square.obj", "v -0.5 0 -0.5\nv -0.5 0 0.5\nv 0.5 0 0.5\nv 0.5 0 -0.5\nf 1 2 3 4\n");
+const SQUARE: (&str, &str) = (
+    "square.obj",
+    "v -0.5 0 -0.5\nv -0.5 0 0.5\nv 0.5 0 0.5\nv 0.5 0 -0.5\nf 1 2 3 4\n",
+);
 
 /// The kinds and times of the events between two things.
 fn between(events: &[Event], names: [&str; 2]) -> Vec<(EventKind, f64)> {
-    let theirs = events.iter().filter(|event| names.iter().all(|name| event.between.iter().any(|other| other == name)));
+    let theirs = events.iter().filter(|event| {
+        names
+            .iter()
+            .all(|name| event.between.iter().any(|other| other == name))
+    });
     theirs.map(|event| (event.kind, event.time)).collect()
 }
 
@@ -40,18 +47,32 @@ fn a_body_rests_on_each_shape_of_collider() {
         "shape = { mesh = 'square.obj' }\nposition = [X, 0, 0]\nrotation = [180, 0, 0]",
     ];
     let pair = |(i, shape): (usize, &&str)| {
-        format!("[[collider]]\n{shape}\n[[body]]\n{APART}\n{CUBE}\nposition = [X, 0.15, 0]\n").replace('X', &(3 * i).to_string())
+        format!("[[collider]]\n{shape}\n[[body]]\n{APART}\n{CUBE}\nposition = [X, 0.15, 0]\n")
+            .replace('X', &(3 * i).to_string())
     };
     let scene: String = shapes.iter().enumerate().map(pair).collect();
-    let end = Trial::with_files(&format!("world = {{ velocity_decay = 6 }}\n{scene}"), &[crate::parts::POST, &[SQUARE]].concat()).at(0.8);
+    let end = Trial::with_files(
+        &format!("world = {{ velocity_decay = 6 }}\n{scene}"),
+        &[crate::parts::POST, &[SQUARE]].concat(),
+    )
+    .at(0.8);
     for (body, shape) in end.bodies.iter().zip(shapes) {
-        assert!((body.center.y - 0.096).abs() < 0.012 && body.velocity.length() < 0.03, "{} at {} on {shape}", body.center, body.velocity);
+        assert!(
+            (body.center.y - 0.096).abs() < 0.012 && body.velocity.length() < 0.03,
+            "{} at {} on {shape}",
+            body.center,
+            body.velocity
+        );
     }
 }
 
 #[test]
 fn things_touch_only_when_each_allows_the_others_group() {
-    let point = |keys| format!("[[body]]\nshape = {{ points = [[0, 0.2, 0]] }}\nradius = 0.05\nself_contact = false\n{keys}\n");
+    let point = |keys| {
+        format!(
+            "[[body]]\nshape = {{ points = [[0, 0.2, 0]] }}\nradius = 0.05\nself_contact = false\n{keys}\n"
+        )
+    };
     let bodies = [
         "group = 'guest'\ntouches = ['ground']",
         "group = 'stranger'\ntouches = ['ground']",
@@ -65,7 +86,11 @@ fn things_touch_only_when_each_allows_the_others_group() {
 
 #[test]
 fn thickness_sets_how_far_off_a_cloth_lies() {
-    let sheet = |thickness| format!("[[body]]\n{APART}\nshape = {{ sheet = [0.4, 0.4] }}\nresolution = 4\nposition = [0, 0.06, 0]\nthickness = {thickness}\n");
+    let sheet = |thickness| {
+        format!(
+            "[[body]]\n{APART}\nshape = {{ sheet = [0.4, 0.4] }}\nresolution = 4\nposition = [0, 0.06, 0]\nthickness = {thickness}\n"
+        )
+    };
     let end = Trial::new(&format!("{FLOOR}\n{}{}", sheet(0.004), sheet(0.05))).at(0.5);
     assert_near(end.bodies[0].center.y, 0.002, 5e-4);
     assert_near(end.bodies[1].center.y, 0.025, 5e-4);
@@ -84,7 +109,14 @@ fn a_solids_limb_rests_on_its_own_foot_unless_self_contact_is_off() {
         )
     };
     let states = Trial::new(&(clamp(0, true) + &clamp(2, false))).until(0.5);
-    let lowest_tip = |body: usize| lowest(&states.iter().map(|state| state.bodies[body].regions[0].position).collect::<Vec<_>>());
+    let lowest_tip = |body: usize| {
+        lowest(
+            &states
+                .iter()
+                .map(|state| state.bodies[body].regions[0].position)
+                .collect::<Vec<_>>(),
+        )
+    };
     assert_near(lowest_tip(0), 0.05, 0.015);
     assert!(lowest_tip(1) < 0.0, "{}", lowest_tip(1));
 }
@@ -99,22 +131,36 @@ fn a_colliding_skin_carries_its_body_by_each_binding() {
              group = 'soles'\ntouches = ['default']\nthickness = 0.002\n{bind}\n"
         )
     };
-    let binds = ["collide = true", "collide = true\nbind = { nearest = 0.03 }", "collide = true\nbind = { indices = [0, 18, 20, 2] }", ""];
+    let binds = [
+        "collide = true",
+        "collide = true\nbind = { nearest = 0.03 }",
+        "collide = true\nbind = { indices = [0, 18, 20, 2] }",
+        "",
+    ];
     let scene: String = binds.into_iter().enumerate().map(walker).collect();
     let end = Trial::with_files(&format!("{FLOOR}\n{scene}"), &[SQUARE]).at(0.7);
     for (body, skin) in end.bodies.iter().zip(&end.skins).take(3) {
         assert_near(lowest(&skin.vertices), 0.001, 0.004);
         assert_near(body.center.y, 0.105, 0.025);
     }
-    assert!(end.bodies[3].center.y < -1.0, "a skin that is only shown stops nothing");
+    assert!(
+        end.bodies[3].center.y < -1.0,
+        "a skin that is only shown stops nothing"
+    );
 }
 
 #[test]
 fn sensors_report_a_passage_and_stop_nothing() {
     let sensor = |(name, bind): (&str, &str)| {
-        format!("[[skin]]\nname = '{name}'\nbody = 'frame'\nshape = {{ mesh = 'square.obj' }}\nposition = [0, -1.1, 0]\nsensor = true\nthickness = 0.002\n{bind}\n")
+        format!(
+            "[[skin]]\nname = '{name}'\nbody = 'frame'\nshape = {{ mesh = 'square.obj' }}\nposition = [0, -1.1, 0]\nsensor = true\nthickness = 0.002\n{bind}\n"
+        )
     };
-    let skins = [("cells", ""), ("nearest", "bind = { nearest = 0.2 }"), ("listed", "bind = { indices = [0, 1, 2, 3] }")];
+    let skins = [
+        ("cells", ""),
+        ("nearest", "bind = { nearest = 0.2 }"),
+        ("listed", "bind = { indices = [0, 1, 2, 3] }"),
+    ];
     let mut trial = Trial::with_files(
         &format!(
             "world = {{ air_density = 0 }}
@@ -137,12 +183,26 @@ fn sensors_report_a_passage_and_stop_nothing() {
 
 #[test]
 fn a_resting_contact_begins_once_and_ends_when_the_body_leaves() {
-    let mut trial = Trial::new(&format!("{FLOOR}\n[[body]]\nname = 'cube'\n{APART}\n{CUBE}\nposition = [0, 0.102, 0]"));
+    let mut trial = Trial::new(&format!(
+        "{FLOOR}\n[[body]]\nname = 'cube'\n{APART}\n{CUBE}\nposition = [0, 0.102, 0]"
+    ));
     trial.at(1.0);
     let events = trial.0.take_events();
-    assert!(matches!(between(&events, ["cube", "floor"])[..], [(EventKind::Begin, ..0.05)]), "{events:?}");
+    assert!(
+        matches!(
+            between(&events, ["cube", "floor"])[..],
+            [(EventKind::Begin, ..0.05)]
+        ),
+        "{events:?}"
+    );
     trial.0.push("cube", glam::DVec3::Y * 24.0).unwrap();
     trial.at(1.2);
     let events = trial.0.take_events();
-    assert!(matches!(between(&events, ["cube", "floor"])[..], [(EventKind::End, 1.0..1.07)]), "{events:?}");
+    assert!(
+        matches!(
+            between(&events, ["cube", "floor"])[..],
+            [(EventKind::End, 1.0..1.07)]
+        ),
+        "{events:?}"
+    );
 }
