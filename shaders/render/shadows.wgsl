@@ -116,7 +116,7 @@ fn skylight(world: vec3f, normal: vec3f) -> f32 {
     let rise = max(above, 0.0);
     let covered = rise * rise / (rise * rise + variance + 0.1);
     let height = rise / max(covered, 1e-3);
-    let roof = covered * (2.0 - covered) / (1.0 + height * height / 60.0);
+    let roof = covered * (2.0 - covered) / (1.0 + height * height / 30.0);
     let ground = (0.5 - 0.5 * normal.y) * (1.0 - smoothstep(0.0, 1.5, abs(above)));
     return 1.0 - coverage(point) * saturate(0.7 * roof * (0.7 + 0.3 * normal.y) + 0.5 * ground);
 }

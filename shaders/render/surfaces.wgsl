@@ -81,8 +81,8 @@ fn translucent_fragment(surface: Surface, @builtin(front_facing) front: bool) ->
         let lens = smoothstep(-0.12, 0.4, dot(bent, frame.to_sun));
         let glow = frame.sun_color * inside * (0.5 + 3.6 * lens) + 0.65 * ambient_light(normal) * sky;
         // Long paths deepen the colour and short ones pale it, as with any dye.
-        let scattered = pow(color, vec3f(1.5 - 0.5 * lens - 0.3 * inside)) * glow;
-        let transmitted = behind * pow(color, vec3f(1.1 - 0.55 * facing)) * (1.1 + 0.6 * facing);
+        let scattered = pow(color, vec3f(1.9 - 0.7 * lens - 0.3 * inside)) * glow;
+        let transmitted = behind * pow(color, vec3f(1.45 - 0.7 * facing)) * (0.9 + 0.75 * facing);
         let jelly = mix(scattered, transmitted, 0.8 * pow(translucency, 0.6));
         shade = mix(shade, jelly, saturate(1.5 * translucency));
     } else {
@@ -159,7 +159,7 @@ fn far_side_fragment(surface: Surface) -> @location(0) vec4f {
 
 @fragment
 fn caster_fragment(surface: Surface) -> @location(0) vec4f {
-    return vec4f(sqrt(surface.color.a) * surface.color.a * surface.color.rgb * 1.6, 1.0);
+    return vec4f(sqrt(surface.color.a) * surface.color.a * surface.color.rgb * 1.15, 1.0);
 }
 
 // Sensors, and skins while what is under them is on show: glass that is denser at its rim.

@@ -24,6 +24,8 @@ pub struct Camera {
     pub fov: f64,
     /// In a 2D world, the metres in view from top to bottom.
     pub height: Option<f64>,
+    /// Shows this many times as much as `fov` or `height` says, for a view that a panel has narrowed.
+    pub widening: f64,
     followed: Option<Followed>,
     /// The simulated time that tracks and following have been applied up to.
     time: f64,
@@ -59,6 +61,7 @@ impl Camera {
             target: middle,
             fov: tracked(Target::CameraFov).map_or(scene.camera.fov, |fov| fov.x),
             height: is_flat.then_some(1.0),
+            widening: 1.0,
             followed: followed.map(|body| Followed {
                 body,
                 start: framing::body_span(model, body).center(),
@@ -124,7 +127,7 @@ impl Camera {
         let span = framing::Span::of(points);
         let [right, up, back] = self.axes();
         if self.height.is_some() {
-            self.height = Some(MARGIN * span.size().y.max(span.size().x / aspect).max(1e-3));
+            self.height = Some(MARGIN * span.size().y.max(span.size().x / aspect).max(1e-3) / self.widening);
             self.shift(span.center().with_z(0.0) - self.target);
             return;
         }
@@ -163,7 +166,7 @@ impl Camera {
 
     /// Half of the view's width and height at the target, in m.
     pub fn half_view(&self, aspect: f64) -> DVec2 {
-        let half_height = self.height.map_or(self.distance() * self.slope(), |all| all / 2.0);
+        let half_height = self.height.map_or(self.distance() * self.slope(), |all| self.widening * all / 2.0);
         DVec2::new(aspect, 1.0) * half_height
     }
 
@@ -177,12 +180,12 @@ impl Camera {
             DMat4::from_cols(DVec4::X * scale.x, DVec4::Y * scale.y, DVec4::ZERO, halfway)
         } else {
             let near = 0.01 * self.distance();
-            directx::perspective_infinite_reverse(self.fov.to_radians(), aspect, near)
+            directx::perspective_infinite_reverse(2.0 * self.slope().atan(), aspect, near)
         };
         projection * view
     }
 
     fn slope(&self) -> f64 {
-        (self.fov.to_radians() / 2.0).tan()
+        self.widening * (self.fov.to_radians() / 2.0).tan()
     }
 }

@@ -296,7 +296,7 @@ impl App {
         let input = self.screen.take_input();
         let output = self.screen.input.egui_ctx().clone().run_ui(input, |ui| {
             if let Some(player) = &mut self.player {
-                player.view_size = view_size;
+                player.fit(view_size, image.texture.width());
                 if view_size[0] < image.texture.width() {
                     panel::show(ui, player, (&mut self.clock, self.views), &mut self.notices, &mut asked);
                 }

@@ -17,8 +17,8 @@ use crate::simulation::Simulation;
 use crate::{Error, Result};
 
 /// The steps of a load.
-pub const STAGES: [&str; 4] =
-    ["Reading the scene", "Building the bodies", "Starting the solver", "Preparing the picture"];
+pub const STAGES: [&str; 5] =
+    ["Reading the scene", "Building the bodies", "Starting the solver", "Letting the scene settle", "Preparing the picture"];
 
 /// Where a scene comes from.
 #[derive(Debug, Clone, PartialEq)]
@@ -100,9 +100,9 @@ fn load(
     let model = Model::build(scene)?;
     // Materials and textures are known only once their mesh has been read.
     stamps.add(model.files.clone());
-    reach(2);
+    reach(if model.scene.world.settle > 0.0 { 3 } else { 2 });
     let simulation = Simulation::from_model(Arc::new(model), gpu)?;
-    reach(3);
+    reach(4);
     let renderer = Renderer::new(&simulation, format, [1, 1]);
     Ok(Box::new((simulation, renderer)))
 }

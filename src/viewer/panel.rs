@@ -49,9 +49,10 @@ pub fn show(
                 sliders::time_scale(ui, &mut clock.time_scale);
                 sliders::show(ui, player, &[Target::Gravity, Target::Wind, Target::AirDensity], notices);
             });
+            let scene = player.scene();
+            let has_sensor = scene.colliders.iter().any(|it| it.sensor) || scene.skins.iter().any(|it| it.sensor);
+            section(ui, if has_sensor { "sensor events" } else { "events" }, "Events".into(), has_sensor, |ui| events(ui, player));
             section(ui, "plots", "Plots".into(), true, |ui| plots::show(ui, player));
-            let has_sensor = player.scene().colliders.iter().any(|collider| collider.sensor);
-            section(ui, "events", "Events".into(), has_sensor, |ui| events(ui, player));
         });
     });
 }
@@ -121,9 +122,14 @@ fn bodies(ui: &mut Ui, player: &mut Player, notices: &mut Notices) {
         let list = ComboBox::from_id_salt("bodies").width(ui.available_width()).truncate();
         list.selected_text(&body.name).show_ui(ui, choices);
     }
-    let (kind, mass, particles) = (body.kind.name(), short(body.mass), body.particles.len());
-    ui.label(faint(format!("{kind}, {mass} kg, {particles} particles, {} springs", body.spring_count)));
+    let (kind, mass) = (body.kind.name(), short(body.mass));
+    ui.label(faint(format!("{kind}, {mass} kg, {}", counts(body.particles.len(), body.spring_count))));
     sliders::show(ui, player, &model.scene.body_targets(player.selected), notices);
+}
+
+fn counts(particles: usize, springs: usize) -> String {
+    let ending = |count| if count == 1 { "" } else { "s" };
+    format!("{particles} particle{}, {springs} spring{}", ending(particles), ending(springs))
 }
 
 fn events(ui: &mut Ui, player: &Player) {
@@ -151,7 +157,7 @@ fn figures(ui: &mut Ui, player: &Player, clock: &Clock) {
     let step = clock.step_cost.map_or(String::new(), |cost| format!("step {:.1} ms, ", 1e3 * cost));
     let (picture, adapter) = (1e3 * clock.picture_cost, &simulation.gpu().info.name);
     let lines = [
-        format!("{particles} particles, {springs} springs, {substeps} substeps"),
+        format!("{}, {substeps} substeps", counts(particles, springs)),
         format!("{step}picture {picture:.1} ms, {adapter}"),
     ];
     for line in lines {

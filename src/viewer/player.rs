@@ -12,6 +12,8 @@ use crate::simulation::{Detail, Simulation};
 use crate::{Error, Result};
 
 const MOST_WARNINGS: usize = 50;
+/// The usual shape of a picture.
+const WIDE: f64 = 16.0 / 9.0;
 
 pub struct Player {
     pub source: Source,
@@ -52,6 +54,16 @@ impl Player {
 
     pub fn aspect(&self) -> f64 {
         aspect(self.view_size)
+    }
+
+    /// Gives the scene `view_size` of a window this wide. A scene that places its own camera was
+    /// composed for a whole picture, so its view widens by what the panel would cut off.
+    pub fn fit(&mut self, view_size: [u32; 2], window_width: u32) {
+        self.view_size = view_size;
+        let placed = &self.scene().camera;
+        let is_placed = if self.camera.height.is_some() { placed.height.is_some() } else { placed.position.is_some() };
+        let covered = f64::from(window_width) / f64::from(view_size[0]);
+        self.camera.widening = if is_placed { covered.min(WIDE / self.aspect()).clamp(1.0, 1.4) } else { 1.0 };
     }
 
     /// Carries the view and the tuning over a reload. An edit to `[camera]` itself does apply.
@@ -108,7 +120,9 @@ impl Player {
     }
 
     pub fn use_scene_camera(&mut self) -> Result<()> {
+        let widening = self.camera.widening;
         self.camera = Camera::for_scene(&self.simulation, self.aspect());
+        self.camera.widening = widening;
         self.camera.update(&mut self.simulation)
     }
 

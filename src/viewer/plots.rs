@@ -16,6 +16,15 @@ const COLORS: [Color32; 6] = [
     Color32::from_rgb(80, 216, 216),
 ];
 
+/// The title of each plot of probes, and the values that go into it.
+const QUANTITIES: [(&str, &[&str]); 5] = [
+    ("Position, m", &["x", "y", "z"]),
+    ("Velocity, m/s", &["vx", "vy", "vz"]),
+    ("Length, m", &["length"]),
+    ("Spring force, N", &["force"]),
+    ("Pin force, N", &["fx", "fy", "fz"]),
+];
+
 pub fn show(ui: &mut Ui, player: &Player) {
     let samples = &player.history.samples;
     let Some(state) = player.simulation.latest().filter(|_| !samples.is_empty()) else {
@@ -26,10 +35,18 @@ pub fn show(ui: &mut Ui, player: &Player) {
         let points = samples.iter().map(|sample| [sample.time, value(sample)]);
         points.filter(|point| point[1].is_finite()).collect()
     };
-    for (index, probe) in state.probes.iter().enumerate() {
-        let values = probe.values.iter().enumerate();
-        let lines = values.map(|(value, (name, _))| (*name, series(&|sample| sample.probes[index][value])));
-        plot(ui, ("probe", index), &probe.name, lines.collect());
+    // Probes of one quantity share a plot, where they can be compared.
+    for (title, names) in QUANTITIES {
+        let mut lines = Vec::new();
+        for (index, probe) in state.probes.iter().enumerate() {
+            for (value, (name, _)) in probe.values.iter().enumerate().filter(|(_, value)| names.contains(&value.0)) {
+                let label = if names.len() == 1 { probe.name.clone() } else { format!("{}.{name}", probe.name) };
+                lines.push((label, series(&|sample| sample.probes[index][value])));
+            }
+        }
+        if !lines.is_empty() {
+            plot(ui, title, lines);
+        }
     }
     let Some(body) = state.bodies.get(player.selected) else { return };
     let energy = |kind: usize| series(&|sample| sample.bodies[player.selected].energies[kind]);
@@ -37,31 +54,31 @@ pub fn show(ui: &mut Ui, player: &Player) {
     let mut gravitational = energy(2);
     let lowest = gravitational.iter().map(|point| point[1]).fold(f64::INFINITY, f64::min);
     gravitational.iter_mut().for_each(|point| point[1] -= lowest);
-    let lines = vec![("kinetic", energy(0)), ("elastic", energy(1)), ("gravitational", gravitational)];
-    plot(ui, ("energy", 0), "Energy, J", lines);
+    let lines = [("kinetic", energy(0)), ("elastic", energy(1)), ("gravitational", gravitational)];
+    plot(ui, "Energy, J", lines.map(|(name, points)| (name.into(), points)).into());
     if body.area.unwrap_or(body.volume) != 0.0 {
         let title = if body.area.is_some() { "Area, m²" } else { "Volume, m³" };
         let now = short(body.area.unwrap_or(body.volume));
-        plot(ui, ("volume", 0), title, vec![(&now, series(&|sample| sample.bodies[player.selected].volume))]);
+        plot(ui, title, vec![(now, series(&|sample| sample.bodies[player.selected].volume))]);
     }
 }
 
-fn plot(ui: &mut Ui, id: (&str, usize), title: &str, lines: Vec<(&str, Vec<[f64; 2]>)>) {
+fn plot(ui: &mut Ui, title: &str, lines: Vec<(String, Vec<[f64; 2]>)>) {
     ui.horizontal_wrapped(|ui| {
         ui.label(title);
         for ((name, _), color) in lines.iter().zip(COLORS.iter().cycle()) {
-            ui.label(RichText::new(*name).color(*color));
+            ui.label(RichText::new(name).color(*color));
         }
     });
     // A steady value keeps a band of 1% around it, or rounding noise would fill the plot.
     let last = lines.first().and_then(|(_, points)| points.last()).map_or(0.0, |point| point[1]);
-    let plot = Plot::new(id).height(78.0).include_y(0.99 * last).include_y(1.01 * last);
+    let plot = Plot::new(title).height(78.0).include_y(0.99 * last).include_y(1.01 * last);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false).grid_spacing(6.0..=60.0);
     let plot = plot.grid_color(Color32::from_gray(70));
     let time_axis = AxisHints::new_x().label_spacing(30.0..=31.0);
     let plot = plot.custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", (1e4 * mark.value).round() / 1e4 + 0.0))]);
-    let value_axis = AxisHints::new_y().label_spacing(9.0..=10.0).min_thickness(38.0);
+    let value_axis = AxisHints::new_y().label_spacing(9.0..=10.0).min_thickness(50.0);
     let plot = plot.custom_y_axes(vec![value_axis.formatter(|mark, _| short(mark.value))]);
     plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).show(ui, |plot| {
         for ((name, points), color) in lines.into_iter().zip(COLORS.iter().cycle()) {

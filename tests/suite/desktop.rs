@@ -57,6 +57,7 @@ impl Desktop {
             .current_dir(folder.path())
             .env("DISPLAY", &display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("XDG_RUNTIME_DIR", folder.path())
             .env_remove("WAYLAND_DISPLAY")
             .stderr(File::create(folder.path().join("stderr")).unwrap())
             .spawn()

@@ -18,7 +18,7 @@ gravity = [0, 0, 0]
 velocity_decay = 5
 
 [camera]
-position = [0.8, 0.6, 2.4]
+position = [0.6, 0.45, 1.8]
 target = [0, 0, 0]
 
 [[body]]
