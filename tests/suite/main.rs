@@ -6,6 +6,7 @@ mod cli;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod film;
+mod gallery;
 mod harness;
 mod run;
 #[cfg(target_os = "linux")]
