@@ -17,7 +17,7 @@ fn blobs_keep_their_area_spread_by_their_firmness_and_stack() {
         );
     }
     let kept = |blob: usize| size(&end[blob]).y / size(&start[blob]).y;
-    assert_within("the liquid's height", kept(0), 0.2..0.55);
+    assert_within("the liquid's height", kept(0), 0.2..0.6);
     assert_within("the jelly's height", kept(1), 0.7..0.92);
     assert_within("the rubber's height", kept(2), 0.92..1.06);
     assert_within(

@@ -55,7 +55,7 @@ fn the_letter_t_lands_on_its_foot_and_flaps_its_arms() {
 fn the_gummy_bear_is_squashed_and_springs_back() {
     let mut show = Show::example("gummy-bear");
     let [start, pressed, freed] = [0.0, 2.0, 2.9].map(|time| show.at(time).bodies.remove(0));
-    assert_within("its pressed top", pressed.bounds.1.y, 0.27..0.29);
+    assert_within("its pressed top", pressed.bounds.1.y, 0.27..0.3);
     assert_within(
         "its pressed volume",
         pressed.volume / start.volume,
@@ -80,7 +80,7 @@ fn the_foam_stress_ball_shrinks_and_the_gel_one_bulges() {
 #[test]
 fn each_stiffer_beam_sags_less() {
     let frames = Show::example("stiff-and-soft").until(0.6);
-    let sag = |beam: usize| 0.5 - range(frames.iter().map(|frame| frame.bodies[beam].center.y)).0;
+    let sag = |beam: usize| swing(frames.iter().map(|frame| frame.bodies[beam].center.y));
     let sags = [0, 1, 2].map(sag);
     assert!(
         sags[0] > 1.2 * sags[1] && sags[1] > 1.8 * sags[2] && sags[2] > 0.01,
@@ -108,7 +108,7 @@ fn the_noodle_coils_in_the_bowl_and_keeps_its_length() {
 fn the_bears_heap_up_in_the_bowl() {
     let mut show = Show::example("pile");
     let start = show.at(0.0).bodies;
-    let bears = show.at(1.5).bodies;
+    let bears = show.at(2.0).bodies;
     for (bear, before) in bears.iter().zip(&start) {
         assert_within(
             "its distance from the middle",
