@@ -75,11 +75,16 @@ fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
         kick += (wanted - velocity) * min(1.0, 3.0 * FOLLOW_RATE * frame.duration) - frame.gravity * frame.duration;
     }
     let state = body * BODY_STATE;
+    // For how many seconds it has not been in free flight.
+    let fall = frame.gravity * frame.duration;
+    let borne = distance(velocity, scratch[state + VELOCITY].xyz + fall) > 0.2 * length(fall) + 1e-3;
+    let standing = select(0.0, scratch[state + VELOCITY].w + frame.duration, borne);
+    let decay = mix(bodies[body].free_decay, bodies[body].standing_decay, smoothstep(0.3, 0.6, standing));
     scratch[state + ORIGIN] = vec4(origin_of(body) + shift, f32(counter(at.broken + body)));
     scratch[state + CENTER] = vec4(center - shift, 0.0);
     scratch[state + THROAT] = find_throat(body);
-    scratch[state + VELOCITY] = vec4(velocity, 0.0);
-    scratch[state + SPIN] = vec4(spin_of(sum, center, velocity), 0.0);
+    scratch[state + VELOCITY] = vec4(velocity, min(standing, 1.0));
+    scratch[state + SPIN] = vec4(spin_of(sum, center, velocity), 1.0 - exp(-decay * frame.duration));
     scratch[state + SHIFT] = vec4(shift, 0.0);
     scratch[state + KICK] = vec4(kick, 0.0);
 }
@@ -97,7 +102,7 @@ fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     let state = task.body * BODY_STATE;
     let x = particles[i].position - scratch[state + SHIFT].xyz;
     var v = particles[i].velocity;
-    let lost = bodies[task.body].wobble_lost;
+    let lost = scratch[state + SPIN].w;
     if lost > 0.0 && (topology[at.info + i] & PINNED) == 0u {
         v += (scratch[state + VELOCITY].xyz + cross(scratch[state + SPIN].xyz, x - scratch[state + CENTER].xyz) - v) * lost;
     }

@@ -4,9 +4,10 @@
 struct Closest {
     // The sum of the four points times these leads from the second feature to the first.
     weights: vec4<f32>,
-    // The common normal, in either direction, where the closest points lie inside both features;
-    // otherwise zero.
+    // The common normal, in either direction, or zero where it is not well defined.
     axis: vec3<f32>,
+    // Whether the closest points lie inside both features, and so along the axis.
+    inside: bool,
 }
 
 fn along_segment(p: vec3<f32>, segment: vec3<f32>) -> f32 {
@@ -37,7 +38,7 @@ fn closest_on_face(p: vec3<f32>, a: vec3<f32>, b: vec3<f32>, c: vec3<f32>) -> Cl
     if frame.freedom.z == 0.0 {
         inside = on_ab > 0.0 && on_ab < 1.0;
     }
-    return Closest(vec4(1.0, place.x + place.y - 1.0, -place), select(ZERO, face_normal(ab, ac), inside));
+    return Closest(vec4(1.0, place.x + place.y - 1.0, -place), face_normal(ab, ac), inside);
 }
 
 fn closest_on_edges(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, d: vec3<f32>) -> Closest {
@@ -50,7 +51,8 @@ fn closest_on_edges(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, d: vec3<f32>) -> C
     let t = along_segment(ab * saturate(free) - ac, cd);
     let s = along_segment(ac + cd * t, ab);
     let inside = skew && free > 0.0 && free < 1.0 && t > 0.0 && t < 1.0 && frame.freedom.z != 0.0;
-    return Closest(vec4(1.0 - s, s, t - 1.0, -t), select(ZERO, direction(n), inside));
+    let across = square(n) > 0.04 * square(ab) * square(cd) && frame.freedom.z != 0.0;
+    return Closest(vec4(1.0 - s, s, t - 1.0, -t), select(ZERO, direction(n), inside || across), inside);
 }
 
 // The four points of a pair, in the coordinates of its second feature.
@@ -70,16 +72,25 @@ fn closest(x: mat4x3<f32>, flags: u32) -> Closest {
     return closest_on_face(x[0], x[1], x[2], x[3]);
 }
 
+fn offset_between(x: mat4x3<f32>, near: Closest) -> vec3<f32> {
+    return (x[0] - x[3]) * near.weights.x + (x[1] - x[3]) * near.weights.y + (x[2] - x[3]) * near.weights.z;
+}
+
 // The normal of a contact, and in w the distance along it. `before` is the normal a moment ago:
 // if the features have passed through each other since, the distance is negative.
-fn separation(x: mat4x3<f32>, near: Closest, before: vec3<f32>, crossed: bool) -> vec4<f32> {
-    let d = (x[0] - x[3]) * near.weights.x + (x[1] - x[3]) * near.weights.y + (x[2] - x[3]) * near.weights.z;
-    var normal = direction(d);
-    if any(near.axis != ZERO) {
-        normal = select(near.axis, -near.axis, dot(near.axis, before) < 0.0);
-    } else if square(d) < 1e-14 {
-        normal = before;
-    } else if dot(normal, before) < select(-0.9, -0.5, crossed) {
+//
+// Going round the edge of a feature keeps at least `thickness` from it, so a change of side any
+// nearer than that is a crossing. Crossed features are only ever pushed along their common normal:
+// pulling them towards a closest point on a border would snag them there.
+fn separation(x: mat4x3<f32>, near: Closest, before: vec3<f32>, flags: u32, thickness: f32) -> vec4<f32> {
+    let d = offset_between(x, near);
+    let side = select(near.axis, -near.axis, dot(near.axis, before) < 0.0);
+    let height = dot(d, side);
+    let beside = distance(d, side * height);
+    var normal = select(direction(d), before, square(d) < 1e-14);
+    if near.inside || (height < 0.0 && beside < thickness * select(0.5, 1.5, (flags & CROSSED) != 0u)) {
+        normal = side;
+    } else if (flags & RESCUE) != 0u && dot(normal, before) < 0.0 {
         normal = -normal;
     }
     return vec4(normal, dot(d, normal));

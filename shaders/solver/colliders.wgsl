@@ -44,6 +44,21 @@ fn shape_distance(shape: u32, size: vec3<f32>, p: vec3<f32>, steps: f32, tread: 
     return select(d, vec4(radial * d.x + vec3(0.0, d.y, 0.0), d.w), shape == CYLINDER);
 }
 
+// Whether a collider has a formula and sharp edges.
+fn is_angular(mover: u32) -> bool {
+    let shape = movers[mover].shape;
+    return shape == BOX || shape == CYLINDER || shape == STAIRS;
+}
+
+// Negative inside. `p` is relative to the mover's base.
+fn distance_to_collider(mover: u32, p: vec3<f32>) -> f32 {
+    let pose = pose_of(mover, now());
+    let local = unrotate(pose.rotation, p - pose.position);
+    let steps = f32(movers[mover].steps);
+    let tread = clamp(floor(local.x / movers[mover].size.x), 0.0, max(steps - 1.0, 0.0));
+    return shape_distance(movers[mover].shape, movers[mover].size, local, steps, tread).w;
+}
+
 // The least speed at which a contact must part. `carried` is the speed that its standing impulse
 // accounts for: an overlap which that load explains is left alone, since pushing against it would
 // feed energy in.

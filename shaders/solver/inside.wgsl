@@ -33,7 +33,9 @@ fn winding(root: u32, origin: vec3<f32>, p: vec3<f32>) -> i32 {
     return turns;
 }
 
-fn nearest_face(root: u32, origin: vec3<f32>, p: vec3<f32>) -> u32 {
+// The nearest way out. Faces that do not look along `way` count as farther, so that all the points
+// of a deep overlap leave on the same side.
+fn nearest_face(root: u32, origin: vec3<f32>, p: vec3<f32>, way: vec3<f32>) -> u32 {
     var best = FAR;
     var nearest = NONE;
     var node = root;
@@ -44,7 +46,8 @@ fn nearest_face(root: u32, origin: vec3<f32>, p: vec3<f32>) -> u32 {
         }
         if node_face(node) != NONE {
             let x = corners_of(face_at(node_face(node)));
-            let away = square(p + x * closest_on_face(p, x[0], x[1], x[2]).weights.yzw);
+            let detour = select(100.0, 1.0, dot(face_normal(x[1] - x[0], x[2] - x[0]), way) > 0.4);
+            let away = square(p + x * closest_on_face(p, x[0], x[1], x[2]).weights.yzw) * detour;
             nearest = select(nearest, node_face(node), away < best);
             best = min(best, away);
         }
@@ -71,7 +74,9 @@ fn look_inside(point: u32, own: u32, other: u32) {
         note_touch(own, other);
         return;
     }
-    let face = face_at(nearest_face(surface.root, origin, p));
+    let way = pair.shift + scratch[surface_at(own).owner * BODY_STATE + CENTER].xyz - scratch[surface.owner * BODY_STATE + CENTER].xyz;
+    let face = face_at(nearest_face(surface.root, origin, p, direction(way)));
+    pair.friction = 0.0;
     pair.points = vec4(point, face.points);
     let x = pair_points(pair.points, 0u, pair.shift);
     pair.normal = direction(-(x * closest(x, 0u).weights));

@@ -70,7 +70,7 @@ fn consider(points: vec4<u32>, kind: u32, first: u32, second: u32, outward: mat2
     let edges = kind == EDGES;
     let x = pair_points(points, kind, surface_origin(a) - surface_origin(b));
     let near = closest(x, kind);
-    let d = (x[0] - x[3]) * near.weights.x + (x[1] - x[3]) * near.weights.y + (x[2] - x[3]) * near.weights.z;
+    let d = offset_between(x, near);
     // The features stay apart if they do so along this one direction, now and at the horizon.
     let n = direction(d);
     let time = horizon();
@@ -87,7 +87,7 @@ fn consider(points: vec4<u32>, kind: u32, first: u32, second: u32, outward: mat2
 
     var pair = pair_between(first, second);
     pair.points = points;
-    pair.flags |= kind | select(0u, ONE_SIDED, !edges && (b.flags & CLOSED) != 0u);
+    pair.flags |= kind | select(0u, ONE_SIDED, !edges && any(outward[1] != ZERO));
     if first == second {
         let rest = rest_distance(points, kind);
         if rest <= a.kinship {
@@ -97,16 +97,28 @@ fn consider(points: vec4<u32>, kind: u32, first: u32, second: u32, outward: mat2
     }
     let earlier = earlier_pair(points, kind);
     var before = d;
-    var crossed = false;
+    var crossed = 0u;
     let suggested = outward[1] - outward[0];
     if earlier != NONE {
         before = pairs[earlier].normal;
-        crossed = (pairs[earlier].flags & CROSSED) != 0u;
+        crossed = pairs[earlier].flags & CROSSED;
     } else if length(d) < 0.5 * pair.thickness && any(suggested != ZERO) {
         // Things placed exactly against each other have no direction between them yet.
         before = suggested;
     }
-    let apart = separation(x, near, direction(before), crossed);
+    // A collider with a formula knows which side is its inside, whatever happened before.
+    var buried = false;
+    let rigid_first = (a.flags & RIGID) != 0u;
+    let mover = select(b.owner, a.owner, rigid_first);
+    if ((a.flags | b.flags) & RIGID) != 0u && length(d) > 0.5 * pair.thickness && is_angular(mover) {
+        let soft = select(x[0] * near.weights.x + select(ZERO, x[1] * near.weights.y, edges), x[0] - d - pair.shift, rigid_first);
+        buried = distance_to_collider(mover, soft) < -0.05 * length(d);
+        before = select(d, -d, buried);
+    }
+    let apart = separation(x, near, direction(before), crossed, pair.thickness);
+    if buried && apart.w > 0.0 {
+        return;
+    }
     // Surfaces of solids meet only from outside. Anything else would lock an overlap in place.
     let leeway = select(-0.02, -0.3, edges);
     if (pair.flags & SENSING) == 0u && (dot(apart.xyz, outward[1]) < leeway || dot(apart.xyz, outward[0]) > select(0.8, 0.3, edges)) {
@@ -124,7 +136,7 @@ fn pierces(start: vec3<f32>, end: vec3<f32>, x: mat3x3<f32>) -> bool {
         return false;
     }
     let through = mix(start, end, heights.x / (heights.x - heights.y));
-    return any(closest_on_face(through, x[0], x[1], x[2]).axis != ZERO);
+    return closest_on_face(through, x[0], x[1], x[2]).inside;
 }
 
 // Whether a sensor's surface and another cut each other.
@@ -166,7 +178,9 @@ fn narrow_down(a: Face, b: Face) {
     if ((first.flags | second.flags) & SENSOR) != 0u && cut(a, b, surface_origin(first) - surface_origin(second)) {
         note_touch(a.surface, b.surface);
     }
-    let normals = mat2x3(outward_normal(a, first.flags), outward_normal(b, second.flags));
+    // A limp balloon also meets itself from the inside.
+    let hollow = a.surface == b.surface && (first.flags & SOLID) == 0u;
+    let normals = mat2x3(outward_normal(a, first.flags), outward_normal(b, second.flags)) * f32(!hollow);
     var tests = tests_between(a, b, (first.flags & second.flags & SOLID) != 0u);
     while tests != 0u {
         let test = firstTrailingBit(tests);

@@ -9,7 +9,7 @@ fn solve_pair(slot: u32) {
     let flags = pairs[slot].flags;
     let x = pair_points(points, flags, pairs[slot].shift);
     let near = closest(x, flags);
-    let apart = separation(x, near, pairs[slot].normal, (flags & CROSSED) != 0u);
+    let apart = separation(x, near, pairs[slot].normal, flags, pairs[slot].thickness);
     let normal = apart.xyz;
     let gap = apart.w - pairs[slot].thickness;
     let w = near.weights;

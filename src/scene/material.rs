@@ -130,7 +130,7 @@ impl Preset {
             damping_ratio,
         };
         match self {
-            Self::Jelly => bulk(12e3, 0.45, 1050.0, 0.03),
+            Self::Jelly => bulk(12e3, 0.45, 1050.0, 0.05),
             Self::Gummy => bulk(120e3, 0.45, 1300.0, 0.08),
             Self::Rubber => bulk(1e6, 0.47, 1100.0, 0.05),
             Self::Foam => bulk(30e3, 0.2, 50.0, 0.2),

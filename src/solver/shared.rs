@@ -96,7 +96,9 @@ shared_constants! {
     /// With w = 1 once it is frozen.
     ORIGIN = 0;
     CENTER = 1;
+    /// With the seconds that it has been standing in w.
     VELOCITY = 2;
+    /// With the share of its wobble that it loses in this frame in w.
     SPIN = 3;
     SHIFT = 4;
     KICK = 5;
@@ -250,8 +252,9 @@ shared_structs! {
         /// Scales the forces through the frame while the stiffness changes.
         ramp: f32,
         ramp_rate: f32,
-        /// The share of its motion, relative to its rigid motion, that it loses in a frame.
-        wobble_lost: f32,
+        /// The rate at which motion relative to its rigid motion decays, in flight and at rest, 1/s.
+        free_decay: f32,
+        standing_decay: f32,
         origin_grain: f32,
         max_speed: f32,
         tether_stretch: f32,
@@ -268,7 +271,6 @@ shared_structs! {
         leak_area: f32,
         /// The air's density less the gas's, kg/m³.
         buoyancy: f32,
-        unused: u32,
     }
 
     /// A rigid frame in steady motion through one frame: a collider, or something that holds pins.

@@ -81,7 +81,7 @@ fn presets_keep_their_values() {
     let frozen = [
         (
             Preset::Jelly,
-            [12e3, 0.45, 1050.0, 24.0, 1.003135e-5, 2.1, 0.03],
+            [12e3, 0.45, 1050.0, 24.0, 1.003135e-5, 2.1, 0.05],
         ),
         (
             Preset::Gummy,
