@@ -8,10 +8,11 @@
 const FOLLOW_RATE = 6.0;
 
 // Sums over particles of m (x, 1), m v, m x cross v, and the second moments of x.
-fn moments_of(i: u32) -> mat4x4<f32> {
+// A clamped body sways about its pins, so their motion stands for its rigid motion.
+fn moments_of(i: u32, clamped: bool) -> mat4x4<f32> {
     let x = particles[i].position;
     let v = particles[i].velocity;
-    let m = 1.0 / particles[i].inverse_mass;
+    let m = select(1.0, 1e-9, clamped && (topology[at.info + i] & PINNED) == 0u) / particles[i].inverse_mass;
     return mat4x4(vec4(x, 1.0), vec4(v, x.y * x.z), vec4(cross(x, v), x.x * x.z), vec4(x * x, x.x * x.y)) * m;
 }
 
@@ -24,7 +25,7 @@ fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     let task = task_at(at.particle_tasks, index);
     var sum = mat4x4<f32>();
     for (var i = task.first; i < task.first + task.count; i++) {
-        sum += moments_of(i);
+        sum += moments_of(i, (bodies[task.body].flags & CLAMPED) != 0u);
     }
     for (var k = 0u; k < 4u; k++) {
         scratch[at.moments + index * 4u + k] = sum[k];
@@ -107,6 +108,9 @@ fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
         v += (scratch[state + VELOCITY].xyz + cross(scratch[state + SPIN].xyz, x - scratch[state + CENTER].xyz) - v) * lost;
     }
     v += scratch[state + KICK].xyz;
+    if !is_sound(v) {
+        atomicStore(&counters[at.broken + task.body], 1u);
+    }
     particles[i].position = x;
     particles[i].velocity = select(ZERO, v, is_sound(v) && !is_frozen(task.body));
     if HAS_CONTACT && is_frozen(task.body) {

@@ -63,39 +63,24 @@ fn rest_distance(points: vec4<u32>, flags: u32) -> f32 {
     return length(x * closest(x, flags).weights);
 }
 
-// `outward` holds the normals of the two triangles where they belong to a solid, else zero.
-fn consider(points: vec4<u32>, kind: u32, first: u32, second: u32, outward: mat2x3<f32>) {
-    let a = surface_at(first);
-    let b = surface_at(second);
-    let edges = kind == EDGES;
-    let x = pair_points(points, kind, surface_origin(a) - surface_origin(b));
+// Gives a pair its side, and keeps it if that makes sense. `x` is in the coordinates of `later`,
+// the second of the two surfaces. `outward` holds the normals of the features' triangles where they
+// belong to a solid, and otherwise zero.
+fn consider(found: Pair, x: mat4x3<f32>, outward: mat2x3<f32>, later: Surface, swapped: bool) {
+    var pair = found;
+    let kind = pair.flags & EDGES;
+    let edges = kind != 0u;
     let near = closest(x, kind);
     let d = offset_between(x, near);
-    // The features stay apart if they do so along this one direction, now and at the horizon.
-    let n = direction(d);
-    let time = horizon();
-    let ends = n * mat4x3(
-        x[0] + particles[points.x].velocity * time,
-        x[1] + particles[points.y].velocity * time,
-        x[2] + particles[points.z].velocity * time,
-        x[3] + particles[points.w].velocity * time,
-    );
-    let later = select(ends.x - max(ends.y, max(ends.z, ends.w)), min(ends.x, ends.y) - max(ends.z, ends.w), edges);
-    if min(length(d), later) > a.radius + b.radius + a.slack + b.slack {
-        return;
-    }
-
-    var pair = pair_between(first, second);
-    pair.points = points;
-    pair.flags |= kind | select(0u, ONE_SIDED, !edges && any(outward[1] != ZERO));
-    if first == second {
-        let rest = rest_distance(points, kind);
-        if rest <= a.kinship {
+    pair.flags |= select(0u, ONE_SIDED, !edges && any(outward[1] != ZERO));
+    if pair.surfaces >> 16u == (pair.surfaces & 0xffffu) {
+        let rest = rest_distance(pair.points, kind);
+        if rest <= later.kinship {
             return;
         }
         pair.thickness = min(pair.thickness, 0.5 * rest);
     }
-    let earlier = earlier_pair(points, kind);
+    let earlier = earlier_pair(pair.points, kind);
     var before = d;
     var crossed = 0u;
     let suggested = outward[1] - outward[0];
@@ -108,20 +93,15 @@ fn consider(points: vec4<u32>, kind: u32, first: u32, second: u32, outward: mat2
     }
     // A collider with a formula knows which side is its inside, whatever happened before.
     var buried = false;
-    let rigid_first = (a.flags & RIGID) != 0u;
-    let mover = select(b.owner, a.owner, rigid_first);
-    if ((a.flags | b.flags) & RIGID) != 0u && length(d) > 0.5 * pair.thickness && is_angular(mover) {
-        let soft = select(x[0] * near.weights.x + select(ZERO, x[1] * near.weights.y, edges), x[0] - d - pair.shift, rigid_first);
-        buried = distance_to_collider(mover, soft) < -0.05 * length(d);
+    if (later.flags & RIGID) != 0u && length(d) > 0.5 * pair.thickness && is_angular(later.owner) {
+        let soft = select(x[0] * near.weights.x + select(ZERO, x[1] * near.weights.y, edges), x[0] - d, swapped);
+        buried = distance_to_collider(later.owner, soft) < -0.05 * length(d);
         before = select(d, -d, buried);
     }
     let apart = separation(x, near, direction(before), crossed, pair.thickness);
-    if buried && apart.w > 0.0 {
-        return;
-    }
     // Surfaces of solids meet only from outside. Anything else would lock an overlap in place.
-    let leeway = select(-0.02, -0.3, edges);
-    if (pair.flags & SENSING) == 0u && (dot(apart.xyz, outward[1]) < leeway || dot(apart.xyz, outward[0]) > select(0.8, 0.3, edges)) {
+    let from_inside = dot(apart.xyz, outward[1]) < select(-0.02, -0.3, edges) || dot(apart.xyz, outward[0]) > select(0.8, 0.3, edges);
+    if (buried && apart.w > 0.0) || (from_inside && (pair.flags & SENSING) == 0u) {
         return;
     }
     pair.normal = apart.xyz;
@@ -140,19 +120,12 @@ fn pierces(start: vec3<f32>, end: vec3<f32>, x: mat3x3<f32>) -> bool {
 }
 
 // Whether a sensor's surface and another cut each other.
-fn cut(a: Face, b: Face, shift: vec3<f32>) -> bool {
-    var x = corners_of(a) + mat3x3(shift, shift, shift);
-    var y = corners_of(b);
+fn cut(x: mat3x3<f32>, y: mat3x3<f32>) -> bool {
     var found = false;
     for (var k = 0u; k < 3u; k++) {
-        found = found || pierces(x[k], x[(k + 1u) % 3u], y) || pierces(y[k], y[(k + 1u) % 3u], x);
+        found = found || pierces(column(x, k), column(x, (k + 1u) % 3u), y) || pierces(column(y, k), column(y, (k + 1u) % 3u), x);
     }
     return found;
-}
-
-fn outward_normal(face: Face, flags: u32) -> vec3<f32> {
-    let x = corners_of(face);
-    return select(ZERO, face_normal(x[1] - x[0], x[2] - x[0]), (flags & CLOSED) != 0u);
 }
 
 // Bit k of the result asks for test k: a's corners on b, b's corners on a, then the nine edge pairs.
@@ -172,31 +145,87 @@ fn tests_between(a: Face, b: Face, both_solid: bool) -> u32 {
     return tests;
 }
 
+// Matrices are indexed with `select`, since a variable index is slow on some drivers.
+fn column(x: mat3x3<f32>, k: u32) -> vec3<f32> {
+    return select(select(x[0], x[1], k == 1u), x[2], k == 2u);
+}
+
+// Which corners test `test` takes: of the first triangle in xy, and of the second in zw.
+fn corners_for(test: u32) -> vec4<u32> {
+    let i = select(test, test / 3u + 1u, test >= 6u);
+    return vec4(i, i + 1u, test, test + 1u) % 3u;
+}
+
+fn points_for(test: u32, a: vec3<u32>, b: vec3<u32>) -> vec4<u32> {
+    let k = corners_for(test);
+    let of_a = select(select(vec2(a.x), vec2(a.y), k.xy == vec2(1u)), vec2(a.z), k.xy == vec2(2u));
+    let of_b = select(select(vec2(b.x), vec2(b.y), k.zw == vec2(1u)), vec2(b.z), k.zw == vec2(2u));
+    return select(select(vec4(of_a.x, b), vec4(of_b.x, a), test >= 3u), vec4(of_a, of_b), test >= 6u);
+}
+
+fn places_for(test: u32, a: mat3x3<f32>, b: mat3x3<f32>) -> mat4x3<f32> {
+    let k = corners_for(test);
+    let swapped = test >= 3u && test < 6u;
+    let edges = test >= 6u;
+    return mat4x3(
+        select(column(a, k.x), column(b, k.z), swapped),
+        select(select(b[0], a[0], swapped), column(a, k.y), edges),
+        select(select(b[1], a[1], swapped), column(b, k.z), edges),
+        select(select(b[2], a[2], swapped), column(b, k.w), edges),
+    );
+}
+
+// Whether two features come within `reach`, going from `x` to `end`. They cannot if they stay
+// apart along the one direction that separates them now.
+fn may_meet(x: mat4x3<f32>, end: mat4x3<f32>, kind: u32, reach: f32) -> bool {
+    let d = offset_between(x, closest(x, kind));
+    let along = direction(d) * end;
+    let later = select(along.x - max(along.y, max(along.z, along.w)), min(along.x, along.y) - max(along.z, along.w), kind == EDGES);
+    return min(length(d), later) <= reach;
+}
+
 fn narrow_down(a: Face, b: Face) {
     let first = surface_at(a.surface);
     let second = surface_at(b.surface);
-    if ((first.flags | second.flags) & SENSOR) != 0u && cut(a, b, surface_origin(first) - surface_origin(second)) {
+    let shift = surface_origin(first) - surface_origin(second);
+    let x = corners_of(a) + mat3x3(shift, shift, shift);
+    let y = corners_of(b);
+    if HAS_SENSORS && ((first.flags | second.flags) & SENSOR) != 0u && cut(x, y) {
         note_touch(a.surface, b.surface);
     }
-    // A limp balloon also meets itself from the inside.
-    let hollow = a.surface == b.surface && (first.flags & SOLID) == 0u;
-    let normals = mat2x3(outward_normal(a, first.flags), outward_normal(b, second.flags)) * f32(!hollow);
+    let x_end = x + speeds_of(a) * horizon();
+    let y_end = y + speeds_of(b) * horizon();
+    let reach = first.radius + second.radius + first.slack + second.slack;
     var tests = tests_between(a, b, (first.flags & second.flags & SOLID) != 0u);
+    var passed = 0u;
     while tests != 0u {
         let test = firstTrailingBit(tests);
         tests &= tests - 1u;
-        let edges = test >= 6u;
-        let swapped = !edges && test >= 3u;
-        let i = select(test % 3u, test / 3u - 2u, edges) % 3u;
-        let j = test % 3u;
-        let own = select(a.points, b.points, swapped);
-        let other = select(b.points, a.points, swapped);
-        let points = select(vec4(own[i], other), vec4(own[i], own[(i + 1u) % 3u], other[j], other[(j + 1u) % 3u]), edges);
-        if any(points.zw == vec2(points.x)) || select(points.y == points.x, any(points.zw == vec2(points.y)), edges) {
-            continue;
-        }
-        let outward = mat2x3(select(normals[0], normals[1], swapped), select(normals[1], normals[0], swapped));
-        consider(points, select(0u, EDGES, edges), select(a.surface, b.surface, swapped), select(b.surface, a.surface, swapped), outward);
+        let points = points_for(test, a.points, b.points);
+        let joined = any(points.zw == vec2(points.x)) || select(points.y == points.x, any(points.zw == vec2(points.y)), test >= 6u);
+        let meets = may_meet(places_for(test, x, y), places_for(test, x_end, y_end), select(0u, EDGES, test >= 6u), reach);
+        passed |= u32(meets && !joined) << test;
+    }
+
+    // A limp balloon also meets itself from the inside.
+    let hollow = a.surface == b.surface && (first.flags & SOLID) == 0u;
+    let out_of_a = select(ZERO, face_normal(x[1] - x[0], x[2] - x[0]), (first.flags & CLOSED) != 0u && !hollow);
+    let out_of_b = select(ZERO, face_normal(y[1] - y[0], y[2] - y[0]), (second.flags & CLOSED) != 0u && !hollow);
+    var pair: Pair;
+    if passed != 0u {
+        pair = pair_between(a.surface, b.surface);
+    }
+    while passed != 0u {
+        let test = firstTrailingBit(passed);
+        passed &= passed - 1u;
+        // The point of a point-face pair comes first. The second triangle is the rigid one, if any.
+        let swapped = test >= 3u && test < 6u;
+        var found = pair;
+        found.points = points_for(test, a.points, b.points);
+        found.flags |= select(0u, EDGES, test >= 6u);
+        found.shift = select(shift, -shift, swapped);
+        let outward = mat2x3(select(out_of_a, out_of_b, swapped), select(out_of_b, out_of_a, swapped));
+        consider(found, places_for(test, x, y), outward, second, swapped);
     }
 }
 

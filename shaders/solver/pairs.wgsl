@@ -4,14 +4,24 @@
 // own by  (wanted speed - forecast speed) / W,  where W sums the inverse masses times their shares.
 // Standing loads and static friction build up over a few substeps and then stay.
 
+// Above its flags, a pair keeps the substep at which to look at it again.
+const WAKE_SHIFT = 8u;
+const LONGEST_NAP = 0.008;
+// The speed that a resting pair allows for, in tolerances a second.
+const SURPRISE = 1000.0;
+
 fn solve_pair(slot: u32) {
-    let points = pairs[slot].points;
     let flags = pairs[slot].flags;
+    if tick.index < (flags >> WAKE_SHIFT) {
+        return;
+    }
+    let points = pairs[slot].points;
+    let thickness = pairs[slot].thickness;
     let x = pair_points(points, flags, pairs[slot].shift);
     let near = closest(x, flags);
-    let apart = separation(x, near, pairs[slot].normal, flags, pairs[slot].thickness);
-    let normal = apart.xyz;
-    let gap = apart.w - pairs[slot].thickness;
+    let apart = separation(x, near, pairs[slot].normal, flags, thickness);
+    var normal = apart.xyz;
+    let gap = apart.w - thickness;
     let w = near.weights;
     let forecasts = mat4x4(
         scratch[at.forecasts + points.x],
@@ -30,14 +40,18 @@ fn solve_pair(slot: u32) {
         impulse = pairs[slot].impulse;
     }
     let loaded = any(impulse != ZERO);
-    var next = (flags & ~(SHARING | CROSSED)) | select(0u, CROSSED, apart.w < 0.0);
+    var next = (flags & ((1u << WAKE_SHIFT) - 1u) & ~(SHARING | CROSSED)) | select(0u, CROSSED, apart.w < 0.0);
     if !behind && (loaded || gap + 2.5 * frame.h * min(parting, 0.0) < tolerance) {
         let surfaces = vec2(pairs[slot].surfaces & 0xffffu, pairs[slot].surfaces >> 16u);
         let senses = (flags & SENSING) != 0u;
         if gap < select(tolerance, 0.0, senses) && surfaces.x != surfaces.y {
             note_touch(surfaces.x, surfaces.y);
         }
-        if !senses {
+        if senses {
+            // What has passed through a sensor is simply on its other side.
+            normal *= select(1.0, -1.0, apart.w < 0.0);
+            next &= ~CROSSED;
+        } else {
             let inverse_mass = (forecasts * abs(w)).w;
             if engaged && inverse_mass > 0.0 {
                 let standing = max(dot(impulse, normal), 0.0);
@@ -54,11 +68,16 @@ fn solve_pair(slot: u32) {
             add_impulse(points.w, impulse, w.w);
             pairs[slot].impulse = impulse;
             next |= SHARING;
-            if apart.w < 0.0 {
+            if apart.w < -thickness || (flags & RESCUE) != 0u {
                 atomicStore(&counters[at.tangled + surfaces.x], counter(SEARCHES));
                 atomicStore(&counters[at.tangled + surfaces.y], counter(SEARCHES));
             }
         }
+    } else {
+        // An open pair sleeps for as long as it could not close, even if one side stopped dead.
+        let speed = length(forecasts[0].xyz) + length(forecasts[3].xyz) + length(relative) + SURPRISE * tolerance;
+        let naps = min(0.5 * (gap - tolerance) / speed, LONGEST_NAP) / frame.h;
+        next |= (tick.index + u32(max(naps, 0.0))) << WAKE_SHIFT;
     }
     pairs[slot].normal = normal;
     pairs[slot].flags = next;

@@ -40,9 +40,11 @@ struct Held {
 fn hold(body: u32, info: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     var held = Held(v, x, false);
     let number = info & ANCHOR_BITS;
-    if number == 0u {
+    // Tethers and grabs act on slow steps only, and look that much further ahead.
+    if number == 0u || ((info & PINNED) == 0u && !is_slow_step()) {
         return held;
     }
+    var span = frame.h * f32(frame.slow_every);
     let anchor = load_anchor(at.anchors + (number - 1u) * ANCHOR_WORDS);
     if now() >= movers[anchor.mover].release {
         return held;
@@ -51,17 +53,18 @@ fn hold(body: u32, info: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     let arm = rotate(pose.rotation, anchor.place);
     let goal = (movers[anchor.mover].base - origin_of(body)) + pose.position + arm;
     if anchor.kind == PIN {
+        span = frame.h;
         held = Held(movers[anchor.mover].velocity + cross(movers[anchor.mover].spin, arm), goal, true);
     } else if anchor.kind == TETHER {
-        let away = x + v * frame.h - goal;
+        let away = x + v * span - goal;
         let excess = max(length(away) - anchor.reach * bodies[body].tether_stretch, 0.0);
-        held.velocity -= direction(away) * (excess / frame.h);
+        held.velocity -= direction(away) * (excess / span);
     } else {
         // For a grab, `reach` is the most acceleration that the body can take without tearing.
         let wanted = shorten((goal - x) * GRAB_RATE, GRAB_SPEED);
-        held.velocity += shorten((wanted - v) * 0.5, anchor.reach * frame.h);
+        held.velocity += shorten((wanted - v) * 0.5, anchor.reach * span);
     }
-    scratch[at.reactions + number - 1u] = vec4((held.velocity - v) / frame.h, 0.0);
+    scratch[at.reactions + number - 1u] = vec4((held.velocity - v) / span, 0.0);
     return held;
 }
 

@@ -13,6 +13,13 @@ fn thread_force(x: vec3<f32>, v: vec3<f32>, other: u32, rest: f32, stiffness: f3
     return d * (stiffness * (max(stretch, stretch * SLACKNESS) + damping * rate) * inverse);
 }
 
+// A diagonal is too soft to need damping, so its velocity is not read.
+fn bias_force(x: vec3<f32>, other: u32, rest: f32) -> vec3<f32> {
+    let d = particles[other].position - x;
+    let stretch = length(d) - rest;
+    return direction(d) * max(stretch, stretch * SLACKNESS);
+}
+
 // Where a particle will be part way through the time for which a slow force is held.
 fn ahead(body: u32, particle: u32) -> vec3<f32> {
     return particles[particle].position + particles[particle].velocity * bodies[body].look_ahead;
@@ -56,23 +63,21 @@ fn sheet_forces(body: u32, local: u32) {
         + thread_force(x, v, i + east, size.x, k.x, damping)
         + thread_force(x, v, i - north, size.y, k.y, damping)
         + thread_force(x, v, i + south, size.y, k.y, damping)
-        + thread_force(x, v, i - west - north, bias, shear * f32(min(west, north)), damping)
-        + thread_force(x, v, i + east - north, bias, shear * f32(min(east, north)), damping)
-        + thread_force(x, v, i - west + south, bias, shear * f32(min(west, south)), damping)
-        + thread_force(x, v, i + east + south, bias, shear * f32(min(east, south)), damping);
+        + bias_force(x, i - west - north, bias) * (shear * f32(min(west, north)))
+        + bias_force(x, i + east - north, bias) * (shear * f32(min(east, north)))
+        + bias_force(x, i - west + south, bias) * (shear * f32(min(west, south)))
+        + bias_force(x, i + east + south, bias) * (shear * f32(min(east, south)));
 
     if is_slow_step() {
         let here = ahead(body, i);
-        var twist = ZERO;
-        var area = ZERO;
-        for (var quad = 0u; quad < 4u; quad++) {
-            let across = select(i - west, i + east, (quad & 1u) != 0u);
-            let along = select(i - north, i + south, (quad & 2u) != 0u);
-            let u = ahead(body, across) - here;
-            let w = ahead(body, along) - here;
-            twist += u + w - (ahead(body, across + along - i) - here);
-            area += cross(u, w) * select(-0.25, 0.25, quad == 1u || quad == 2u);
-        }
+        let w = ahead(body, i - west) - here;
+        let e = ahead(body, i + east) - here;
+        let n = ahead(body, i - north) - here;
+        let s = ahead(body, i + south) - here;
+        let corners = (ahead(body, i - west - north) - here) + (ahead(body, i + east - north) - here)
+            + (ahead(body, i - west + south) - here) + (ahead(body, i + east + south) - here);
+        let twist = 2.0 * (w + e + n + s) - corners;
+        let area = 0.25 * cross(s - n, e - w);
         let squared = size * size;
         let bending = line_bending(body, i, column, columns, 1u) * (share.x / (squared.x * squared.x))
             + line_bending(body, i, row, rows, columns) * (share.y / (squared.y * squared.y))

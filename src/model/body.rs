@@ -79,6 +79,8 @@ pub struct Body {
     pub structure: Structure,
     pub cavity: Option<Cavity>,
     pub pins: Vec<Selection>,
+    /// Whether it is a solid that pins or attachments keep from turning.
+    pub clamped: bool,
     pub regions: Vec<Selection>,
     pub spring_count: usize,
     pub cell_count: usize,
@@ -255,6 +257,7 @@ fn place(order: Order, mut draft: Draft) -> (Body, Surface) {
         structure: draft.structure,
         cavity: None,
         pins: Vec::new(),
+        clamped: false,
         regions: Vec::new(),
         spring_count: 0,
         cell_count,

@@ -73,6 +73,16 @@ pub fn add(model: &mut Model) -> Result<()> {
     for index in 0..model.scene.attachments.len() {
         attach(model, index, &mut held)?;
     }
+    let mut lasting = vec![Vec::new(); model.bodies.len()];
+    for anchor in &model.anchors {
+        if !matches!(model.holders[anchor.holder], Holder::Collider { release, .. } | Holder::Point { release, .. } if release.is_finite()) {
+            lasting[anchor.body].push(model.bodies[anchor.body].rest[anchor.particle as usize]);
+        }
+    }
+    for ((body, spec), points) in model.bodies.iter_mut().zip(&model.scene.bodies).zip(lasting) {
+        let is_solid = spec.has_material() && matches!(body.kind, Kind::Solid | Kind::Network);
+        body.clamped = is_solid && spans_a_plane(&points, body.spacing, model.scene.world.is_flat());
+    }
     for (index, body) in model.bodies.iter().enumerate().filter(|(_, body)| body.kind == Kind::Cloth) {
         let moves = |target| matches!(target, Target::PinPosition(body, _) | Target::PinRotation(body, _) if body == index);
         let from_points = body.pins.iter().all(|pin| pin.particles.len() <= POINT_PIN);
@@ -83,6 +93,13 @@ pub fn add(model: &mut Model) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether holding these points leaves a body no axis to turn about.
+fn spans_a_plane(points: &[Vec3], spacing: f32, flat: bool) -> bool {
+    let offsets = || points.iter().map(|p| *p - points[0]);
+    let line = offsets().max_by(|a, b| a.length().total_cmp(&b.length())).and_then(Vec3::try_normalize);
+    line.is_some_and(|line| flat || offsets().any(|offset| offset.cross(line).length() > 0.3 * spacing))
 }
 
 fn attach(model: &mut Model, index: usize, held: &mut [Vec<bool>]) -> Result<()> {

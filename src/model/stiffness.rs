@@ -218,7 +218,7 @@ impl Stiffness {
 fn solid_frequency(body: &Body, m: &Material, flat: bool) -> f64 {
     let extent = body.extent.as_dvec3();
     let (length, thickness) = (extent.max_element(), if flat { extent.truncate().min_element() } else { extent.min_element() });
-    let (shearing, bending) = if body.pins.is_empty() { (0.9 * PI, 22.4) } else { (0.5 * PI, 3.52) };
+    let (shearing, bending) = if body.clamped { (0.5 * PI, 3.52) } else { (0.9 * PI, 22.4) };
     let shear_wave = (m.young / (2.0 * (1.0 + m.poisson)) / m.density).sqrt();
     (shearing * shear_wave / length).min(bending * (m.young / m.density / 12.0).sqrt() * thickness / length.powi(2))
 }

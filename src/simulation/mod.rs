@@ -11,6 +11,8 @@ mod movers;
 mod profile;
 mod settings;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

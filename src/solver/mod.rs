@@ -9,6 +9,8 @@ mod program;
 pub mod shared;
 mod skinning;
 mod source;
+#[cfg(test)]
+mod tests;
 mod tree;
 pub mod tuning;
 mod words;

@@ -112,6 +112,7 @@ pub fn pack(model: &Model) -> (Packed, Words) {
     let (mut bodies, mut force_tasks, mut particle_tasks, mut info) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, body) in model.bodies.iter().enumerate() {
         let packed = shared::Body { first_task: particle_tasks.len() as u32, ..pack_body(&mut words, &mut slots, body) };
+        let packed = shared::Body { flags: packed.flags | if body.clamped { CLAMPED } else { 0 }, ..packed };
         features.structures[packed.structure as usize] = true;
         force_tasks.extend(tasks(index, 0, if packed.structure == LATTICE { body.cell_count } else { body.rest.len() }));
         particle_tasks.extend(tasks(index, packed.first, body.rest.len()));

@@ -27,6 +27,8 @@ shared_constants! {
     /// It has contact points that are not particles, or attachments.
     CARRIES_POINTS = 16;
     FOLLOWS = 32;
+    /// Its pins keep it from turning.
+    CLAMPED = 64;
 
     // A particle's word in `Layout::info`
     /// One more than the index of its anchor.

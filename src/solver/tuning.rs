@@ -62,14 +62,12 @@ pub fn tune(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &
         Kind::Cloth | Kind::Balloon => 2.0 * ratio * (9.81 / f64::from(body.spacing)).sqrt(),
         _ => (2.0 * ratio * omega - damping * omega * omega).max(0.0),
     };
-    // A solid that stands or is pinned sways, and only an eighth of a sway's energy is non-rigid.
-    // Standing also brings its slowest wobble down to about 0.4 of the frequency in flight.
-    let sway = if body.pins.is_empty() { 0.4 } else { 1.0 } * omega;
-    let swaying = match body.kind {
-        Kind::Solid | Kind::Network if spec.has_material() => decay.max(8.0 * (2.0 * ratio * sway - damping * sway * sway)),
-        _ => decay,
-    };
-    (packed.free_decay, packed.standing_decay) = (if body.pins.is_empty() { decay } else { swaying } as f32, swaying as f32);
+    // A solid that stands sways at about 0.4 of its frequency in flight, and only an eighth of a
+    // sway's energy is non-rigid.
+    let sway = 0.4 * omega;
+    let stands = matches!(body.kind, Kind::Solid | Kind::Network) && spec.has_material() && packed.flags & shared::CLAMPED == 0;
+    let swaying = if stands { decay.max(8.0 * (2.0 * ratio * sway - damping * sway * sway)) } else { decay };
+    (packed.free_decay, packed.standing_decay) = (decay as f32, swaying as f32);
 
     let held = h * f64::from(pace.slow_every);
     let slow_damping = (0.1 / (stiffness.slow_rate * share * held)).min(0.004);

@@ -3,6 +3,7 @@
 mod bake;
 mod bench;
 mod cli;
+mod contact;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod film;

@@ -1,0 +1,95 @@
+//! Bodies against each other, and against the edges of colliders.
+
+use wobble::glam::DVec3;
+use wobble::{Detail, Scene, Simulation, Snapshot};
+
+const FLOOR: &str = "[[collider]]\nshape = \"plane\"\n";
+const WEIGHTLESS: &str = "[world]\ngravity = [0, 0, 0]\nair_density = 0\n";
+
+fn after(text: &str, frames: u32) -> Snapshot {
+    let mut simulation = Simulation::new(&Scene::parse(text).unwrap()).unwrap();
+    (0..frames).for_each(|_| simulation.step().unwrap());
+    simulation.read(Detail::Full).unwrap()
+}
+
+fn cube(side: f64, keys: &str) -> String {
+    format!("[[body]]\nshape = {{ box = [{side}, {side}, {side}] }}\nresolution = 2\n{keys}\n")
+}
+
+fn momentum(snapshot: &Snapshot) -> DVec3 {
+    snapshot.bodies.iter().map(|body| body.velocity * body.mass).sum()
+}
+
+#[test]
+fn a_heavy_cube_rests_on_a_light_one() {
+    let light = cube(0.2, "position = [0, 0.1, 0]\nmaterial = { young = 4e5, density = 500 }");
+    let heavy = cube(0.2, "position = [0.01, 0.31, 0]\nrotation = [0, 25, 0]\nmaterial = { young = 4e5, density = 4000 }");
+    let end = after(&format!("[world]\nvelocity_decay = 6\n{FLOOR}{light}{heavy}"), 100);
+    let top = &end.bodies[1];
+    assert!((top.bounds.1.y - 0.4).abs() < 0.015, "its top is at {}", top.bounds.1.y);
+    assert!(top.velocity.length() < 0.003, "it moves at {}", top.velocity);
+}
+
+#[test]
+fn every_pairing_of_kinds_collides_and_keeps_momentum() {
+    let kinds = [
+        "shape = { box = [0.3, 0.3, 0.3] }\nresolution = 2\nmaterial = { young = 5e3, density = 20 }",
+        "shape = { sheet = [0.4, 0.4] }\nresolution = 4\nmaterial = { stretch_stiffness = 200, area_density = 2 }",
+        "shape = { sphere = 0.15 }\nkind = \"balloon\"\nresolution = 4\nmaterial = { stretch_stiffness = 100, area_density = 1 }",
+        "shape = { sphere = 0.15 }\nkind = \"network\"\nresolution = 3\nmaterial = { young = 5e3, density = 30 }",
+    ];
+    // One scene holds every pairing, each in a lane of its own.
+    let pairings: Vec<(usize, usize)> = (0..4).flat_map(|a| (a..4).map(move |b| (a, b))).collect();
+    let lanes = pairings.iter().enumerate().map(|(lane, &(a, b))| {
+        let upper = format!("[[body]]\n{}\nposition = [{lane}.02, 0.36, 0.01]\nvelocity = [0, -2, 0]\n", kinds[a]);
+        format!("{upper}[[body]]\n{}\nposition = [{lane}, 0, 0]\n", kinds[b])
+    });
+    let text = format!("{WEIGHTLESS}{}", lanes.collect::<String>());
+    let (start, end) = (after(&text, 0), after(&text, 24));
+    for (pair, pairing) in end.bodies.chunks(2).zip(pairings) {
+        assert!(pair[0].center.y > pair[1].center.y, "{pairing:?} passed through each other");
+        assert!(pair[1].velocity.y < -0.3, "{pairing:?}: the struck one moves at {}", pair[1].velocity);
+    }
+    assert!(momentum(&end).distance(momentum(&start)) < 1e-3 * momentum(&start).length());
+}
+
+#[test]
+fn a_small_body_cannot_slip_between_a_coarse_ones_particles() {
+    let pebble = cube(0.04, "position = [0.12, 0.56, 0.13]\nmaterial = { young = 2e4, poisson = 0.3 }");
+    let end = after(&format!("{FLOOR}{}{pebble}", cube(0.5, "position = [0, 0.25, 0]")), 40);
+    assert!(end.bodies[1].bounds.0.y > end.bodies[0].bounds.1.y - 0.005);
+}
+
+#[test]
+fn overlapping_solids_ease_apart() {
+    let end = after(&format!("{WEIGHTLESS}{}{}", cube(0.3, ""), cube(0.3, "position = [0.02, 0.03, 0.21]")), 50);
+    assert!(end.bodies[0].center.distance(end.bodies[1].center) > 0.3);
+    assert!(end.bodies.iter().all(|body| body.velocity.length() < 1.0));
+}
+
+#[test]
+fn an_edge_does_not_poke_between_particles() {
+    let ridge = "[[collider]]\nshape = { box = [0.2, 0.2, 2] }\nrotation = [0, 0, 45]\nfriction = 1\n";
+    let sheet = "[[body]]\nshape = { sheet = [0.9, 0.6] }\nresolution = 3\nposition = [0, 0.16, 0]\nfriction = 1";
+    let end = after(&format!("{ridge}{sheet}"), 40);
+    // The ridge runs between the two middle columns, so their thread must pass over it.
+    let thread = (end.bodies[0].particles[5] + end.bodies[0].particles[6]) / 2.0;
+    assert!(thread.y > 0.1 * 2.0_f64.sqrt(), "the thread is at {thread}");
+}
+
+#[test]
+fn a_solid_does_not_snag_on_the_edges_of_steps() {
+    let stairs = "[[collider]]\nshape = { stairs = { steps = 4, rise = 0.3, run = 0.3, width = 3 } }\nfriction = 0.1\n";
+    let jelly = "[[body]]\nshape = { box = [0.4, 0.4, 0.4] }\nresolution = 5\nposition = [0.3, 2, 0]\nrotation = [10, 20, -25]\n\
+                 velocity = [1, -3, 0]\nmaterial = { preset = \"jelly\", young = 2e4 }\nfriction = 0.1";
+    let end = after(&format!("{FLOOR}{stairs}{jelly}"), 100);
+    let (low, high) = end.bodies[0].bounds;
+    assert!(low.x > 0.9 && (high - low).max_element() < 0.75, "it spans {low} to {high}");
+}
+
+#[test]
+fn a_flattened_solid_is_not_held_by_its_own_contacts() {
+    let text = format!("{WEIGHTLESS}[[body]]\nshape = {{ box = [0.4, 0.4, 0.4] }}\nresolution = 5\nstart_scale = [1, 0.002, 1]\nmaterial = {{ young = 3e4, damping_ratio = 0.4 }}");
+    let end = after(&text, 90);
+    assert!(end.bodies[0].elastic_energy < 0.01, "{} J are left", end.bodies[0].elastic_energy);
+}
