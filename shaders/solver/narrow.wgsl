@@ -176,12 +176,17 @@ fn places_for(test: u32, a: mat3x3<f32>, b: mat3x3<f32>) -> mat4x3<f32> {
 }
 
 // Whether two features come within `reach`, going from `x` to `end`. They cannot if they stay
-// apart along the one direction that separates them now.
-fn may_meet(x: mat4x3<f32>, end: mat4x3<f32>, kind: u32, reach: f32) -> bool {
-    let d = offset_between(x, closest(x, kind));
+// apart along the one direction that separates them now. Two surfaces can only start to cut each
+// other inside a face or two edges, so features that stay more than `aside` from that are left to
+// their neighbours.
+fn may_meet(x: mat4x3<f32>, end: mat4x3<f32>, kind: u32, reach: f32, aside: f32) -> bool {
+    let near = closest(x, kind);
+    let d = offset_between(x, near);
     let along = direction(d) * end;
     let later = select(along.x - max(along.y, max(along.z, along.w)), min(along.x, along.y) - max(along.z, along.w), kind == EDGES);
-    return min(length(d), later) <= reach;
+    let beside = d - near.axis * dot(d, near.axis);
+    let beside_later = dot(offset_between(end, near), direction(beside));
+    return min(length(d), later) <= reach && (near.inside || min(length(beside), beside_later) <= aside);
 }
 
 fn narrow_down(a: Face, b: Face) {
@@ -196,6 +201,9 @@ fn narrow_down(a: Face, b: Face) {
     let x_end = x + speeds_of(a) * horizon();
     let y_end = y + speeds_of(b) * horizon();
     let reach = first.radius + second.radius + first.slack + second.slack;
+    // Rods, balls and outlines are round, and touch from any direction.
+    let is_round = frame.freedom.z == 0.0 || (a.owns & HAS_FACE) == 0u || ((b.owns & HAS_FACE) == 0u && second.radius > first.tolerance);
+    let aside = select(max(first.slack, second.slack), FAR, is_round);
     var tests = tests_between(a, b, (first.flags & second.flags & SOLID) != 0u);
     var passed = 0u;
     while tests != 0u {
@@ -203,7 +211,7 @@ fn narrow_down(a: Face, b: Face) {
         tests &= tests - 1u;
         let points = points_for(test, a.points, b.points);
         let joined = any(points.zw == vec2(points.x)) || select(points.y == points.x, any(points.zw == vec2(points.y)), test >= 6u);
-        let meets = may_meet(places_for(test, x, y), places_for(test, x_end, y_end), select(0u, EDGES, test >= 6u), reach);
+        let meets = may_meet(places_for(test, x, y), places_for(test, x_end, y_end), select(0u, EDGES, test >= 6u), reach, aside);
         passed |= u32(meets && !joined) << test;
     }
 

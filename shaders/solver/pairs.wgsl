@@ -68,7 +68,7 @@ fn solve_pair(slot: u32) {
             add_impulse(points.w, impulse, w.w);
             pairs[slot].impulse = impulse;
             next |= SHARING;
-            if apart.w < -thickness || (flags & RESCUE) != 0u {
+            if apart.w < -tolerance * select(10.0, 3.0, (flags & RESCUE) != 0u) {
                 atomicStore(&counters[at.tangled + surfaces.x], counter(SEARCHES));
                 atomicStore(&counters[at.tangled + surfaces.y], counter(SEARCHES));
             }

@@ -1,8 +1,9 @@
 // The first half of a search for contact pairs: fit each surface's tree of boxes around where its
 // triangles are heading, and list the triangles whose boxes meet.
 //
-// A search looks ahead to the end of the frame. It is offered again a few times within the frame,
-// and runs only if some point has strayed from the path that the last one assumed.
+// A search is offered a few times a frame. While anything is fast, each runs and looks ahead to
+// the next. Otherwise one looks ahead to the end of the frame, and the others run only if some
+// point has strayed from the path that it assumed.
 
 @group(0) @binding(10) var<storage, read_write> candidates: array<vec2<u32>>;
 
@@ -29,7 +30,8 @@ fn speeds_of(face: Face) -> mat3x3<f32> {
 
 // Seconds to look ahead. A new pair needs a substep to claim its share before it can act.
 fn horizon() -> f32 {
-    return frame.duration - now() + 2.0 * frame.h;
+    let left = frame.duration - now();
+    return select(left, min(left, frame.search_span), counter(HURRIED) != 0u) + 2.0 * frame.h;
 }
 
 fn searching() -> bool {
@@ -64,14 +66,18 @@ fn head_of(bucket: u32, side: u32) -> u32 {
 @compute @workgroup_size(LANES)
 fn watch_paths(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let index = thread_index(group, lane);
-    if index >= at.soft_faces || halted() || counter(STALE) != 0u {
+    if index >= at.soft_faces || halted() {
         return;
     }
-    let face = face_at(index);
-    let heading = particles[face.points.x].position + particles[face.points.x].velocity * horizon();
+    let point = topology[at.faces + index * FACE_WORDS];
+    let velocity = particles[point].velocity;
+    let heading = particles[point].position + velocity * (frame.duration - now() + 2.0 * frame.h);
     let assumed = scratch[at.paths + index * 2u];
-    if distance(heading, assumed.xyz) > assumed.w {
+    if distance(heading, assumed.xyz) > assumed.w && counter(STALE) == 0u {
         atomicStore(&counters[STALE], 1u);
+    }
+    if length(velocity) * frame.duration > 3.0 * assumed.w && counter(HURRIED) == 0u {
+        atomicStore(&counters[HURRIED], 1u);
     }
 }
 
@@ -214,7 +220,11 @@ fn find_candidates(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invoc
 // Keeps the new pairs, or stops the solver where it stands if they did not all fit.
 @compute @workgroup_size(1)
 fn close_search() {
+    if halted() {
+        return;
+    }
     if !searching() {
+        atomicStore(&counters[HURRIED], 0u);
         return;
     }
     if counter(CANDIDATES) > frame.candidate_room || counter(NEW_PAIRS) > frame.pair_room {
@@ -223,5 +233,5 @@ fn close_search() {
     }
     atomicStore(&counters[PAIRS], counter(NEW_PAIRS));
     atomicAdd(&counters[SEARCHES], 1u);
-    atomicStore(&counters[STALE], 0u);
+    atomicStore(&counters[STALE], atomicExchange(&counters[HURRIED], 0u));
 }

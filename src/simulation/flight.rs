@@ -26,8 +26,8 @@ pub struct Flight {
 }
 
 impl Simulation {
-    pub(super) fn record_substeps(&mut self, encoder: &mut wgpu::CommandEncoder, input: &Input, substeps: Range<u32>, opening: bool) {
-        let plan = self.solver.plan(input, substeps, opening);
+    pub(super) fn record_substeps(&mut self, encoder: &mut wgpu::CommandEncoder, input: &Input, substeps: Range<u32>, resumed: Option<u32>) {
+        let plan = self.solver.plan(input, substeps, resumed);
         self.solver.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), &plan);
     }
 
@@ -50,7 +50,7 @@ impl Simulation {
         let stride = (MOST_WORK / self.model.particle_count().max(1)).clamp(1, 1024);
         for first in (resumed.unwrap_or(0)..input.substeps).step_by(stride as usize) {
             let end = (first + stride).min(input.substeps);
-            self.record_substeps(&mut encoder, &input, first..end, first == 0 && resumed.is_none());
+            self.record_substeps(&mut encoder, &input, first..end, resumed);
             if end < input.substeps {
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, self.gpu.encoder()).finish()]);
             }
@@ -77,7 +77,7 @@ impl Simulation {
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let mut input = self.director.next(&self.solver.packed);
         self.solver.upload(encoder, &mut input);
-        self.record_substeps(encoder, &input, 0..input.substeps, true);
+        self.record_substeps(encoder, &input, 0..input.substeps, None);
         self.send_off(encoder, input, self.director.time());
     }
 

@@ -17,7 +17,7 @@ impl Simulation {
         let mut encoder = gpu.encoder();
         self.solver.upload(&mut encoder, &mut input);
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
-        for dispatches in self.solver.plan(&input, 0..input.substeps, true).chunks(1024) {
+        for dispatches in self.solver.plan(&input, 0..input.substeps, None).chunks(1024) {
             let count = 2 * dispatches.len() as u32;
             let query_set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
             for (index, dispatch) in (0..).zip(dispatches) {
@@ -66,7 +66,7 @@ impl Simulation {
 
     /// Without the searches for contact pairs, which come a few times a frame.
     pub(crate) fn dispatches_per_substep(&self) -> usize {
-        let frame = shared::Frame { moving_points: self.solver.packed.contact.riding_points, pair_threads: 1, ..Default::default() };
-        self.solver.plan(&Input { frame, substeps: 2, ..Default::default() }, 1..2, false).len()
+        let frame = shared::Frame { moving_points: self.solver.packed.contact.riding_points, pair_threads: 1, search_every: 2, ..Default::default() };
+        self.solver.plan(&Input { frame, substeps: 2, ..Default::default() }, 1..2, None).len()
     }
 }

@@ -103,7 +103,7 @@ impl Buffers {
             if needed > buffer.size() {
                 let remedy = "lower `resolution` or `thickness`, raise `world.frame_rate`, or turn off `self_contact`";
                 make.check(&format!("{wanted} contacts"), needed, remedy)?;
-                let larger = make.zeros("contacts", (2 * needed).min(make.gpu.largest_binding() / record * record), 0);
+                let larger = make.zeros("contacts", (needed * 3 / 2).min(make.gpu.largest_binding()) / record * record, 0);
                 encoder.copy_buffer_to_buffer(buffer, 0, &larger, 0, buffer.size());
                 *buffer = larger;
             }

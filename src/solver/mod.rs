@@ -85,7 +85,7 @@ impl Solver {
     pub fn new(gpu: &Gpu, model: &Model, room: Option<u32>) -> Result<Self> {
         Skinning::check(gpu, model)?;
         let (packed, topology) = pack::pack(model);
-        let buffers = Buffers::new(gpu, model, &packed, &topology.0, room.unwrap_or((packed.at.soft_faces / 2).max(1024)))?;
+        let buffers = Buffers::new(gpu, model, &packed, &topology.0, room.unwrap_or(packed.at.soft_faces.max(1024)))?;
         let program = Program::new(gpu, source::solver(packed.features), &ACCESSES);
         let solver = Self {
             skinning: Skinning::new(gpu, model, &buffers.particles, &buffers.scratch),
@@ -105,6 +105,8 @@ impl Solver {
     /// Sends a frame's input through the encoder, so that frames recorded together each see their own.
     pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input) {
         let threads = |items: u32| items.div_ceil(LANES).clamp(4, FOLD) * LANES;
+        input.frame.search_every = passes::search_every(&self.packed, input);
+        input.frame.search_span = input.frame.search_every as f32 * input.frame.h;
         (input.frame.candidate_room, input.frame.pair_room) = self.buffers.room();
         input.frame.candidate_threads = threads(self.workload[0].max(input.frame.candidate_room / 64));
         input.frame.pair_threads = threads((self.workload[1] + self.packed.at.link_count).max(input.frame.pair_room / 256));
@@ -125,8 +127,8 @@ impl Solver {
         self.belt.finish_and_recall_on_submit(encoder);
     }
 
-    pub fn plan(&self, input: &Input, substeps: Range<u32>, opening: bool) -> Vec<Dispatch> {
-        Plan::of(&self.packed, input, substeps, opening)
+    pub fn plan(&self, input: &Input, substeps: Range<u32>, resumed: Option<u32>) -> Vec<Dispatch> {
+        Plan::of(&self.packed, input, substeps, resumed)
     }
 
     pub fn dispatch(&mut self, compute: &mut wgpu::ComputePass, dispatches: &[Dispatch]) {

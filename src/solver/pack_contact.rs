@@ -25,7 +25,7 @@ pub struct Contact {
     pub nodes: usize,
     /// The number of branches at each level of the trees, from the leaves up.
     pub levels: Vec<u32>,
-    /// Whether some surface that can meet another is thin, and so needs looking after more often.
+    /// Whether some thin surface can meet itself, and so needs looking after more often.
     pub has_thin: bool,
 }
 
@@ -208,6 +208,6 @@ pub fn pack(model: &Model, words: &mut Words, at: &mut Layout, features: &mut Fe
         faces: faces.len() as u32,
         nodes: forest.nodes.len(),
         levels: forest.levels.iter().map(|nodes| nodes.len() as u32).collect(),
-        has_thin: (0..soft).any(|index| sociable[index] && surfaces[index].flags & SOLID == 0),
+        has_thin: (0..soft).any(|index| sociable[index] && surfaces[index].flags & (SOLID | SELF_CONTACT) == SELF_CONTACT),
     }
 }

@@ -9,6 +9,12 @@ use super::shared::LANES;
 /// How often a search for pairs is offered, in 1/s: among solids, and where something is thin.
 const SEARCH_RATES: [f32; 2] = [120.0, 240.0];
 
+/// The substeps from one offer of a search to the next.
+pub fn search_every(packed: &Packed, input: &Input) -> u32 {
+    let searches = (SEARCH_RATES[usize::from(packed.contact.has_thin)] * input.frame.duration).round().max(1.0);
+    input.substeps.div_ceil(searches as u32)
+}
+
 /// An entry point of the solver's shader.
 pub type Pass = &'static str;
 
@@ -29,20 +35,20 @@ pub struct Plan<'a> {
     packed: &'a Packed,
     input: &'a Input,
     tick: u32,
+    resumed: Option<u32>,
     dispatches: Vec<Dispatch>,
 }
 
 impl Plan<'_> {
-    /// The dispatches of some of a frame's substeps. `opening` is false when they are run again.
-    pub fn of(packed: &Packed, input: &Input, substeps: Range<u32>, opening: bool) -> Vec<Dispatch> {
-        let mut plan = Plan { packed, input, tick: 0, dispatches: Vec::new() };
-        if opening {
+    /// The dispatches of some of a frame's substeps. `resumed` is the one at which it had stopped.
+    pub fn of(packed: &Packed, input: &Input, substeps: Range<u32>, resumed: Option<u32>) -> Vec<Dispatch> {
+        let mut plan = Plan { packed, input, tick: 0, resumed, dispatches: Vec::new() };
+        if substeps.start == 0 && resumed.is_none() {
             plan.open_frame();
         }
-        let searches = (SEARCH_RATES[usize::from(packed.contact.has_thin)] * input.frame.duration).round().max(1.0);
         for tick in substeps {
             plan.tick = tick;
-            if packed.features.pairs && tick % input.substeps.div_ceil(searches as u32) == 0 {
+            if packed.features.pairs && tick % input.frame.search_every == 0 {
                 plan.search();
             }
             plan.substep();
@@ -71,8 +77,11 @@ impl Plan<'_> {
 
     fn search(&mut self) {
         let (at, frame, substep) = (&self.packed.at, &self.input.frame, self.tick);
-        self.threads("place_points", frame.moving_points);
-        self.threads("watch_paths", if substep > 0 { at.soft_faces } else { 0 });
+        // A search that is run again has already been called for, and must look just as far ahead.
+        if self.resumed != Some(substep) {
+            self.threads("place_points", frame.moving_points);
+            self.threads("watch_paths", at.soft_faces);
+        }
         self.threads("fit_leaves", frame.moving_faces);
         for (level, &branches) in (0..).zip(&self.packed.contact.levels) {
             self.tick = level;

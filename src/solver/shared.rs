@@ -92,6 +92,7 @@ shared_constants! {
     CANDIDATES = 3;
     NEW_PAIRS = 4;
     PAIRS = 5;
+    HURRIED = 6;
     STATUS_WORDS = 8;
 
     // A body's entries in `scratch`
@@ -214,6 +215,11 @@ shared_structs! {
         candidate_room: u32,
         pair_threads: u32,
         candidate_threads: u32,
+        /// The time from one offer of a search to the next, s.
+        search_span: f32,
+        search_every: u32,
+        unused: u32,
+        unused_too: u32,
     }
 
     struct Tick {
