@@ -18,7 +18,12 @@ const PATIENCE: Duration = Duration::from_millis(300);
 
 /// A pill in a corner or on an edge of `room`. Only one that `takes_clicks` keeps them from the scene.
 fn float(context: &Context, room: Rect, (name, takes_clicks): (&str, bool), at: Align2, add: impl FnOnce(&mut Ui)) {
-    let area = Area::new(Id::unique(name)).pivot(at).fixed_pos(at.pos_in_rect(&room.shrink(MARGIN)));
+    let id = Id::unique(name);
+    // A new area spends a pass on measuring itself; without another it would show a picture late.
+    if context.memory(|memory| memory.area_rect(id).is_none()) {
+        context.request_discard("a new pill");
+    }
+    let area = Area::new(id).pivot(at).fixed_pos(at.pos_in_rect(&room.shrink(MARGIN)));
     area.interactable(takes_clicks).fade_in(false).show(context, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         theme::pill().show(ui, add);
@@ -92,7 +97,7 @@ fn legend(ui: &mut Ui) {
 
 pub fn messages(ui: &Ui, notices: &mut Notices, loading: Option<&Loading>, shows_help: &mut bool) {
     let (context, room) = (ui.ctx(), ui.available_rect_before_wrap());
-    let inner = room.shrink2(vec2(0.0, 40.0));
+    let inner = room.shrink2(vec2(0.0, 58.0));
     notices.toast.take_if(|(_, until)| *until <= Instant::now());
     if let Some((news, until)) = &notices.toast {
         float(context, inner, ("toast", false), Align2::CENTER_BOTTOM, |ui| drop(ui.label(news)));

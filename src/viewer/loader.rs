@@ -101,7 +101,12 @@ fn load(
     // Materials and textures are known only once their mesh has been read.
     stamps.add(model.files.clone());
     reach(if model.scene.world.settle > 0.0 { 3 } else { 2 });
-    let simulation = Simulation::from_model(Arc::new(model), gpu)?;
+    let mut simulation = Simulation::from_model(Arc::new(model), gpu)?;
+    // Some drivers compile a shader when it first runs, which is better done behind the progress bar.
+    if simulation.model().scene.world.settle == 0.0 {
+        simulation.step()?;
+        simulation.reset()?;
+    }
     reach(4);
     let renderer = Renderer::new(&simulation, format, [1, 1]);
     Ok(Box::new((simulation, renderer)))

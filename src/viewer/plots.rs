@@ -73,6 +73,8 @@ fn plot(ui: &mut Ui, title: &str, lines: Vec<(String, Vec<[f64; 2]>)>) {
     // A steady value keeps a band of 1% around it, or rounding noise would fill the plot.
     let last = lines.first().and_then(|(_, points)| points.last()).map_or(0.0, |point| point[1]);
     let plot = Plot::new(title).height(78.0).include_y(0.99 * last).include_y(1.01 * last);
+    let start = lines.first().and_then(|(_, points)| points.first()).map_or(0.0, |point| point[0]);
+    let plot = plot.include_x(start).include_x(start + 1.0);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false).grid_spacing(6.0..=60.0);
     let plot = plot.grid_color(Color32::from_gray(70));
