@@ -21,6 +21,8 @@ use crate::render::Views;
 
 /// How long to leave a surface alone that had no image to give.
 const RETRY: Duration = Duration::from_millis(100);
+/// How long the mouse has to be still before a software driver draws a paused scene at its best.
+const MOUSE_REST: Duration = Duration::from_millis(700);
 
 pub struct App {
     /// `None` until the first scene has loaded.
@@ -33,6 +35,7 @@ pub struct App {
     clock: Clock,
     views: Views,
     pointer: Pointer,
+    mouse_rests_at: Instant,
     modifiers: ModifiersState,
     notices: Notices,
     shows_panel: bool,
@@ -57,6 +60,7 @@ impl App {
             clock: Clock::new(options.paused),
             views: Views::default(),
             pointer: Pointer::default(),
+            mouse_rests_at: Instant::now(),
             modifiers: ModifiersState::default(),
             notices: Notices::default(),
             shows_panel: true,
@@ -153,7 +157,11 @@ impl App {
                     return self.run(command);
                 }
             }
-            _ => self.on_mouse(event)?,
+            _ if self.on_mouse(event)? => {
+                self.redraw();
+                return Ok(());
+            }
+            _ => {}
         }
         if self.screen.input.on_window_event(&self.screen.window, event).repaint {
             self.redraw();
@@ -167,8 +175,12 @@ impl App {
         command.filter(|_| key.state.is_pressed() && !is_typing)
     }
 
-    fn on_mouse(&mut self, event: &WindowEvent) -> Result<()> {
-        let Some(player) = &mut self.player else { return Ok(()) };
+    /// Whether the event is the scene's alone. egui would go on drawing to smooth a turn of the wheel.
+    fn on_mouse(&mut self, event: &WindowEvent) -> Result<bool> {
+        let Some(player) = &mut self.player else { return Ok(false) };
+        if matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseWheel { .. }) {
+            self.mouse_rests_at = Instant::now() + MOUSE_REST;
+        }
         // Asked of the pointer's own position: egui learns of a move only with the next picture.
         let context = self.screen.input.egui_ctx();
         let is_over_scene = self.pointer.position.is_some_and(|pixel| {
@@ -194,11 +206,12 @@ impl App {
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y / 60.0,
                 };
                 self.pointer.zoom(player, notches);
+                return Ok(true);
             }
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => self.pointer.zoom(player, 8.0 * delta),
             _ => {}
         }
-        Ok(())
+        Ok(false)
     }
 
     fn run(&mut self, command: Command) -> Result<()> {
@@ -310,7 +323,10 @@ impl App {
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
         if let Some(Player { renderer, simulation, camera, .. }) = &mut self.player {
             let is_software = self.screen.gpu.info.device_type == wgpu::DeviceType::Cpu;
-            renderer.is_draft = is_software && (!self.clock.paused || self.pointer.is_dragging());
+            renderer.is_draft = is_software && (!self.clock.paused || started < self.mouse_rests_at);
+            if renderer.is_draft && self.clock.paused {
+                self.redraw_at = earliest(self.redraw_at, Some(self.mouse_rests_at));
+            }
             renderer.record(&mut encoder, simulation, (&image.texture, view_size[0]), camera, self.views);
         }
         self.screen.present(encoder, image, self.player.is_none().then_some(theme::EMPTY), output);

@@ -29,6 +29,21 @@ material = { preset = "rubber", young = 30e3 }  # soft
 color = "#e00000"
 "##;
 
+/// A red blob that floats in a 2D world.
+const BLOB: &str = r##"[world]
+dimensions = 2
+gravity = [0, 0]
+velocity_decay = 5
+
+[camera]
+height = 2
+target = [0, 0]
+
+[[body]]
+shape = { blob = { radius = 0.15, points = 16 } }
+color = "#e00000"
+"##;
+
 /// The pixels of the view in which one channel is far above the others.
 fn patch(picture: &RgbImage, channel: usize) -> Vec<[u32; 2]> {
     let stands_out = |pixel: [u8; 3]| {
@@ -119,14 +134,19 @@ fn a_grabbed_body_follows_the_mouse_and_r_puts_it_back() {
 
 #[test]
 fn a_blob_can_be_dragged_about() {
-    let scene = "[world]\ndimensions = 2\ngravity = [0, 0]\nvelocity_decay = 5\n\
-                 [camera]\nheight = 2\ntarget = [0, 0]\n\
-                 [[body]]\nshape = { blob = { radius = 0.15, points = 16 } }\ncolor = \"#e00000\"\n";
-    let (mut desktop, _, place) = open(scene, &[]);
+    let (mut desktop, _, place) = open(BLOB, &[]);
     let goal = [place[0] - 110, place[1] + 90];
     desktop.drag(1, place, goal);
     desktop.see("the blob under the mouse", |now| is_near(middle(now, RED), goal, 45));
     desktop.xdo("mouseup 1");
+    desktop.quit();
+}
+
+#[test]
+fn a_blob_can_follow_the_cursor() {
+    let (mut desktop, ..) = open(&format!("{BLOB}follow_cursor = true\n"), &[]);
+    desktop.xdo("mousemove 90 130");
+    desktop.see("the blob at the cursor", |now| is_near(middle(now, RED), [90, 130], 25));
     desktop.quit();
 }
 
