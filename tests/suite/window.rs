@@ -75,7 +75,9 @@ fn changed(before: &RgbImage, after: &RgbImage) -> usize {
 /// Opens a scene with a red body, and gives the first picture of it and the body's place.
 fn open(scene: &str, flags: &[&str]) -> (Desktop, RgbImage, [u32; 2]) {
     let mut desktop = Desktop::open(scene, flags);
-    let picture = desktop.see("the body", |picture| middle(picture, RED).is_some());
+    // The progress bar is red too, but has no panel beside it.
+    let has_panel = |picture: &RgbImage| picture.get_pixel(SIZE[0] - 2, 2).0 == [30, 33, 41];
+    let picture = desktop.see("the body", |picture| has_panel(picture) && middle(picture, RED).is_some());
     let place = middle(&picture, RED).unwrap();
     (desktop, picture, place)
 }
