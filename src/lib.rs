@@ -27,6 +27,10 @@
 //! `app`, on by default, adds the window, the exporters and the command line. The library is the
 //! same without it, so depend on the crate with `default-features = false`.
 
+// The window and the commands use parts of the modules below that the library's face does not.
+// The default build still finds code that nothing uses.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
 mod error;
 
 mod geometry;

@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy over triangles: nearest point, rays and the winding number.
+//! A bounding volume hierarchy over triangles: nearest point and the winding number.
 
 use std::f32::consts::PI;
 use std::ops::Range;
@@ -41,10 +41,6 @@ impl BvhNode {
 pub struct SurfacePoint {
     /// An index into the triangles that the tree was built from.
     pub triangle: u32,
-    /// The weights of that triangle's corners.
-    pub barycentric: Vec3,
-    pub point: Vec3,
-    /// From the query's point; along a ray, in lengths of its direction.
     pub distance: f32,
 }
 
@@ -156,8 +152,6 @@ impl Bvh {
     pub fn closest(&self, point: Vec3) -> SurfacePoint {
         let mut best = SurfacePoint {
             triangle: 0,
-            barycentric: Vec3::X,
-            point,
             distance: f32::INFINITY,
         };
         if !self.nodes.is_empty() {
@@ -182,46 +176,11 @@ impl Bvh {
             }
         }
         for entry in node.entries() {
-            let (point, barycentric) = closest_on_triangle(target, self.faces[entry]);
-            let distance = point.distance(target);
+            let distance = closest_on_triangle(target, self.faces[entry]).0.distance(target);
             if distance < best.distance {
-                *best = SurfacePoint {
-                    triangle: self.order[entry],
-                    barycentric,
-                    point,
-                    distance,
-                };
+                *best = SurfacePoint { triangle: self.order[entry], distance };
             }
         }
-    }
-
-    /// Where a ray first meets the surface, from either side.
-    pub fn ray(&self, origin: Vec3, direction: Vec3) -> Option<SurfacePoint> {
-        let mut best: Option<SurfacePoint> = None;
-        let mut index = 0;
-        while let Some(node) = self.nodes.get(index) {
-            let limit = best.map_or(f32::INFINITY, |hit| hit.distance);
-            if !ray_meets_box(origin, direction, limit, node) {
-                index = self.after(index);
-                continue;
-            }
-            for entry in node.entries() {
-                if let Some((distance, barycentric)) =
-                    ray_meets_triangle(origin, direction, self.faces[entry])
-                    && best.is_none_or(|hit| distance < hit.distance)
-                {
-                    let point = origin + distance * direction;
-                    best = Some(SurfacePoint {
-                        triangle: self.order[entry],
-                        barycentric,
-                        point,
-                        distance,
-                    });
-                }
-            }
-            index += 1;
-        }
-        best
     }
 
     /// The generalised winding number, to within a few hundredths: 1 inside an outward surface,
@@ -262,33 +221,6 @@ fn sort_spatially(entries: &mut [(Vec3, u32)]) {
         sort_spatially(left);
         sort_spatially(right);
     }
-}
-
-fn ray_meets_box(origin: Vec3, direction: Vec3, limit: f32, node: &BvhNode) -> bool {
-    let (mut enter, mut leave) = (0.0f32, limit);
-    for axis in 0..3 {
-        let (low, high) = (node.min[axis] - origin[axis], node.max[axis] - origin[axis]);
-        if direction[axis] != 0.0 {
-            let (a, b) = (low / direction[axis], high / direction[axis]);
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
-        } else if low > 0.0 || high < 0.0 {
-            return false;
-        }
-    }
-    enter <= leave * (1.0 + 1e-5)
-}
-
-fn ray_meets_triangle(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
-    let (across, along) = (direction.cross(c - a), (origin - a).cross(b - a));
-    let solved = Vec3::new(
-        (origin - a).dot(across),
-        direction.dot(along),
-        (c - a).dot(along),
-    ) / (b - a).dot(across);
-    let weights = Vec3::new(1.0 - solved.x - solved.y, solved.x, solved.y);
-    // The slack keeps a ray from slipping between two triangles.
-    (solved.is_finite() && solved.z >= 0.0 && weights.min_element() >= -1e-5)
-        .then_some((solved.z, weights))
 }
 
 /// The signed solid angle of a triangle, by the formula of Van Oosterom and Strackee.

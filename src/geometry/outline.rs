@@ -305,36 +305,3 @@ fn first_crossing(border: &[Vec2]) -> Option<[usize; 2]> {
         Some([first.min(second), first.max(second)])
     })
 }
-
-/// The indices of the points on the convex hull, anticlockwise.
-pub fn convex_hull_2d(points: &[Vec2]) -> Vec<u32> {
-    let at = |index: u32| points[index as usize];
-    let mut order: Vec<u32> = (0..points.len() as u32)
-        .filter(|&index| at(index).is_finite())
-        .collect();
-    order.sort_by(|&a, &b| {
-        at(a)
-            .to_array()
-            .partial_cmp(&at(b).to_array())
-            .unwrap_or(std::cmp::Ordering::Equal)
-    });
-    order.dedup_by_key(|index| at(*index));
-    if order.len() < 3 {
-        return order;
-    }
-    let mut hull = Vec::new();
-    for _ in ["lower", "upper"] {
-        let start = hull.len();
-        for &next in &order {
-            while let [.., a, b] = hull[start..]
-                && (at(b) - at(a)).perp_dot(at(next) - at(a)) <= 0.0
-            {
-                hull.pop();
-            }
-            hull.push(next);
-        }
-        hull.pop();
-        order.reverse();
-    }
-    hull
-}

@@ -27,6 +27,9 @@ pub struct Cavity {
     pub inlet_area: f64,
 }
 
+/// From the particles' positions to each one's share of the surface, as a normal times an area.
+type Areas = Box<dyn Fn(&[Vec3]) -> Vec<Vec3>>;
+
 fn fan(border: &[u32]) -> impl Iterator<Item = [u32; 3]> {
     border.windows(2).skip(1).map(|edge| [border[0], edge[1], edge[0]])
 }
@@ -35,8 +38,7 @@ impl Cavity {
     pub fn of(order: Order, body: &Body) -> Result<Option<Self>> {
         let count = body.rest.len();
         let (mut caps, mut openings, mut hole_areas) = (Vec::new(), Vec::new(), [0.0; 2]);
-        // Each particle's share of the surface, as a normal times an area.
-        let areas: Box<dyn Fn(&[Vec3]) -> Vec<Vec3>> = match (&body.structure, body.kind) {
+        let areas: Areas = match (&body.structure, body.kind) {
             (Structure::Shell(shell), Kind::Balloon) => {
                 let inverse_masses = body.free_inverse_masses();
                 for border in geometry::boundary_loops(&shell.triangles) {

@@ -29,7 +29,6 @@ pub use advice::softness_warning;
 pub use binding::Binding;
 pub use body::{Body, Spring, Structure};
 pub use collider::{Collider, Solid, collider_pose};
-pub use gas::Cavity;
 pub use holds::{Anchor, Holder, Link, LinkEnd};
 pub use hull::{Hull, owns};
 pub use lattice::{Lattice, cell_springs};

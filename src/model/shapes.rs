@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glam::{DAffine3, DQuat, DVec3, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DAffine3, DQuat, DVec3, UVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use crate::Result;
@@ -150,7 +150,7 @@ fn primitive(shape: &Shape, cells: u32, flat: bool) -> Mesh {
         Shape::Sphere(radius) => geometry::sphere(*radius as f32, cells),
         Shape::Sheet([x, z]) => {
             let size = Vec3::new(*x as f32, *z as f32, 0.0);
-            geometry::sheet(size.xy(), UVec2::from(cell_counts(size, cells).xy()))
+            geometry::sheet(size.xy(), cell_counts(size, cells).xy())
         }
         Shape::Stairs(s) => geometry::stairs(s.steps, s.rise as f32, s.run as f32, s.width as f32),
         Shape::Cylinder(c) => {

@@ -81,11 +81,9 @@ pub struct Body {
     /// Networks: pushes apart particles that come close. Default: none.
     pub repulsion: Option<Repulsion>,
     /// Networks: letters drawn on the particles, one each, in order. Default: none.
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub labels: Option<String>,
     /// Networks in a flat scene: draws the convex hull of the particles.
     #[serde(default)]
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub hull: bool,
 
     /// Balloons: the gas, as a multiple of the shape's own volume. Below 1 it goes limp; high
@@ -114,7 +112,6 @@ pub struct Body {
     #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub look: LookKeys,
 }
 

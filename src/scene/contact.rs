@@ -58,7 +58,6 @@ pub struct Collider {
     #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub look: LookKeys,
 }
 
@@ -92,7 +91,6 @@ pub struct Skin {
     #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub look: LookKeys,
 }
 

@@ -22,7 +22,9 @@ pub struct Skinning {
 /// The `fans` and `shape` buffers of the skinning shader.
 fn pack(model: &Model, drawn: usize) -> (Vec<u32>, Words) {
     let mut shape = Words::default();
-    model.surfaces.iter().for_each(|surface| drop(shape.push(&surface.mesh.positions)));
+    for surface in &model.surfaces {
+        shape.push(&surface.mesh.positions);
+    }
     let (mut fans, mut first_source) = (vec![0; 3 * drawn], 0);
     for surface in &model.surfaces {
         let draw = &surface.draw;

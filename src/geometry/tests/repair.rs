@@ -113,7 +113,7 @@ fn the_tree_agrees_with_trying_every_triangle() {
     for _ in 0..200 {
         let point = 3.0 * Vec3::new(random.f32(), random.f32(), random.f32()) - 1.5;
         let gap = |&triangle: &[u32; 3]| {
-            closest_on_triangle(point, corners(&mesh.positions, triangle))
+            crate::geometry::triangle::closest_on_triangle(point, corners(&mesh.positions, triangle))
                 .0
                 .distance(point)
         };
@@ -126,15 +126,7 @@ fn the_tree_agrees_with_trying_every_triangle() {
         if nearest.distance > 0.02 {
             assert!((tree.winding(point) - f32::from(point.length() < 1.0)).abs() < 0.05);
         }
-        let hit = tree.ray(Vec3::ZERO, point).unwrap();
-        let face = corners(&mesh.positions, mesh.triangles[hit.triangle as usize]);
-        assert!(
-            (glam::Mat3::from_cols(face[0], face[1], face[2]) * hit.barycentric)
-                .distance(point.normalize())
-                < 0.02
-        );
     }
-    assert!(tree.ray(2.0 * Vec3::Y, Vec3::X).is_none());
 }
 
 #[test]

@@ -144,17 +144,3 @@ fn letters_keep_their_holes_and_extrude_watertight() {
     );
     assert!(text(" ", 1.0, None).is_err() && text("a", 1.0, Some(b"no font")).is_err());
 }
-
-#[test]
-fn the_hull_skips_inner_and_repeated_points() {
-    let cloud = points(&[
-        [1.0, 1.0],
-        [0.0, 0.0],
-        [2.0, 2.0],
-        [2.0, 0.0],
-        [1.0, 0.0],
-        [0.0, 2.0],
-        [2.0, 2.0],
-    ]);
-    assert_eq!(convex_hull_2d(&cloud), [1, 3, 2, 5]);
-}
