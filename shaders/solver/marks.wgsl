@@ -22,7 +22,7 @@ fn mark_contacts(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocat
     }
     let point = topology[at.listed + index * 2u];
     let surface = surface_at(topology[at.listed + index * 2u + 1u]);
-    var touching = particles[point].clearance < 0.0 && counter(STALE) + counter(SEARCHES) > 0u;
+    var touching = particles[point].clearance < 0.0;
     if point >= at.particle_count {
         touching = summed_impulse(point).w > 0.0;
     } else if HAS_CONTACT && is_coupled(surface.owner, CONTACTED) {
