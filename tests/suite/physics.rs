@@ -220,7 +220,6 @@ fn damping_ratio(before: &Snapshot, after: &Snapshot, omega: f64) -> f64 {
 }
 
 #[test]
-#[ignore = "a pinned solid is damped less than asked"]
 fn a_clamped_beam_rings_down_at_about_its_damping_ratio() {
     let mut trial = Trial::new(&format!(
         "{SPACE}\n[[body]]\n{APART}\nshape = {{ box = [0.4, 0.1, 0.1] }}\nresolution = 8\nposition = [0.2, 0, 0]

@@ -91,9 +91,10 @@ proptest! {
                 let (name, time) = (&body.name, state.time);
                 prop_assert!(body.particles.iter().chain(&body.vertices).all(|p| p.is_finite()));
                 prop_assert!(body.bounds.1.y > -0.001, "{name} is at {} at {time} s", body.center);
-                // A softened body can be crushed, where its elastic energy is only an upper bound.
-                let is_softened = warnings.contains(&format!("\"{name}\" is"));
-                let (before, after) = (energy(start), energy(body) - if is_softened { body.elastic_energy } else { 0.0 });
+                // A body that is landing or softened may have crushed cells, whose elastic energy is
+                // only an upper bound.
+                let may_be_crushed = body.bounds.0.y < 0.01 || warnings.contains(&format!("\"{name}\" is"));
+                let (before, after) = (energy(start), energy(body) - if may_be_crushed { body.elastic_energy } else { 0.0 });
                 prop_assert!(after < 1.05 * before, "{name} went from {before} to {after} J by {time} s");
             }
         }
