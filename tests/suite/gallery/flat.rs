@@ -20,11 +20,13 @@ fn blobs_keep_their_area_spread_by_their_firmness_and_stack() {
     assert_within("the liquid's height", kept(0), 0.2..0.6);
     assert_within("the jelly's height", kept(1), 0.7..0.92);
     assert_within("the rubber's height", kept(2), 0.92..1.06);
-    assert_within(
-        "the rider's height over the jelly",
-        end[3].center.y - end[1].center.y,
-        0.55..0.95,
-    );
+    for pair in end[3..].windows(2) {
+        assert_within(
+            "a step of the stack",
+            pair[1].center.y - pair[0].center.y,
+            0.45..0.8,
+        );
+    }
 }
 
 #[test]
