@@ -211,9 +211,11 @@ pub fn build(order: Order) -> Result<Draft> {
     hull.bindings = lattice.bind(None, &hull.rest);
     let mut exposed: Vec<bool> = buried.iter().map(|&cells| cage_collides || (cells == 8 && spec.skin.is_none())).collect();
     hull.bindings.iter().filter_map(|binding| binding.particle()).for_each(|i| exposed[i as usize] = true);
+    // A mesh with no depth keeps its margin from colliders too, or it would vanish into the floor.
+    let has_depth = flat || size.min_element() > MARGIN * spacing;
     Ok(Draft {
         bindings: lattice.bind(None, &mesh.positions),
-        hull: hull.thickened(spec.contact.thickness, MARGIN * spacing, true),
+        hull: hull.thickened(spec.contact.thickness, MARGIN * spacing, has_depth),
         structure: Structure::Lattice(lattice),
         volume: if spec.skin.is_some() { solid_volume(&mesh, flat) } else { volume },
         unit_rates: [0.0; 2],
