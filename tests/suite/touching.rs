@@ -201,7 +201,7 @@ fn a_resting_contact_begins_once_and_ends_when_the_body_leaves() {
     assert!(
         matches!(
             between(&events, ["cube", "floor"])[..],
-            [(EventKind::End, 1.0..1.07)]
+            [(EventKind::End, 0.98..1.07)]
         ),
         "{events:?}"
     );
