@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "S", default_value = "4", value_parser = output::seconds)]
     seconds: f64,
     /// The simulation's time at which the clip starts
-    #[arg(long, alias = "at", value_name = "S", default_value = "0", value_parser = output::seconds)]
+    #[arg(long, visible_alias = "at", value_name = "S", default_value = "0", value_parser = output::seconds)]
     start: f64,
     /// Samples a second; never changes the physics
     #[arg(long, value_name = "N", default_value = "30", value_parser = clip::fps)]

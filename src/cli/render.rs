@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The time of the picture, or of a clip's first frame
-    #[arg(long, alias = "start", value_name = "S", default_value = "0", value_parser = output::seconds)]
+    #[arg(long, visible_alias = "start", value_name = "S", default_value = "0", value_parser = output::seconds)]
     at: f64,
     /// The length of a clip [default: 4]
     #[arg(long, value_name = "S", value_parser = output::seconds)]

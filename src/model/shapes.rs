@@ -153,9 +153,11 @@ fn primitive(shape: &Shape, cells: u32, flat: bool) -> Mesh {
             geometry::sheet(size.xy(), cell_counts(size, cells).xy())
         }
         Shape::Stairs(s) => geometry::stairs(s.steps, s.rise as f32, s.run as f32, s.width as f32),
+        // A collider need not bend, so it keeps its long sides whole.
+        Shape::Cylinder(c) if cells == 1 => geometry::cylinder(c.radius as f32, c.height as f32, round(c.radius, c.height).0),
         Shape::Cylinder(c) => {
-            let (segments, edge) = round(c.radius, c.height);
-            geometry::subdivide(&geometry::cylinder(c.radius as f32, c.height as f32, segments), 1.5 * edge)
+            let edge = round(c.radius, c.height).1.min(c.radius as f32 / 3.0).max(c.height as f32 / 1000.0);
+            geometry::tube(c.radius as f32, c.radius as f32, c.height as f32, edge, true, true)
         }
         Shape::Capsule(c) => {
             let (segments, edge) = round(c.radius, c.height);

@@ -312,7 +312,10 @@ fn unknown_key(key: &str, known: &Value) -> String {
 fn describe(value: &Value) -> String {
     match value {
         Value::Array(list) => format!("a list of {}", list.len()),
-        Value::Object(_) => "a table".into(),
+        Value::Object(table) => match Vec::from_iter(table.values())[..] {
+            [Value::Number(number)] => format!("a table; for its one number, write just `{number}`"),
+            _ => "a table".into(),
+        },
         Value::String(text) => format!("{:?}", text.chars().take(60).collect::<String>()),
         other => other.to_string(),
     }

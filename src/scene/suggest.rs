@@ -14,7 +14,10 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
         let lower = choice.to_lowercase();
         let likeness = strsim::jaro_winkler(&word, &lower);
         let is_slip = word.len() > 2 && strsim::damerau_levenshtein(&word, &lower) <= 1;
-        (is_slip || likeness > 0.82).then_some((likeness + f64::from(is_slip), choice))
+        // `rest_length` means `length`, though it shares more letters with `strength`.
+        let is_part = word.contains('_') && word.split('_').any(|part| part == lower);
+        let score = likeness + 2.0 * f64::from(is_slip) + f64::from(is_part);
+        (is_slip || is_part || likeness > 0.82).then_some((score, choice))
     });
     scored
         .max_by(|a, b| a.0.total_cmp(&b.0))
@@ -34,5 +37,14 @@ pub fn hint<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Strin
             "the {all} choices include {}",
             choices[..MOST_LISTED].join(", ")
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_longer_name_points_to_the_key_within_it() {
+        assert_eq!(super::nearest("rest_length", ["strength", "length"]), Some("length"));
+        assert_eq!(super::nearest("damping_raito", ["damping", "damping_ratio"]), Some("damping_ratio"));
     }
 }

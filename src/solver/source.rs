@@ -4,7 +4,7 @@ use super::shared;
 use crate::model::SLACKNESS;
 
 macro_rules! shaders {
-    ($($name:literal),*) => { [$(std::env::var("WOBBLE_SHADERS").map_or_else(|_| std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")).unwrap(), |d| std::fs::read_to_string(format!("{d}/{}.wgsl", $name)).unwrap()),)*].concat().as_str() };
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl")),)*) };
 }
 
 /// What a scene has. The shaders leave out the code for the rest.
