@@ -157,7 +157,9 @@ impl Stiffness {
         };
         self.spring_rate = (1..if lattice.flat { 4 } else { 8 }).map(pattern).fold(0.0, f64::max) / (m.density * volume);
         let gradients = squares.recip().dot(DVec3::new(1.0, 1.0, f64::from(u8::from(!lattice.flat))));
-        self.volume_rate = 4.0 * self.bulk.max(0.0) * gradients / m.density;
+        // Turning a cell right side out takes about the shear modulus, so the substep leaves room for
+        // that even where the material has no bulk modulus of its own.
+        self.volume_rate = 4.0 * self.bulk.max(if lattice.diagonals { shear } else { 0.0 }) * gradients / m.density;
     }
 
     fn fit_written(&mut self, body: &Body, springs: Vec<Spring>) {
