@@ -43,7 +43,9 @@ fn hinge_force(body: u32, word: u32, role: u32) -> vec3<f32> {
     if dot(turn, turn) < 0.5 {
         return ZERO;
     }
-    let angle = atan2(turn.x, turn.y + select(0.0, 1e-7, turn.y == 0.0)) - real(word + 4u);
+    let bent = atan2(turn.x, turn.y + select(0.0, 1e-7, turn.y == 0.0)) - real(word + 4u);
+    // The short way round, or a curved hinge would gain energy by folding through itself.
+    let angle = bent - radians(360.0) * round(bent / radians(360.0));
     let tips = vec2(dot(left, edge), dot(right, edge)) / max(square(edge), TINY);
     let heights = vec2(length(left_area), length(right_area));
     let levers = vec4(tips.x - 1.0, -tips.x, 1.0, 0.0)[role] / heights.x * n1

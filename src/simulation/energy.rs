@@ -47,7 +47,8 @@ fn shell_energy(shell: &Shell, body: &Body, stiffness: &Stiffness, x: &[DVec3]) 
     });
     let hinges = shell.hinges.iter().map(|hinge| {
         let angle = Hinge::measure(hinge.particles.map(|i| (x[i as usize] - x[0]).as_vec3())).0;
-        f64::from(hinge.weight * (angle - hinge.rest_angle).powi(2))
+        let bent = (angle - hinge.rest_angle).abs();
+        f64::from(hinge.weight * bent.min(std::f32::consts::TAU - bent).powi(2))
     });
     (stiffness.axis.x * membranes.sum::<f64>() + stiffness.bend * hinges.sum::<f64>()) / 2.0
 }
