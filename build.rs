@@ -8,10 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=assets");
     let mut paths = Vec::new();
     for folder in ["scenes", "meshes"] {
-        for entry in fs::read_dir(Path::new("assets").join(folder))
-            .into_iter()
-            .flatten()
-        {
+        for entry in fs::read_dir(Path::new("assets").join(folder)).into_iter().flatten() {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_editor_litter = name.starts_with(['.', '#']) || name.ends_with('~');

@@ -10,9 +10,6 @@ fn main() -> wobble::Result<()> {
         simulation.step()?;
     }
     let cube = &simulation.read(Detail::Full)?.bodies[0];
-    println!(
-        "centre {:.3}, first vertex {:.3}",
-        cube.center, cube.vertices[0]
-    );
+    println!("centre {:.3}, first vertex {:.3}", cube.center, cube.vertices[0]);
     Ok(())
 }

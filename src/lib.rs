@@ -53,7 +53,9 @@ mod viewer;
 
 pub use error::{Error, Result};
 pub use scene::Scene;
-pub use simulation::{BodyState, Detail, Event, EventKind, Hit, Mesh, ProbeState, RegionState, Simulation, SkinState, Snapshot};
+pub use simulation::{
+    BodyState, Detail, Event, EventKind, Hit, Mesh, ProbeState, RegionState, Simulation, SkinState, Snapshot,
+};
 pub use {glam, wgpu};
 
 #[cfg(doctest)]

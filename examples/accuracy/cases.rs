@@ -32,12 +32,8 @@ pub struct Curve(pub Vec<(f64, Figure)>);
 impl Curve {
     /// The worst difference, as a share of the largest exact value.
     pub fn error(&self) -> f64 {
-        let largest = |size: fn(&Figure) -> f64| {
-            self.0
-                .iter()
-                .map(|(_, figure)| size(figure).abs())
-                .fold(0.0, f64::max)
-        };
+        let largest =
+            |size: fn(&Figure) -> f64| self.0.iter().map(|(_, figure)| size(figure).abs()).fold(0.0, f64::max);
         largest(|figure| figure.measured - figure.exact) / largest(|figure| figure.exact)
     }
 }
@@ -64,10 +60,7 @@ fn before_and_after(scene: &str, frames: u32) -> Result<[BodyState; 2]> {
 /// The mean travel of the particles that start where `picked` says.
 fn travel([before, after]: &[BodyState; 2], picked: impl Fn(DVec3) -> bool) -> DVec3 {
     let pairs = before.particles.iter().zip(&after.particles);
-    let moves: Vec<DVec3> = pairs
-        .filter(|(was, _)| picked(**was))
-        .map(|(was, is)| is - was)
-        .collect();
+    let moves: Vec<DVec3> = pairs.filter(|(was, _)| picked(**was)).map(|(was, is)| is - was).collect();
     moves.iter().sum::<DVec3>() / moves.len() as f64
 }
 
@@ -99,13 +92,7 @@ pub fn oscillators(world: &str, springs: &[(String, f64)]) -> Result<Vec<Curve>>
     let curve = |(body, (_, ratio)): (usize, &(String, f64))| {
         let point = |state: &Snapshot| {
             let measured = state.bodies[body].particles[1].x - 1.0;
-            (
-                state.time,
-                Figure {
-                    measured,
-                    exact: exact(*ratio, state.time),
-                },
-            )
+            (state.time, Figure { measured, exact: exact(*ratio, state.time) })
         };
         Curve(states.iter().map(point).collect())
     };
@@ -149,13 +136,7 @@ pub fn cantilever(kind: &str, cells_across: u32) -> Result<Curve> {
         let bent = x * x * (6.0 * length * length - 4.0 * length * x + x * x) / (24.0 * bending);
         let sheared = x * (2.0 * length - x) / (2.0 * shearing);
         let measured = travel(&body, |p| (p.x - x).abs() < 1e-4).y;
-        (
-            x,
-            Figure {
-                measured,
-                exact: -load * (bent + sheared),
-            },
-        )
+        (x, Figure { measured, exact: -load * (bent + sheared) })
     };
     Ok(Curve((0..=8).map(point).collect()))
 }
@@ -174,9 +155,7 @@ pub fn bar(kind: &str, resolution: u32, frame_rate: u32) -> Result<Figure> {
     let mode = |state: &Snapshot| {
         let (start, now) = (&states[0].bodies[0], &state.bodies[0]);
         let weighted = start.particles.iter().zip(&now.velocities);
-        weighted
-            .map(|(p, v)| (PI * p.x / length).sin() * v.x)
-            .sum::<f64>()
+        weighted.map(|(p, v)| (PI * p.x / length).sin() * v.x).sum::<f64>()
     };
     let crossing = |pair: &[Snapshot]| {
         let (a, b) = (mode(&pair[0]), mode(&pair[1]));
@@ -196,18 +175,10 @@ pub fn ragged_strip(seed: u64) -> String {
     let mut line = |text: String| writeln!(obj, "{text}").expect("a string takes any text");
     for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
         let mut place = |i: u32, last: u32| {
-            let shift = if i == 0 || i == last {
-                0.0
-            } else {
-                0.6 * (random.f64() - 0.5)
-            };
+            let shift = if i == 0 || i == last { 0.0 } else { 0.6 * (random.f64() - 0.5) };
             (f64::from(i) + shift) / f64::from(last) - 0.5
         };
-        line(format!(
-            "v {} 0 {}",
-            0.2 * place(column, columns),
-            0.5 * place(row, rows)
-        ));
+        line(format!("v {} 0 {}", 0.2 * place(column, columns), 0.5 * place(row, rows)));
     }
     for corner in (0..rows * (columns + 1)).filter(|corner| corner % (columns + 1) != columns) {
         let mut quad = [1, columns + 2, columns + 3, 2].map(|step| corner + step);
@@ -257,13 +228,7 @@ pub fn slope(frictions: &[f64]) -> Result<Vec<Curve>> {
         let point = |state: &Snapshot| {
             let moved = state.bodies[body].center - states[0].bodies[body].center;
             let measured = moved.dot(DVec3::new(cosine, -sine, 0.0));
-            (
-                state.time,
-                Figure {
-                    measured,
-                    exact: acceleration * state.time.powi(2) / 2.0,
-                },
-            )
+            (state.time, Figure { measured, exact: acceleration * state.time.powi(2) / 2.0 })
         };
         Curve(states.iter().map(point).collect())
     };
@@ -280,10 +245,7 @@ pub fn balloon(resolution: u32) -> Result<Figure> {
     );
     let [before, after] = before_and_after(&scene, 20)?;
     let refine = |strain: f64, _| pressure * radius * (1.0 + strain).powi(2) / (2.0 * stiffness);
-    Ok(Figure {
-        measured: (after.volume / before.volume).cbrt() - 1.0,
-        exact: (0..50).fold(0.0, refine),
-    })
+    Ok(Figure { measured: (after.volume / before.volume).cbrt() - 1.0, exact: (0..50).fold(0.0, refine) })
 }
 
 /// The distance that a cube falls in a second, from this far out along each axis.
@@ -294,8 +256,5 @@ pub fn free_fall(distance: f64, substeps: u32) -> Result<Figure> {
          position = [{distance}, {distance}, {distance}]"
     );
     let [before, after] = before_and_after(&scene, 60)?;
-    Ok(Figure {
-        measured: before.center.y - after.center.y,
-        exact: GRAVITY / 2.0,
-    })
+    Ok(Figure { measured: before.center.y - after.center.y, exact: GRAVITY / 2.0 })
 }

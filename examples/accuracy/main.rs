@@ -12,11 +12,7 @@ use cases::{Curve, Figure};
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 fn heading(titles: &[&str]) {
-    println!(
-        "\n| {} |\n|{}",
-        titles.join(" | "),
-        "---|".repeat(titles.len())
-    );
+    println!("\n| {} |\n|{}", titles.join(" | "), "---|".repeat(titles.len()));
 }
 
 fn row(label: &str, cells: impl IntoIterator<Item = wobble::Result<String>>) -> Outcome {
@@ -36,33 +32,21 @@ fn worst(curve: &Curve) -> wobble::Result<String> {
 fn draw(name: &str, titles: [&str; 2], curves: &[(String, Curve)]) -> Outcome {
     if let Some(folder) = std::env::args_os().nth(1).map(PathBuf::from) {
         std::fs::create_dir_all(&folder)?;
-        std::fs::write(
-            folder.join(format!("{name}.svg")),
-            plot::svg(titles, curves),
-        )?;
+        std::fs::write(folder.join(format!("{name}.svg")), plot::svg(titles, curves))?;
     }
     Ok(())
 }
 
 fn springs() -> Outcome {
     let ratios = [0.0, 0.1, 1.0, 3.0];
-    let springs = ratios.map(|ratio| {
-        (
-            format!("stiffness = {}, damping_ratio = {ratio}", cases::SPRING),
-            ratio,
-        )
-    });
+    let springs = ratios.map(|ratio| (format!("stiffness = {}, damping_ratio = {ratio}", cases::SPRING), ratio));
     heading(&["Substeps", "Ratio 0", "0.1", "1", "3"]);
     for substeps in ["4", "\"auto\"", "64"] {
         let curves = cases::oscillators(&format!("substeps = {substeps}"), &springs)?;
         row(&format!("`{substeps}`"), curves.iter().map(worst))?;
         if substeps == "\"auto\"" {
             let labels = ratios.iter().map(|ratio| format!("damping ratio {ratio}"));
-            draw(
-                "oscillators",
-                ["time, s", "stretch, m"],
-                &labels.zip(curves).collect::<Vec<_>>(),
-            )?;
+            draw("oscillators", ["time, s", "stretch, m"], &labels.zip(curves).collect::<Vec<_>>())?;
         }
     }
     Ok(())
@@ -74,72 +58,43 @@ fn solids() -> Outcome {
         heading(&[&format!("`kind = \"{kind}\"`"), "2 cells across", "4", "6"]);
         for poisson in [0.25, 0.45] {
             let column = |n| cases::column(kind, 2 * n, poisson).map(signed);
-            row(
-                &format!("Column's shortening, Poisson's ratio {poisson}"),
-                cells.map(column),
-            )?;
+            row(&format!("Column's shortening, Poisson's ratio {poisson}"), cells.map(column))?;
         }
         let sag = |n| {
             let curve = cases::cantilever(kind, n)?;
             let tip = curve.0[curve.0.len() - 1].1;
-            beams.extend(
-                (kind == "solid" || n == 6).then(|| (format!("{kind}, {n} across"), curve)),
-            );
+            beams.extend((kind == "solid" || n == 6).then(|| (format!("{kind}, {n} across"), curve)));
             Ok(signed(tip))
         };
         row("Cantilever's sag at the tip", cells.map(sag))?;
-        row(
-            "Bar's frequency",
-            cells.map(|n| cases::bar(kind, 8 * n, 60).map(signed)),
-        )?;
+        row("Bar's frequency", cells.map(|n| cases::bar(kind, 8 * n, 60).map(signed)))?;
     }
-    draw(
-        "cantilever",
-        ["distance from the wall, m", "height, m"],
-        &beams,
-    )
+    draw("cantilever", ["distance from the wall, m", "height, m"], &beams)
 }
 
 fn others() -> Outcome {
     heading(&["Case", "Error"]);
     for frame_rate in [30, 240] {
         let bar = cases::bar("solid", 16, frame_rate);
-        row(
-            &format!("Bar's frequency, 2 cells across, {frame_rate} frames a second"),
-            [bar.map(signed)],
-        )?;
+        row(&format!("Bar's frequency, 2 cells across, {frame_rate} frames a second"), [bar.map(signed)])?;
     }
     for cells in [10, 20, 40] {
-        let strip = cases::strip(&format!(
-            "shape = {{ sheet = [0.2, 0.5] }}\nresolution = {cells}"
-        ));
-        row(
-            &format!("Hanging strip, a sheet {cells} cells long"),
-            [strip.map(signed)],
-        )?;
+        let strip = cases::strip(&format!("shape = {{ sheet = [0.2, 0.5] }}\nresolution = {cells}"));
+        row(&format!("Hanging strip, a sheet {cells} cells long"), [strip.map(signed)])?;
     }
     let folder = tempfile::tempdir()?;
     for seed in 1..=3 {
         let path = folder.path().join("strip.obj");
         std::fs::write(&path, cases::ragged_strip(seed))?;
         let strip = cases::strip(&format!("shape = {{ mesh = {path:?} }}"));
-        row(
-            &format!("Hanging strip, ragged mesh {seed}"),
-            [strip.map(signed)],
-        )?;
+        row(&format!("Hanging strip, ragged mesh {seed}"), [strip.map(signed)])?;
     }
     for cells in [6, 16] {
-        row(
-            &format!("Balloon's strain, resolution {cells}"),
-            [cases::balloon(cells).map(signed)],
-        )?;
+        row(&format!("Balloon's strain, resolution {cells}"), [cases::balloon(cells).map(signed)])?;
     }
     for (distance, substeps) in [(0.0, 10), (0.0, 256), (1e3, 256), (1e5, 256)] {
         let fall = cases::free_fall(distance, substeps);
-        row(
-            &format!("Free fall, {distance} m out, {substeps} substeps"),
-            [fall.map(signed)],
-        )?;
+        row(&format!("Free fall, {distance} m out, {substeps} substeps"), [fall.map(signed)])?;
     }
     Ok(())
 }
@@ -150,19 +105,10 @@ fn friction() -> Outcome {
     heading(&["Friction", "Slid in 1 s", "Exact"]);
     for (friction, curve) in frictions.iter().zip(&curves) {
         let Figure { measured, exact } = curve.0[curve.0.len() - 1].1;
-        row(
-            &friction.to_string(),
-            [measured, exact].map(|distance| Ok(format!("{distance:.4} m"))),
-        )?;
+        row(&friction.to_string(), [measured, exact].map(|distance| Ok(format!("{distance:.4} m"))))?;
     }
-    let labels = frictions
-        .iter()
-        .map(|friction| format!("friction {friction}"));
-    draw(
-        "slope",
-        ["time, s", "distance, m"],
-        &labels.zip(curves).collect::<Vec<_>>(),
-    )
+    let labels = frictions.iter().map(|friction| format!("friction {friction}"));
+    draw("slope", ["time, s", "distance, m"], &labels.zip(curves).collect::<Vec<_>>())
 }
 
 fn main() -> Outcome {

@@ -22,11 +22,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(
-        device: &wgpu::Device,
-        format: wgpu::TextureFormat,
-        simulation: &Simulation,
-    ) -> Self {
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, simulation: &Simulation) -> Self {
         let module = device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
         let attribute = |shader_location, offset| wgpu::VertexAttribute {
             format: wgpu::VertexFormat::Float32x3,
@@ -65,42 +61,24 @@ impl Renderer {
             cache: None,
         });
         let buffer = |contents: &[u8], usage| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage,
-            })
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
         let upload = |mesh: Mesh| {
-            let uniforms = buffer(
-                &[0; 80],
-                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            );
+            let uniforms = buffer(&[0; 80], wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
             Drawn {
                 group: device.create_bind_group(&wgpu::BindGroupDescriptor {
                     label: None,
                     layout: &pipeline.get_bind_group_layout(0),
-                    entries: &[wgpu::BindGroupEntry {
-                        binding: 0,
-                        resource: uniforms.as_entire_binding(),
-                    }],
+                    entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniforms.as_entire_binding() }],
                 }),
-                indices: buffer(
-                    bytemuck::cast_slice(&mesh.indices),
-                    wgpu::BufferUsages::INDEX,
-                ),
+                indices: buffer(bytemuck::cast_slice(&mesh.indices), wgpu::BufferUsages::INDEX),
                 uniforms,
                 mesh,
             }
         };
         let shown = |mesh: &Mesh| mesh.visible && !mesh.indices.is_empty();
         Self {
-            meshes: simulation
-                .meshes()
-                .into_iter()
-                .filter(shown)
-                .map(upload)
-                .collect(),
+            meshes: simulation.meshes().into_iter().filter(shown).map(upload).collect(),
             vertices: simulation.vertex_buffer().clone(),
             pipeline,
         }
@@ -128,17 +106,11 @@ impl Renderer {
                 view: &target.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color::WHITE),
-                    store: wgpu::StoreOp::Store,
-                },
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::WHITE), store: wgpu::StoreOp::Store },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &depth.create_view(&Default::default()),
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(1.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
                 stencil_ops: None,
             }),
             ..Default::default()
@@ -146,22 +118,12 @@ impl Renderer {
         let camera = view_projection(target.width() as f32 / target.height() as f32);
         pass.set_pipeline(&self.pipeline);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
-        for Drawn {
-            mesh,
-            indices,
-            uniforms,
-            group,
-        } in &self.meshes
-        {
+        for Drawn { mesh, indices, uniforms, group } in &self.meshes {
             queue.write_buffer(uniforms, 0, bytemuck::bytes_of(&camera));
             queue.write_buffer(uniforms, 64, bytemuck::bytes_of(&RED));
             pass.set_bind_group(0, group, &[]);
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(
-                0..mesh.indices.len() as u32,
-                mesh.vertices.start as i32,
-                0..1,
-            );
+            pass.draw_indexed(0..mesh.indices.len() as u32, mesh.vertices.start as i32, 0..1);
         }
     }
 }

@@ -22,16 +22,8 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let model = options.load(&args.file)?;
-    let sections = [
-        totals(&model),
-        bodies(&model),
-        meshes(&model),
-        others(&model),
-    ];
-    let sections: Vec<String> = sections
-        .into_iter()
-        .filter(|text| !text.is_empty())
-        .collect();
+    let sections = [totals(&model), bodies(&model), meshes(&model), others(&model)];
+    let sections: Vec<String> = sections.into_iter().filter(|text| !text.is_empty()).collect();
     output::print(sections.join("\n"))
 }
 
@@ -48,16 +40,7 @@ fn totals(model: &Model) -> String {
 }
 
 fn bodies(model: &Model) -> String {
-    let head = [
-        "body",
-        "kind",
-        "mass",
-        "particles",
-        "springs",
-        "cells",
-        "substeps",
-        "slowest wobble",
-    ];
+    let head = ["body", "kind", "mass", "particles", "springs", "cells", "substeps", "slowest wobble"];
     let row = |body: &Body| {
         vec![
             body.name.clone(),
@@ -67,8 +50,7 @@ fn bodies(model: &Model) -> String {
             body.spring_count.to_string(),
             body.cell_count.to_string(),
             body.substeps.to_string(),
-            body.slowest_frequency
-                .map_or("-".into(), |hertz| format!("{} Hz", figure(hertz))),
+            body.slowest_frequency.map_or("-".into(), |hertz| format!("{} Hz", figure(hertz))),
         ]
     };
     let mut rows = vec![head.map(String::from).to_vec()];
@@ -77,13 +59,7 @@ fn bodies(model: &Model) -> String {
 }
 
 fn meshes(model: &Model) -> String {
-    let line = |body: &Body| {
-        Some(format!(
-            "mesh of {}: {}\n",
-            body.name,
-            body.mesh_report.as_ref()?
-        ))
-    };
+    let line = |body: &Body| Some(format!("mesh of {}: {}\n", body.name, body.mesh_report.as_ref()?));
     model.bodies.iter().filter_map(line).collect()
 }
 
@@ -91,16 +67,9 @@ fn others(model: &Model) -> String {
     let scene = &model.scene;
     let colliders = scene.colliders.iter().map(|collider| {
         let sensor = if collider.sensor { ", sensor" } else { "" };
-        format!(
-            "{} ({}{sensor})",
-            collider.name,
-            collider.placement.shape.name()
-        )
+        format!("{} ({}{sensor})", collider.name, collider.placement.shape.name())
     });
-    let skins = scene
-        .skins
-        .iter()
-        .map(|skin| format!("{} (on {})", skin.name, skin.body));
+    let skins = scene.skins.iter().map(|skin| format!("{} (on {})", skin.name, skin.body));
     let joints = scene.attachments.iter().map(|joint| match &joint.to {
         To::Name(other) => format!("{} to {other}", joint.body),
         To::Point(_) => format!("{} to a point", joint.body),
@@ -108,29 +77,10 @@ fn others(model: &Model) -> String {
     let lists: [(&str, Vec<String>); 5] = [
         ("colliders", colliders.collect()),
         ("skins", skins.collect()),
-        (
-            "attached",
-            joints.collect(),
-        ),
-        (
-            "probes",
-            scene
-                .probes
-                .iter()
-                .map(|probe| probe.name.clone())
-                .collect(),
-        ),
-        (
-            "animated",
-            scene
-                .tracks
-                .iter()
-                .map(|track| scene.path(track.target))
-                .collect(),
-        ),
+        ("attached", joints.collect()),
+        ("probes", scene.probes.iter().map(|probe| probe.name.clone()).collect()),
+        ("animated", scene.tracks.iter().map(|track| scene.path(track.target)).collect()),
     ];
     let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-    lists
-        .map(|(title, items)| format!("{title}: {}\n", items.join(", ")))
-        .collect()
+    lists.map(|(title, items)| format!("{title}: {}\n", items.join(", "))).collect()
 }

@@ -18,13 +18,8 @@ pub fn run(options: &Options) -> Result<()> {
             info.name,
             info.backend.to_string(),
             device_type(info.device_type).into(),
-            format!(
-                "{} MiB",
-                adapter.limits().max_storage_buffer_binding_size >> 20
-            ),
-            format!("{} {}", info.driver, info.driver_info)
-                .trim()
-                .into(),
+            format!("{} MiB", adapter.limits().max_storage_buffer_binding_size >> 20),
+            format!("{} {}", info.driver, info.driver_info).trim().into(),
         ]);
     }
     output::print(format_args!("wobble {}", env!("CARGO_PKG_VERSION")))?;

@@ -72,11 +72,7 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format_args!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Input(_)) {
-                2
-            } else {
-                1
-            })
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
     }
 }
@@ -108,17 +104,11 @@ fn refuse_misspelt_command() -> Result<()> {
         return Ok(());
     }
     let cli = Cli::command();
-    let commands = || {
-        cli.get_subcommands()
-            .map(|command| command.get_name())
-            .chain(["help"])
-    };
+    let commands = || cli.get_subcommands().map(|command| command.get_name()).chain(["help"]);
     let words = commands().chain(gallery::examples().map(|example| example.name));
     match suggest::nearest(&word, words) {
         Some(guess) if guess != word && commands().any(|command| command == guess) => {
-            Err(Error::Input(format!(
-                "there is no command or file called {word:?}; did you mean `wobble {guess}`?"
-            )))
+            Err(Error::Input(format!("there is no command or file called {word:?}; did you mean `wobble {guess}`?")))
         }
         _ => Ok(()),
     }

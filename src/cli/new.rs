@@ -24,9 +24,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     if !options.set.is_empty() {
-        return Err(Error::Input(
-            "`new` copies the scene as it is; edit the copy in place of --set".into(),
-        ));
+        return Err(Error::Input("`new` copies the scene as it is; edit the copy in place of --set".into()));
     }
     let name = args.name.strip_suffix(".toml").unwrap_or(&args.name);
     let text = gallery::find(name)?.text();
@@ -43,21 +41,12 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 
     let mut files = missing_meshes(name, path.parent().unwrap_or(Path::new("")))?;
     // The scene goes last, so that it is never there without its meshes.
-    files.push((
-        path.clone(),
-        text.replace("\"../meshes/", "\"meshes/")
-            .into_bytes()
-            .into(),
-    ));
+    files.push((path.clone(), text.replace("\"../meshes/", "\"meshes/").into_bytes().into()));
     for (path, bytes) in &files {
-        create(path, bytes)
-            .map_err(|error| Error::Output(format!("cannot write {}: {error}", path.display())))?;
+        create(path, bytes).map_err(|error| Error::Output(format!("cannot write {}: {error}", path.display())))?;
         output::print(path.display())?;
     }
-    output::note(format_args!(
-        "Run `wobble {}`; it reloads each time you save.",
-        path.display()
-    ));
+    output::note(format_args!("Run `wobble {}`; it reloads each time you save.", path.display()));
     Ok(())
 }
 

@@ -25,10 +25,7 @@ pub struct Options {
 
 impl Options {
     pub fn choice(&self) -> Choice {
-        Choice {
-            backend: self.backend.clone(),
-            adapter: self.adapter.clone(),
-        }
+        Choice { backend: self.backend.clone(), adapter: self.adapter.clone() }
     }
 
     /// Builds a scene, a mesh or an example with the overrides, and prints its warnings.
@@ -50,9 +47,7 @@ impl Options {
         let options = words.take_while(|word| word != "--");
         let given = options.filter(|word| word == "--set" || word.starts_with("--set="));
         if given.count() > self.set.len() {
-            return Err(Error::Input(
-                "put every --set after the command's name".into(),
-            ));
+            return Err(Error::Input("put every --set after the command's name".into()));
         }
         Ok(())
     }

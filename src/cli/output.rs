@@ -32,10 +32,7 @@ pub fn note(text: impl Display) {
 
 /// Writes a warning to stderr, as one line that starts with `warning`.
 pub fn warn(message: impl Display) {
-    note(format_args!(
-        "warning: {}",
-        message.to_string().replace('\n', " ")
-    ));
+    note(format_args!("warning: {}", message.to_string().replace('\n', " ")));
 }
 
 /// A bar on stderr that shows only on a terminal, and goes when it is dropped.
@@ -68,10 +65,7 @@ pub fn fail_if_frozen(sim: &Simulation) -> Result<()> {
 
 /// Reads an argument that is a time in seconds.
 pub fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..=1e6).contains(seconds));
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
     seconds.ok_or_else(|| "give a number of seconds from 0 to 1000000, such as 2.5".into())
 }
 
@@ -95,20 +89,10 @@ pub fn table(rows: &[Vec<String>]) -> String {
         let cells = rows.iter().filter_map(|row| row.get(column));
         cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
     };
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
-        .map(width)
-        .collect();
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Vec<String>| {
-        let padded = |(cell, width): (&String, &usize)| {
-            cell.clone() + &" ".repeat(width + 2 - cell.chars().count())
-        };
-        row.iter()
-            .zip(&widths)
-            .map(padded)
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-            + "\n"
+        let padded = |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count());
+        row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
 }

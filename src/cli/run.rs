@@ -41,36 +41,20 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut sim = options.simulate(&args.file)?;
     let model = sim.model().clone();
     let frames = (args.seconds / sim.frame_time()).round() as u64;
-    let detail = if args.full {
-        Detail::Full
-    } else {
-        Detail::Summary
-    };
+    let detail = if args.full { Detail::Full } else { Detail::Summary };
     let mut out = BufWriter::new(io::stdout());
     if args.json {
         let mut lines = JsonLines::new(&model, detail);
-        advance(
-            &mut sim,
-            frames,
-            args.every.into(),
-            detail,
-            |snapshot, events| {
-                lines.write(&mut out, &snapshot, &events)?;
-                out.flush()
-            },
-        )?;
+        advance(&mut sim, frames, args.every.into(), detail, |snapshot, events| {
+            lines.write(&mut out, &snapshot, &events)?;
+            out.flush()
+        })?;
     } else if args.csv {
         let mut table = CsvTable::new(&model);
-        advance(
-            &mut sim,
-            frames,
-            args.every.into(),
-            detail,
-            |snapshot, _| {
-                table.write(&mut out, &snapshot)?;
-                out.flush()
-            },
-        )?;
+        advance(&mut sim, frames, args.every.into(), detail, |snapshot, _| {
+            table.write(&mut out, &snapshot)?;
+            out.flush()
+        })?;
     } else {
         let mut summary = Summary::default();
         advance(&mut sim, frames, u64::MAX, detail, |snapshot, events| {

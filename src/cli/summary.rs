@@ -35,58 +35,28 @@ impl Summary {
             sim.gpu().info.name,
         );
         let axes = scene.world.dimensions as usize;
-        let sections = [
-            title,
-            bodies(start, end, axes),
-            probes(end),
-            self.event_list(),
-        ];
-        let sections: Vec<String> = sections
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .collect();
+        let sections = [title, bodies(start, end, axes), probes(end), self.event_list()];
+        let sections: Vec<String> = sections.into_iter().filter(|text| !text.is_empty()).collect();
         sections.join("\n")
     }
 
     fn event_list(&self) -> String {
         let rows = self.events.iter().take(MOST_EVENTS).map(|event| {
-            let verb = if matches!(event.kind, EventKind::Begin) {
-                "touches"
-            } else {
-                "leaves"
-            };
+            let verb = if matches!(event.kind, EventKind::Begin) { "touches" } else { "leaves" };
             let [one, other] = &event.between;
-            vec![
-                format!("{:.3} s", event.time),
-                format!("{one} {verb} {other}"),
-            ]
+            vec![format!("{:.3} s", event.time), format!("{one} {verb} {other}")]
         });
         let list = table(&rows.collect::<Vec<_>>());
         match self.events.len().saturating_sub(MOST_EVENTS) {
             0 => list,
-            more => format!(
-                "{list}and {}; --json lists them all\n",
-                counted(more, "more event")
-            ),
+            more => format!("{list}and {}; --json lists them all\n", counted(more, "more event")),
         }
     }
 }
 
 fn bodies(start: &Snapshot, end: &Snapshot, axes: usize) -> String {
-    let extent = if axes == 2 {
-        "area, m²"
-    } else {
-        "volume, m³"
-    };
-    let head = [
-        "body",
-        "mass, kg",
-        "center, m",
-        "speed, m/s",
-        extent,
-        "kinetic, J",
-        "elastic, J",
-    ];
+    let extent = if axes == 2 { "area, m²" } else { "volume, m³" };
+    let head = ["body", "mass, kg", "center, m", "speed, m/s", extent, "kinetic, J", "elastic, J"];
     let mut rows = vec![head.map(String::from).to_vec()];
     rows.extend(start.bodies.iter().zip(&end.bodies).map(|(start, end)| {
         vec![
@@ -118,10 +88,7 @@ fn extent_kept(start: &BodyState, end: &BodyState) -> String {
 
 fn probes(end: &Snapshot) -> String {
     let rows = end.probes.iter().map(|probe| {
-        let values = probe
-            .values
-            .iter()
-            .map(|(key, value)| format!("{key} {}", figure(*value)));
+        let values = probe.values.iter().map(|(key, value)| format!("{key} {}", figure(*value)));
         std::iter::once(probe.name.clone()).chain(values).collect()
     });
     table(&rows.collect::<Vec<_>>())

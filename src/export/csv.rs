@@ -16,10 +16,7 @@ pub struct CsvTable {
 
 impl CsvTable {
     pub fn new(model: &Model) -> Self {
-        Self {
-            axes: model.scene.world.dimensions as usize,
-            has_header: false,
-        }
+        Self { axes: model.scene.world.dimensions as usize, has_header: false }
     }
 
     /// Writes one row, after the header if it is the first.
@@ -37,10 +34,7 @@ impl CsvTable {
 
     fn cells(&self, snapshot: &Snapshot) -> Vec<(String, f64)> {
         let components = |heading: String, vector: DVec3| {
-            let axes = ["x", "y", "z"]
-                .into_iter()
-                .zip(vector.to_array())
-                .take(self.axes);
+            let axes = ["x", "y", "z"].into_iter().zip(vector.to_array()).take(self.axes);
             axes.map(move |(axis, value)| (format!("{heading}.{axis}"), value))
         };
         let mut cells = vec![("time".to_owned(), snapshot.time)];
@@ -50,8 +44,7 @@ impl CsvTable {
             cells.extend(components(heading("center"), body.center));
             cells.extend(components(heading("velocity"), body.velocity));
             let figures = [
-                body.area
-                    .map_or(("volume", body.volume), |area| ("area", area)),
+                body.area.map_or(("volume", body.volume), |area| ("area", area)),
                 ("kinetic_energy", body.kinetic_energy),
                 ("elastic_energy", body.elastic_energy),
                 ("gravitational_energy", body.gravitational_energy),
@@ -70,8 +63,7 @@ impl CsvTable {
         }
         for probe in &snapshot.probes {
             let values = probe.values.iter();
-            cells
-                .extend(values.map(|(figure, value)| (format!("{}.{figure}", probe.name), *value)));
+            cells.extend(values.map(|(figure, value)| (format!("{}.{figure}", probe.name), *value)));
         }
         cells
     }
@@ -80,9 +72,7 @@ impl CsvTable {
 /// Keeps a spreadsheet from running a name as a formula, also where it splits at semicolons.
 fn as_text(heading: &str) -> String {
     let guarded = heading.split(';').map(|part| {
-        let is_formula = part
-            .trim_start_matches([' ', '"'])
-            .starts_with(['=', '+', '-', '@']);
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         format!("{}{part}", if is_formula { "'" } else { "" })
     });
     guarded.collect::<Vec<_>>().join(";")
@@ -90,7 +80,5 @@ fn as_text(heading: &str) -> String {
 
 /// Every digit; an empty cell for a number that is not finite.
 fn number(value: f64) -> String {
-    serde_json::Number::from_f64(value)
-        .map(|number| number.to_string())
-        .unwrap_or_default()
+    serde_json::Number::from_f64(value).map(|number| number.to_string()).unwrap_or_default()
 }

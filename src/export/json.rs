@@ -20,26 +20,15 @@ pub struct JsonLines<'a> {
 
 impl<'a> JsonLines<'a> {
     pub fn new(model: &'a Model, detail: Detail) -> Self {
-        Self {
-            model,
-            is_full: matches!(detail, Detail::Full),
-            is_first: true,
-        }
+        Self { model, is_full: matches!(detail, Detail::Full), is_first: true }
     }
 
     /// Writes one line; `events` are those since the line before.
-    pub fn write(
-        &mut self,
-        out: &mut impl Write,
-        snapshot: &Snapshot,
-        events: &[Event],
-    ) -> io::Result<()> {
+    pub fn write(&mut self, out: &mut impl Write, snapshot: &Snapshot, events: &[Event]) -> io::Result<()> {
         let bodies = snapshot.bodies.iter().enumerate();
         let line = Line {
             time: snapshot.time,
-            bodies: bodies
-                .map(|(index, state)| self.body(index, state))
-                .collect(),
+            bodies: bodies.map(|(index, state)| self.body(index, state)).collect(),
             skins: self.is_full.then(|| self.skins(snapshot)),
             probes: probes(snapshot),
             events: events.iter().map(EventLine::from).collect(),
@@ -50,17 +39,11 @@ impl<'a> JsonLines<'a> {
     }
 
     fn point(&self, vector: DVec3) -> Point {
-        Point {
-            vector,
-            axes: self.model.scene.world.dimensions as usize,
-        }
+        Point { vector, axes: self.model.scene.world.dimensions as usize }
     }
 
     fn points<'s>(&self, vectors: &'s [DVec3]) -> Points<'s> {
-        Points {
-            vectors,
-            axes: self.model.scene.world.dimensions as usize,
-        }
+        Points { vectors, axes: self.model.scene.world.dimensions as usize }
     }
 
     fn body<'s>(&'s self, index: usize, state: &'s BodyState) -> BodyLine<'s> {
@@ -75,15 +58,8 @@ impl<'a> JsonLines<'a> {
             kinetic_energy: state.kinetic_energy,
             elastic_energy: state.elastic_energy,
             gravitational_energy: state.gravitational_energy,
-            bounds: Bounds {
-                min: self.point(state.bounds.0),
-                max: self.point(state.bounds.1),
-            },
-            regions: state
-                .regions
-                .iter()
-                .map(|region| self.region(region))
-                .collect(),
+            bounds: Bounds { min: self.point(state.bounds.0), max: self.point(state.bounds.1) },
+            regions: state.regions.iter().map(|region| self.region(region)).collect(),
             motion: self.is_full.then(|| Motion {
                 particles: self.points(&state.particles),
                 velocities: self.points(&state.velocities),
@@ -91,11 +67,7 @@ impl<'a> JsonLines<'a> {
             }),
             structure: (self.is_full && self.is_first).then(|| Structure {
                 masses: model.masses(index),
-                springs: model
-                    .springs(index)
-                    .into_iter()
-                    .map(|(ends, _)| ends)
-                    .collect(),
+                springs: model.springs(index).into_iter().map(|(ends, _)| ends).collect(),
                 triangles: &model.surfaces[model.bodies[index].surface].mesh.triangles,
             }),
         }
@@ -111,41 +83,25 @@ impl<'a> JsonLines<'a> {
     }
 
     fn skins<'s>(&'s self, snapshot: &'s Snapshot) -> Vec<SkinLine<'s>> {
-        let surfaces = self
-            .model
-            .surfaces
-            .iter()
-            .filter(|surface| surface.skin.is_some());
-        let lines = snapshot
-            .skins
-            .iter()
-            .zip(surfaces)
-            .map(|(skin, surface)| SkinLine {
-                name: &skin.name,
-                vertices: self.points(&skin.vertices),
-                triangles: self.is_first.then_some(surface.mesh.triangles.as_slice()),
-            });
+        let surfaces = self.model.surfaces.iter().filter(|surface| surface.skin.is_some());
+        let lines = snapshot.skins.iter().zip(surfaces).map(|(skin, surface)| SkinLine {
+            name: &skin.name,
+            vertices: self.points(&skin.vertices),
+            triangles: self.is_first.then_some(surface.mesh.triangles.as_slice()),
+        });
         lines.collect()
     }
 }
 
 /// How far a region of a flat scene has turned, in degrees anticlockwise.
 pub(super) fn flat_angle(region: &RegionState) -> f64 {
-    (region.orientation * DVec3::X)
-        .truncate()
-        .to_angle()
-        .to_degrees()
+    (region.orientation * DVec3::X).truncate().to_angle().to_degrees()
 }
 
 fn probes(snapshot: &Snapshot) -> Vec<Map<String, Value>> {
     let lines = snapshot.probes.iter().map(|probe| {
-        let values = probe
-            .values
-            .iter()
-            .map(|(key, value)| (key.to_string(), (*value).into()));
-        std::iter::once(("name".into(), probe.name.as_str().into()))
-            .chain(values)
-            .collect()
+        let values = probe.values.iter().map(|(key, value)| (key.to_string(), (*value).into()));
+        std::iter::once(("name".into(), probe.name.as_str().into())).chain(values).collect()
     });
     lines.collect()
 }
@@ -226,16 +182,8 @@ struct EventLine<'a> {
 
 impl<'a> From<&'a Event> for EventLine<'a> {
     fn from(event: &'a Event) -> Self {
-        let kind = if matches!(event.kind, EventKind::Begin) {
-            "begin"
-        } else {
-            "end"
-        };
-        Self {
-            time: event.time,
-            kind,
-            between: &event.between,
-        }
+        let kind = if matches!(event.kind, EventKind::Begin) { "begin" } else { "end" };
+        Self { time: event.time, kind, between: &event.between }
     }
 }
 
@@ -258,9 +206,6 @@ struct Points<'a> {
 
 impl Serialize for Points<'_> {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        output.collect_seq(self.vectors.iter().map(|&vector| Point {
-            vector,
-            axes: self.axes,
-        }))
+        output.collect_seq(self.vectors.iter().map(|&vector| Point { vector, axes: self.axes }))
     }
 }

@@ -68,17 +68,12 @@ impl Bvh {
     /// Builds a balanced tree.
     pub fn new(positions: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let face = |index: u32| corners(positions, triangles[index as usize]);
-        let mut entries: Vec<(Vec3, u32)> = (0..triangles.len() as u32)
-            .map(|index| (face(index).iter().sum(), index))
-            .collect();
+        let mut entries: Vec<(Vec3, u32)> =
+            (0..triangles.len() as u32).map(|index| (face(index).iter().sum(), index)).collect();
         sort_spatially(&mut entries);
         let order: Vec<u32> = entries.into_iter().map(|(_, index)| index).collect();
         let faces = order.iter().map(|&index| face(index)).collect();
-        let mut tree = Self {
-            order,
-            faces,
-            ..Self::default()
-        };
+        let mut tree = Self { order, faces, ..Self::default() };
         if !triangles.is_empty() {
             tree.add_node(0..triangles.len());
         }
@@ -93,14 +88,7 @@ impl Bvh {
         let mut include = |center: Vec3, area: f32, area_vector: Vec3| {
             dipole.area += area;
             dipole.area_vector += area_vector;
-            dipole.center = dipole.center.lerp(
-                center,
-                if dipole.area > 0.0 {
-                    area / dipole.area
-                } else {
-                    1.0
-                },
-            );
+            dipole.center = dipole.center.lerp(center, if dipole.area > 0.0 { area / dipole.area } else { 1.0 });
         };
         let node = if entries.len() <= LEAF_TRIANGLES {
             let faces = &self.faces[entries.clone()];
@@ -109,18 +97,10 @@ impl Bvh {
                 include((face[0] + face[1] + face[2]) / 3.0, vector.length(), vector);
             }
             let (min, max) = bounds_of(faces.as_flattened().iter().copied());
-            BvhNode {
-                min,
-                max,
-                first: entries.start as u32,
-                count: entries.len() as u32,
-            }
+            BvhNode { min, max, first: entries.start as u32, count: entries.len() as u32 }
         } else {
             let middle = entries.start + entries.len() / 2;
-            let halves = [
-                self.add_node(entries.start..middle),
-                self.add_node(middle..entries.end),
-            ];
+            let halves = [self.add_node(entries.start..middle), self.add_node(middle..entries.end)];
             for (_, half) in halves {
                 include(half.center, half.area, half.area_vector);
             }
@@ -141,19 +121,12 @@ impl Bvh {
     /// The node that follows a node's subtree.
     fn after(&self, index: usize) -> usize {
         let node = &self.nodes[index];
-        if node.count == 0 {
-            node.first as usize
-        } else {
-            index + 1
-        }
+        if node.count == 0 { node.first as usize } else { index + 1 }
     }
 
     /// The nearest point of the surface. With no triangles, its distance is infinite.
     pub fn closest(&self, point: Vec3) -> SurfacePoint {
-        let mut best = SurfacePoint {
-            triangle: 0,
-            distance: f32::INFINITY,
-        };
+        let mut best = SurfacePoint { triangle: 0, distance: f32::INFINITY };
         if !self.nodes.is_empty() {
             self.approach(0, point, &mut best);
         }
@@ -165,11 +138,7 @@ impl Bvh {
         if node.count == 0 {
             let gap = |child: usize| (self.nodes[child].distance_squared(target), child);
             let (left, right) = (gap(index + 1), gap(self.after(index + 1)));
-            for (gap, child) in if left.0 <= right.0 {
-                [left, right]
-            } else {
-                [right, left]
-            } {
+            for (gap, child) in if left.0 <= right.0 { [left, right] } else { [right, left] } {
                 if gap < best.distance * best.distance {
                     self.approach(child, target, best);
                 }
@@ -211,9 +180,7 @@ fn sort_spatially(entries: &mut [(Vec3, u32)]) {
     }
     let (min, max) = bounds_of(entries.iter().map(|entry| entry.0));
     let (axis, middle) = ((max - min).max_position(), entries.len() / 2);
-    entries.select_nth_unstable_by(middle, |a, b| {
-        a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
-    });
+    entries.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
     let (left, right) = entries.split_at_mut(middle);
     if middle > 4096 {
         rayon::join(|| sort_spatially(left), || sort_spatially(right));
@@ -227,7 +194,5 @@ fn sort_spatially(entries: &mut [(Vec3, u32)]) {
 fn solid_angle(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
     let (a, b, c) = (a - point, b - point, c - point);
     let (la, lb, lc) = (a.length(), b.length(), c.length());
-    2.0 * a
-        .dot(b.cross(c))
-        .atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
+    2.0 * a.dot(b.cross(c)).atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
 }

@@ -23,11 +23,8 @@ impl DrawMesh {
                 originals.push(original);
             }
         }
-        let areas: Vec<Vec3> = welded
-            .triangles
-            .iter()
-            .map(|&triangle| area_vector(corners(&welded.positions, triangle)))
-            .collect();
+        let areas: Vec<Vec3> =
+            welded.triangles.iter().map(|&triangle| area_vector(corners(&welded.positions, triangle))).collect();
         let smoothing = |corner: u32| {
             let numbers = mesh.corner_smoothing.get(originals[corner as usize / 3]);
             numbers.map_or(ABSENT, |numbers| numbers[corner as usize % 3])
@@ -52,52 +49,32 @@ impl DrawMesh {
             for &triangle in run {
                 let original = originals[triangle];
                 let drawn = [0, 1, 2].map(|corner| {
-                    let (source, fan) = (
-                        mesh.triangles[original][corner],
-                        corner_fans[3 * triangle + corner],
-                    );
-                    let uv = mesh
-                        .corner_uvs
-                        .get(original)
-                        .and_then(|uvs| mesh.uvs.get(uvs[corner] as usize));
+                    let (source, fan) = (mesh.triangles[original][corner], corner_fans[3 * triangle + corner]);
+                    let uv = mesh.corner_uvs.get(original).and_then(|uvs| mesh.uvs.get(uvs[corner] as usize));
                     let uv = uv.copied().unwrap_or(Vec2::ZERO);
-                    *known
-                        .entry([source, fan, uv.x.to_bits(), uv.y.to_bits()])
-                        .or_insert_with(|| {
-                            draw.sources.push(source);
-                            draw.fans.push(fan);
-                            draw.normals
-                                .push(fan_normals[fan as usize].normalize_or(Vec3::Y));
-                            draw.uvs.extend((!mesh.corner_uvs.is_empty()).then_some(uv));
-                            draw.sources.len() as u32 - 1
-                        })
+                    *known.entry([source, fan, uv.x.to_bits(), uv.y.to_bits()]).or_insert_with(|| {
+                        draw.sources.push(source);
+                        draw.fans.push(fan);
+                        draw.normals.push(fan_normals[fan as usize].normalize_or(Vec3::Y));
+                        draw.uvs.extend((!mesh.corner_uvs.is_empty()).then_some(uv));
+                        draw.sources.len() as u32 - 1
+                    })
                 });
                 draw.triangles.push(drawn);
             }
-            draw.parts.push(Part {
-                triangles: first..draw.triangles.len() as u32,
-                material: material_of(run[0]),
-            });
+            draw.parts.push(Part { triangles: first..draw.triangles.len() as u32, material: material_of(run[0]) });
         }
         draw
     }
 }
 
 /// Groups the corners that are joined across smooth edges: each corner's fan, and their number.
-fn smooth_fans(
-    triangles: &[[u32; 3]],
-    areas: &[Vec3],
-    smoothing: impl Fn(u32) -> u32,
-) -> (Vec<u32>, usize) {
+fn smooth_fans(triangles: &[[u32; 3]], areas: &[Vec3], smoothing: impl Fn(u32) -> u32) -> (Vec<u32>, usize) {
     let mut fans = Sets::new(3 * triangles.len());
     for edge in Sides::new(triangles).by_edge() {
         for (index, first) in edge.iter().enumerate() {
             // The few nearest are enough, and keep an edge shared by thousands linear.
-            for second in edge[index + 1..]
-                .iter()
-                .take(4)
-                .filter(|second| second.ascending != first.ascending)
-            {
+            for second in edge[index + 1..].iter().take(4).filter(|second| second.ascending != first.ascending) {
                 let normal = |triangle: usize| areas[triangle].normalize_or_zero();
                 let cosine = normal(first.triangle()).dot(normal(second.triangle()));
                 for (a, b) in first.corners().into_iter().zip(second.corners()) {

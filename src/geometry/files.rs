@@ -73,10 +73,7 @@ fn locate(folder: &Path, path: &str) -> PathBuf {
         Some(parent.join(found.min()?))
     };
     let portable = PathBuf::from(path.replace('\\', "/"));
-    portable
-        .iter()
-        .try_fold(folder.to_owned(), step)
-        .unwrap_or(exact)
+    portable.iter().try_fold(folder.to_owned(), step).unwrap_or(exact)
 }
 
 fn read_from_disk(path: &Path) -> Result<Vec<u8>> {
@@ -88,11 +85,7 @@ fn read_from_disk(path: &Path) -> Result<Vec<u8>> {
     let metadata = std::fs::metadata(path).map_err(explain)?;
     // A pipe or a device would block, or never end.
     if !metadata.is_file() {
-        let what = if metadata.is_dir() {
-            "a folder"
-        } else {
-            "not a regular file"
-        };
+        let what = if metadata.is_dir() { "a folder" } else { "not a regular file" };
         return Err(refuse(format!("it is {what}; give the path of a file")));
     }
     if metadata.len() > MAX_FILE_BYTES {
@@ -128,29 +121,16 @@ pub fn decode_text(bytes: &[u8]) -> String {
 
 /// As [`decode_text`], but a clean file is not copied.
 pub(super) fn decode_borrowing(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) =
-        encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
     let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
-    if text.contains('\r') {
-        Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"))
-    } else {
-        text
-    }
+    if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text }
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     // Mostly ASCII text in UTF-16 has a zero in every other byte.
     let start = &bytes[..bytes.len().min(512)];
-    let mostly_zero = |offset| {
-        start
-            .iter()
-            .skip(offset)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count()
-            * 4
-            > start.len()
-    };
+    let mostly_zero =
+        |offset| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count() * 4 > start.len();
     match (mostly_zero(0), mostly_zero(1)) {
         (false, true) => encoding_rs::UTF_16LE,
         (true, false) => encoding_rs::UTF_16BE,
@@ -166,8 +146,7 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let text = "# modèle\nv 1 2 3\n";
-        let wide =
-            |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        let wide = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
         let marked = format!("\u{feff}{text}");
         let spellings: [Vec<u8>; 9] = [
             text.into(),
@@ -187,10 +166,7 @@ mod tests {
 
     #[test]
     fn built_in_paths_step_out_of_their_folder() {
-        let files = Files::BuiltIn {
-            folder: "scenes",
-            table: &[("meshes/bear.obj", b"bear")],
-        };
+        let files = Files::BuiltIn { folder: "scenes", table: &[("meshes/bear.obj", b"bear")] };
         assert_eq!(&*files.read("./../meshes/bear.obj").unwrap(), b"bear");
         assert!(files.read("../../meshes/bear.obj").is_err());
     }
@@ -202,12 +178,6 @@ mod tests {
         std::fs::write(folder.path().join("maps/skin.png"), "skin").unwrap();
         let files = Files::Folder(folder.path().into());
         assert_eq!(&*files.read(".\\Maps\\Skin.PNG").unwrap(), b"skin");
-        assert!(
-            files
-                .read("maps")
-                .unwrap_err()
-                .to_string()
-                .contains("a folder")
-        );
+        assert!(files.read("maps").unwrap_err().to_string().contains("a folder"));
     }
 }

@@ -37,11 +37,7 @@ pub struct Mesh {
 impl Mesh {
     /// A bare mesh about the origin.
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
-        Self {
-            positions,
-            triangles,
-            ..Self::default()
-        }
+        Self { positions, triangles, ..Self::default() }
     }
 
     /// The lowest and highest corner, `origin` included. Vertices that no triangle uses do not
@@ -50,11 +46,7 @@ impl Mesh {
         let (min, max) = if self.triangles.is_empty() {
             bounds_of(self.positions.iter().copied())
         } else {
-            bounds_of(
-                self.triangles
-                    .iter()
-                    .flat_map(|&triangle| corners(&self.positions, triangle)),
-            )
+            bounds_of(self.triangles.iter().flat_map(|&triangle| corners(&self.positions, triangle)))
         };
         (self.origin + min.as_dvec3(), self.origin + max.as_dvec3())
     }
@@ -72,21 +64,13 @@ impl Mesh {
 
     /// The area of all the triangles.
     pub fn area(&self) -> f64 {
-        let area = |&triangle| {
-            area_vector(corners(&self.positions, triangle))
-                .as_dvec3()
-                .length()
-        };
+        let area = |&triangle| area_vector(corners(&self.positions, triangle)).as_dvec3().length();
         self.triangles.iter().map(area).sum()
     }
 
     /// Turns one triangle over.
     pub(super) fn flip(&mut self, triangle: usize) {
-        for list in [
-            &mut self.triangles,
-            &mut self.corner_uvs,
-            &mut self.corner_smoothing,
-        ] {
+        for list in [&mut self.triangles, &mut self.corner_uvs, &mut self.corner_smoothing] {
             if let Some(corners) = list.get_mut(triangle) {
                 corners.swap(1, 2);
             }

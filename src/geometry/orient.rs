@@ -34,31 +34,18 @@ pub(super) fn orient_welded(positions: &[Vec3], triangles: &mut [[u32; 3]]) -> V
             shell.faces_inward() && shell.opening < 0.25 * shell.area
         });
         if !inward.is_empty() {
-            let others: Vec<_> = outward
-                .into_iter()
-                .flatten()
-                .map(|&index| triangles[index as usize])
-                .collect();
+            let others: Vec<_> = outward.into_iter().flatten().map(|&index| triangles[index as usize]).collect();
             let others = Bvh::new(positions, &others);
             for patch in inward {
                 let mut samples = patch.iter().step_by(patch.len().div_ceil(16));
-                let center = |index: u32| {
-                    corners(positions, triangles[index as usize])
-                        .iter()
-                        .sum::<Vec3>()
-                        / 3.0
-                };
+                let center = |index: u32| corners(positions, triangles[index as usize]).iter().sum::<Vec3>() / 3.0;
                 if !samples.all(|&index| others.winding(center(index)) > 0.5) {
                     turn_over(triangles, patch);
                 }
             }
         }
     }
-    before
-        .iter()
-        .zip(triangles)
-        .map(|(before, after)| before != after)
-        .collect()
+    before.iter().zip(triangles).map(|(before, after)| before != after).collect()
 }
 
 fn turn_over(triangles: &mut [[u32; 3]], patch: &[u32]) {
@@ -89,8 +76,7 @@ fn make_consistent(positions: &[Vec3], triangles: &mut [[u32; 3]]) -> Vec<Vec<u3
         while let Some(index) = patch.get(visited).map(|&index| index as usize) {
             visited += 1;
             let unlike = unlike_seed[index] == Some(true);
-            areas[usize::from(unlike)] +=
-                f64::from(area_vector(corners(positions, triangles[index])).length());
+            areas[usize::from(unlike)] += f64::from(area_vector(corners(positions, triangles[index])).length());
             for &(neighbour, disagree) in &across[3 * index..3 * index + 3] {
                 if let Some(state @ None) = unlike_seed.get_mut(neighbour as usize) {
                     *state = Some(unlike != disagree);
@@ -99,10 +85,7 @@ fn make_consistent(positions: &[Vec3], triangles: &mut [[u32; 3]]) -> Vec<Vec<u3
             }
         }
         let minority = Some(areas[1] <= areas[0]);
-        for &index in patch
-            .iter()
-            .filter(|&&index| unlike_seed[index as usize] == minority)
-        {
+        for &index in patch.iter().filter(|&&index| unlike_seed[index as usize] == minority) {
             triangles[index as usize].swap(1, 2);
         }
         patches.push(patch);
@@ -120,11 +103,7 @@ struct Shell {
 
 impl Shell {
     fn measure(positions: &[Vec3], triangles: &[[u32; 3]], patch: &[u32]) -> Self {
-        let faces = || {
-            patch
-                .iter()
-                .map(|&index| corners(positions, triangles[index as usize]))
-        };
+        let faces = || patch.iter().map(|&index| corners(positions, triangles[index as usize]));
         let (mut area, mut normal, mut moment) = (0.0, DVec3::ZERO, DVec3::ZERO);
         for face in faces() {
             let vector = area_vector(face).as_dvec3();
@@ -133,11 +112,7 @@ impl Shell {
             moment += vector.length() * (face[0] + face[1] + face[2]).as_dvec3() / 3.0;
         }
         let center = (moment / area.max(f64::MIN_POSITIVE)).as_vec3();
-        Self {
-            area,
-            opening: normal.length(),
-            volume: faces().map(|face| cone_volume(center, face)).sum(),
-        }
+        Self { area, opening: normal.length(), volume: faces().map(|face| cone_volume(center, face)).sum() }
     }
 
     fn faces_inward(&self) -> bool {

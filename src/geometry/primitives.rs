@@ -12,11 +12,7 @@ use super::Mesh;
 fn cell_triangles(u: u32, v: u32, stride: u32) -> [[u32; 3]; 2] {
     let a = v * stride + u;
     let (b, c, d) = (a + 1, a + 1 + stride, a + stride);
-    if (u + v).is_multiple_of(2) {
-        [[a, b, c], [a, c, d]]
-    } else {
-        [[a, b, d], [b, c, d]]
-    }
+    if (u + v).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
 }
 
 fn grid_points(cells: UVec2) -> impl Iterator<Item = UVec2> {
@@ -34,28 +30,21 @@ pub fn cuboid(size: Vec3, cells: UVec3) -> Mesh {
     let mut known = FxHashMap::default();
     for face in 0..6 {
         let (axis, far) = (face / 2, face % 2 == 1);
-        let (u, v) = if far {
-            ((axis + 1) % 3, (axis + 2) % 3)
-        } else {
-            ((axis + 2) % 3, (axis + 1) % 3)
-        };
+        let (u, v) = if far { ((axis + 1) % 3, (axis + 2) % 3) } else { ((axis + 2) % 3, (axis + 1) % 3) };
         let grid = UVec2::new(cells[u], cells[v]);
         let first_uv = mesh.uvs.len() as u32;
         let vertex = |point: UVec2| {
             let mut node = cells * u32::from(far);
             (node[u], node[v]) = (point.x, point.y);
-            mesh.uvs
-                .push(UVec2::new(point.x, grid.y - point.y).as_vec2() / grid.as_vec2());
+            mesh.uvs.push(UVec2::new(point.x, grid.y - point.y).as_vec2() / grid.as_vec2());
             *known.entry(node).or_insert_with(|| {
-                mesh.positions
-                    .push((node.as_vec3() / cells.as_vec3() - 0.5) * size);
+                mesh.positions.push((node.as_vec3() / cells.as_vec3() - 0.5) * size);
                 mesh.positions.len() as u32 - 1
             })
         };
         let vertices: Vec<u32> = grid_points(grid).map(vertex).collect();
         for triangle in grid_triangles(grid) {
-            mesh.triangles
-                .push(triangle.map(|point| vertices[point as usize]));
+            mesh.triangles.push(triangle.map(|point| vertices[point as usize]));
             mesh.corner_uvs.push(triangle.map(|point| first_uv + point));
             mesh.corner_smoothing.push([face as u32; 3]);
         }
@@ -66,14 +55,8 @@ pub fn cuboid(size: Vec3, cells: UVec3) -> Mesh {
 /// A horizontal grid facing +y, of `size` in x and z. Vertices are listed with x fastest.
 pub fn sheet(size: Vec2, cells: UVec2) -> Mesh {
     let cells = cells.max(UVec2::ONE);
-    let uvs: Vec<Vec2> = grid_points(cells)
-        .map(|point| point.as_vec2() / cells.as_vec2())
-        .collect();
-    let positions = uvs
-        .iter()
-        .map(|&uv| (uv - 0.5) * size)
-        .map(|at| Vec3::new(at.x, 0.0, at.y))
-        .collect();
+    let uvs: Vec<Vec2> = grid_points(cells).map(|point| point.as_vec2() / cells.as_vec2()).collect();
+    let positions = uvs.iter().map(|&uv| (uv - 0.5) * size).map(|at| Vec3::new(at.x, 0.0, at.y)).collect();
     let triangles: Vec<_> = grid_triangles(cells).map(|[a, b, c]| [a, c, b]).collect();
     Mesh {
         uvs,
@@ -90,46 +73,31 @@ pub fn sphere(radius: f32, cells_across: u32) -> Mesh {
     let corner = |index: u32| match index {
         0 => Vec3::Y,
         11 => Vec3::NEG_Y,
-        _ => on_ring(
-            2.0,
-            if index % 2 == 1 { 1.0 } else { -1.0 },
-            index as f32 / 10.0,
-        )
-        .normalize(),
+        _ => on_ring(2.0, if index % 2 == 1 { 1.0 } else { -1.0 }, index as f32 / 10.0).normalize(),
     };
     let faces = (1..=10).flat_map(|a| {
         let (b, c) = (a % 10 + 1, (a + 1) % 10 + 1);
-        if a % 2 == 1 {
-            [[a, b, c], [a, c, 0]]
-        } else {
-            [[a, c, b], [a, 11, c]]
-        }
+        if a % 2 == 1 { [[a, b, c], [a, c, 0]] } else { [[a, c, b], [a, 11, c]] }
     });
     let mut mesh = Mesh::default();
     let mut known = FxHashMap::default();
     for [a, b, c] in faces {
         let mut vertex = |(i, j): (u32, u32)| {
-            let mut shares = [(a, cuts - i - j), (b, i), (c, j)]
-                .map(|share| if share.1 == 0 { (0, 0) } else { share });
+            let mut shares = [(a, cuts - i - j), (b, i), (c, j)].map(|share| if share.1 == 0 { (0, 0) } else { share });
             shares.sort_unstable();
             *known.entry(shares).or_insert_with(|| {
                 // Sines of the shares space the points evenly along each arc.
                 let weight = |share: u32| (share as f32 / cuts as f32 * 2f32.atan()).sin();
-                let point: Vec3 = shares
-                    .iter()
-                    .map(|&(index, share)| weight(share) * corner(index))
-                    .sum();
+                let point: Vec3 = shares.iter().map(|&(index, share)| weight(share) * corner(index)).sum();
                 mesh.positions.push(radius * point.normalize());
                 mesh.positions.len() as u32 - 1
             })
         };
         for i in 0..cuts {
             for j in 0..cuts - i {
-                mesh.triangles
-                    .push([(i, j), (i + 1, j), (i, j + 1)].map(&mut vertex));
+                mesh.triangles.push([(i, j), (i + 1, j), (i, j + 1)].map(&mut vertex));
                 if i + j + 1 < cuts {
-                    mesh.triangles
-                        .push([(i + 1, j), (i + 1, j + 1), (i, j + 1)].map(&mut vertex));
+                    mesh.triangles.push([(i + 1, j), (i + 1, j + 1), (i, j + 1)].map(&mut vertex));
                 }
             }
         }
@@ -145,10 +113,7 @@ pub fn stairs(steps: u32, rise: f32, run: f32, width: f32) -> Mesh {
     let mut profile = vec![Vec2::ZERO];
     for step in 0..steps {
         let x = (steps - step) as f32 * run;
-        profile.extend([
-            Vec2::new(x, step as f32 * rise),
-            Vec2::new(x, (step + 1) as f32 * rise),
-        ]);
+        profile.extend([Vec2::new(x, step as f32 * rise), Vec2::new(x, (step + 1) as f32 * rise)]);
     }
     profile.push(Vec2::new(0.0, steps as f32 * rise));
     let count = profile.len() as u32;
@@ -162,30 +127,19 @@ pub fn stairs(steps: u32, rise: f32, run: f32, width: f32) -> Mesh {
             triangles.extend([[0, b, a], [count, a + count, b + count]]);
         }
     }
-    Mesh::new(
-        side(-0.5 * width).chain(side(0.5 * width)).collect(),
-        triangles,
-    )
+    Mesh::new(side(-0.5 * width).chain(side(0.5 * width)).collect(), triangles)
 }
 
 /// A closed cylinder along y, with `segments` sides.
 pub fn cylinder(radius: f32, height: f32, segments: u32) -> Mesh {
     let (bottom, top) = (-0.5 * height, 0.5 * height);
-    lathe(
-        &[(0.0, bottom), (radius, bottom), (radius, top), (0.0, top)].map(Vec2::from),
-        segments,
-    )
+    lathe(&[(0.0, bottom), (radius, bottom), (radius, top), (0.0, top)].map(Vec2::from), segments)
 }
 
 /// A capsule along y; `height` is its full length, and at least its diameter.
 pub fn capsule(radius: f32, height: f32, segments: u32) -> Mesh {
-    let (half, arcs) = (
-        (0.5 * height - radius).max(0.0),
-        segments.div_ceil(4).max(1),
-    );
-    let dome = |arc: u32| {
-        radius * Vec2::from((FRAC_PI_2 * arc as f32 / arcs as f32).sin_cos()) + Vec2::new(0.0, half)
-    };
+    let (half, arcs) = ((0.5 * height - radius).max(0.0), segments.div_ceil(4).max(1));
+    let dome = |arc: u32| radius * Vec2::from((FRAC_PI_2 * arc as f32 / arcs as f32).sin_cos()) + Vec2::new(0.0, half);
     let lower = (0..=arcs).map(|arc| dome(arc) * Vec2::new(1.0, -1.0));
     let upper = (0..arcs + u32::from(half > 0.0)).rev().map(dome);
     lathe(&lower.chain(upper).collect::<Vec<_>>(), segments)
@@ -194,11 +148,7 @@ pub fn capsule(radius: f32, height: f32, segments: u32) -> Mesh {
 /// The surface swept about y by a profile of (radius, y) points. It faces outward where the
 /// profile climbs.
 pub(super) fn lathe(profile: &[Vec2], segments: u32) -> Mesh {
-    let ring = |&point: &Vec2| Ring {
-        point,
-        count: if point.x > 0.0 { segments.max(3) } else { 1 },
-        staggered: false,
-    };
+    let ring = |&point: &Vec2| Ring { point, count: if point.x > 0.0 { segments.max(3) } else { 1 }, staggered: false };
     revolve(&profile.iter().map(ring).collect::<Vec<_>>())
 }
 
@@ -211,46 +161,22 @@ pub fn tube(
     bottom_cap: bool,
     top_cap: bool,
 ) -> Mesh {
-    let (bottom, top) = (
-        Vec2::new(bottom_radius, -0.5 * height),
-        Vec2::new(top_radius, 0.5 * height),
-    );
+    let (bottom, top) = (Vec2::new(bottom_radius, -0.5 * height), Vec2::new(top_radius, 0.5 * height));
     let axis = |rim: Vec2| Vec2::new(0.0, rim.y);
-    let turns = [
-        bottom_cap.then(|| axis(bottom)),
-        Some(bottom),
-        Some(top),
-        top_cap.then(|| axis(top)),
-    ];
+    let turns = [bottom_cap.then(|| axis(bottom)), Some(bottom), Some(top), top_cap.then(|| axis(top))];
     let mut turns: Vec<Vec2> = turns.into_iter().flatten().collect();
     turns.dedup();
     let mut profile = vec![turns[0]];
     for pair in turns.windows(2) {
-        let rows = (pair[0].distance(pair[1]) / (0.75f32.sqrt() * edge_length))
-            .round()
-            .max(1.0) as u32;
+        let rows = (pair[0].distance(pair[1]) / (0.75f32.sqrt() * edge_length)).round().max(1.0) as u32;
         profile.extend((1..rows).map(|row| pair[0].lerp(pair[1], row as f32 / rows as f32)));
         profile.push(pair[1]);
     }
     let ring = |(row, point): (usize, Vec2)| {
-        let count = if point.x > 0.0 {
-            ((TAU * point.x / edge_length).round() as u32).max(6)
-        } else {
-            1
-        };
-        Ring {
-            point,
-            count,
-            staggered: row % 2 == 1,
-        }
+        let count = if point.x > 0.0 { ((TAU * point.x / edge_length).round() as u32).max(6) } else { 1 };
+        Ring { point, count, staggered: row % 2 == 1 }
     };
-    revolve(
-        &profile
-            .into_iter()
-            .enumerate()
-            .map(ring)
-            .collect::<Vec<_>>(),
-    )
+    revolve(&profile.into_iter().enumerate().map(ring).collect::<Vec<_>>())
 }
 
 struct Ring {
@@ -276,28 +202,20 @@ fn on_ring(radius: f32, y: f32, turn: f32) -> Vec3 {
 /// Stitches each ring to the next, always advancing along the one that lags.
 fn revolve(rings: &[Ring]) -> Mesh {
     let mut mesh = Mesh::default();
-    let length: f32 = rings
-        .windows(2)
-        .map(|pair| pair[0].point.distance(pair[1].point))
-        .sum();
+    let length: f32 = rings.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
     let (mut starts, mut travelled) = (Vec::new(), 0.0);
     for (row, ring) in rings.iter().enumerate() {
         travelled += ring.point.distance(rings[row.saturating_sub(1)].point);
         starts.push((mesh.positions.len() as u32, mesh.uvs.len() as u32));
-        mesh.positions.extend(
-            (0..ring.count).map(|vertex| on_ring(ring.point.x, ring.point.y, ring.turn(vertex))),
-        );
-        mesh.uvs.extend(
-            (0..=ring.count).map(|vertex| Vec2::new(ring.turn(vertex), 1.0 - travelled / length)),
-        );
+        mesh.positions.extend((0..ring.count).map(|vertex| on_ring(ring.point.x, ring.point.y, ring.turn(vertex))));
+        mesh.uvs.extend((0..=ring.count).map(|vertex| Vec2::new(ring.turn(vertex), 1.0 - travelled / length)));
     }
     for row in 1..rings.len() {
         let (lower, upper) = (&rings[row - 1], &rings[row]);
         let steps = |ring: &Ring| if ring.count > 1 { ring.count } else { 0 };
         let (mut below, mut above) = (0, 0);
         while below < steps(lower) || above < steps(upper) {
-            let lower_lags = lower.turn(below) + lower.turn(below + 1)
-                <= upper.turn(above) + upper.turn(above + 1);
+            let lower_lags = lower.turn(below) + lower.turn(below + 1) <= upper.turn(above) + upper.turn(above + 1);
             let (first, last) = ((row - 1, below), (row, above));
             let next = if above == steps(upper) || below < steps(lower) && lower_lags {
                 below += 1;
@@ -306,11 +224,8 @@ fn revolve(rings: &[Ring]) -> Mesh {
                 above += 1;
                 (row, above)
             };
-            mesh.triangles.push(
-                [first, next, last].map(|(row, vertex)| starts[row].0 + vertex % rings[row].count),
-            );
-            mesh.corner_uvs
-                .push([first, next, last].map(|(row, vertex)| starts[row].1 + vertex));
+            mesh.triangles.push([first, next, last].map(|(row, vertex)| starts[row].0 + vertex % rings[row].count));
+            mesh.corner_uvs.push([first, next, last].map(|(row, vertex)| starts[row].1 + vertex));
         }
     }
     mesh
@@ -321,29 +236,18 @@ fn revolve(rings: &[Ring]) -> Mesh {
 pub fn strip(points: &[Vec2], width: f32) -> Mesh {
     let mut points = points.to_vec();
     points.dedup();
-    let left = |segment: usize| {
-        Some(
-            (*points.get(segment + 1)? - points[segment])
-                .normalize_or_zero()
-                .perp(),
-        )
-    };
+    let left = |segment: usize| Some((*points.get(segment + 1)? - points[segment]).normalize_or_zero().perp());
     let mut mesh = Mesh::default();
     for (index, &point) in points.iter().enumerate() {
         let (before, after) = (index.checked_sub(1).and_then(left), left(index));
-        let (before, after) = (
-            before.or(after).unwrap_or(Vec2::Y),
-            after.or(before).unwrap_or(Vec2::Y),
-        );
+        let (before, after) = (before.or(after).unwrap_or(Vec2::Y), after.or(before).unwrap_or(Vec2::Y));
         // A mitre, limited so that a hairpin grows no spike.
         let middle = (before + after).normalize_or(before);
         let offset = 0.5 * width * middle / middle.dot(before).max(0.5);
-        mesh.positions
-            .extend([(point + offset).extend(0.0), (point - offset).extend(0.0)]);
+        mesh.positions.extend([(point + offset).extend(0.0), (point - offset).extend(0.0)]);
         if index > 0 {
             let a = 2 * index as u32 - 2;
-            mesh.triangles
-                .extend([[a, a + 1, a + 3], [a, a + 3, a + 2]]);
+            mesh.triangles.extend([[a, a + 1, a + 3], [a, a + 3, a + 2]]);
         }
     }
     mesh

@@ -46,14 +46,8 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counted = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
-        let holes = if self.closed {
-            "closed".into()
-        } else {
-            counted(self.holes, "hole")
-        };
+        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let holes = if self.closed { "closed".into() } else { counted(self.holes, "hole") };
         let [x, y, z] = self.size.to_array().map(three_digits);
         write!(
             out,

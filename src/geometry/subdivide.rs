@@ -14,11 +14,7 @@ pub fn subdivide(mesh: &Mesh, max_edge: f32) -> Mesh {
         ..mesh.clone()
     };
     let mut middles = Middles::default();
-    let numbers = mesh
-        .corner_smoothing
-        .as_flattened()
-        .iter()
-        .filter(|&&number| number != ABSENT);
+    let numbers = mesh.corner_smoothing.as_flattened().iter().filter(|&&number| number != ABSENT);
     middles.last_smoothing = numbers.max().copied().unwrap_or(0);
     let mut starts = Vec::with_capacity(mesh.triangles.len() + 1);
     let mut pending = Vec::new();
@@ -33,29 +29,21 @@ pub fn subdivide(mesh: &Mesh, max_edge: f32) -> Mesh {
         // Whether an edge is cut depends on that edge alone, so neighbours always agree.
         while let Some(mut face) = pending.pop() {
             let at = |corner: usize| fine.positions[face[corner % 3].vertex as usize];
-            let lengths =
-                glam::Vec3::from([0, 1, 2].map(|corner| at(corner).distance(at(corner + 1))));
+            let lengths = glam::Vec3::from([0, 1, 2].map(|corner| at(corner).distance(at(corner + 1))));
             if max_edge > 0.0 && lengths.max_element() > max_edge {
                 face.rotate_left(lengths.max_position());
                 let middle = middles.between(&mut fine, face[0], face[1]);
                 pending.extend([[middle, face[1], face[2]], [face[0], middle, face[2]]]);
             } else {
                 fine.triangles.push(face.map(|corner| corner.vertex));
-                fine.corner_uvs
-                    .extend(uvs.map(|_| face.map(|corner| corner.uv)));
-                fine.corner_smoothing
-                    .extend(smoothing.map(|_| face.map(|corner| corner.smoothing)));
-                fine.triangle_materials
-                    .extend(mesh.triangle_materials.get(index));
+                fine.corner_uvs.extend(uvs.map(|_| face.map(|corner| corner.uv)));
+                fine.corner_smoothing.extend(smoothing.map(|_| face.map(|corner| corner.smoothing)));
+                fine.triangle_materials.extend(mesh.triangle_materials.get(index));
             }
         }
     }
     starts.push(fine.triangles.len() as u32);
-    for range in fine
-        .groups
-        .iter_mut()
-        .flat_map(|group| &mut group.triangles)
-    {
+    for range in fine.groups.iter_mut().flat_map(|group| &mut group.triangles) {
         *range = starts[range.start as usize]..starts[range.end as usize];
     }
     fine
@@ -84,8 +72,7 @@ impl Middles {
                 if !mesh.colors.is_empty() {
                     mesh.colors.push(mesh.colors[a].midpoint(mesh.colors[b]));
                 }
-                mesh.positions
-                    .push(mesh.positions[a].midpoint(mesh.positions[b]));
+                mesh.positions.push(mesh.positions[a].midpoint(mesh.positions[b]));
                 mesh.positions.len() as u32 - 1
             }),
             uv: middle(&mut self.uvs, a.uv, b.uv, |a, b| {
@@ -100,16 +87,9 @@ impl Middles {
     }
 }
 
-fn middle(
-    known: &mut FxHashMap<[u32; 2], u32>,
-    a: u32,
-    b: u32,
-    make: impl FnOnce(usize, usize) -> u32,
-) -> u32 {
+fn middle(known: &mut FxHashMap<[u32; 2], u32>, a: u32, b: u32, make: impl FnOnce(usize, usize) -> u32) -> u32 {
     if a == b || a.max(b) == ABSENT {
         return a.max(b);
     }
-    *known
-        .entry([a.min(b), a.max(b)])
-        .or_insert_with(|| make(a as usize, b as usize))
+    *known.entry([a.min(b), a.max(b)]).or_insert_with(|| make(a as usize, b as usize))
 }

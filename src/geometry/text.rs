@@ -26,16 +26,10 @@ const CURVE_STEPS: u32 = 8;
 /// TrueType or OpenType file; without one, a bold rounded face is used.
 pub fn text(string: &str, height: f32, font: Option<&[u8]>) -> Result<Outline> {
     if string.chars().count() > MAX_CHARACTERS {
-        return Err(Error::Input(format!(
-            "the text has more than {MAX_CHARACTERS} characters; shorten it"
-        )));
+        return Err(Error::Input(format!("the text has more than {MAX_CHARACTERS} characters; shorten it")));
     }
-    let face =
-        Face::parse(font.unwrap_or(epaint_default_fonts::UBUNTU_LIGHT), 0).map_err(|error| {
-            Error::Input(format!(
-                "the font cannot be read ({error}); give a .ttf or .otf file"
-            ))
-        })?;
+    let face = Face::parse(font.unwrap_or(epaint_default_fonts::UBUNTU_LIGHT), 0)
+        .map_err(|error| Error::Input(format!("the font cannot be read ({error}); give a .ttf or .otf file")))?;
     let thickening = if font.is_some() { 0.0 } else { THICKENING };
     let em = f32::from(face.units_per_em());
     let mut traced = BTreeMap::new();
@@ -44,39 +38,20 @@ pub fn text(string: &str, height: f32, font: Option<&[u8]>) -> Result<Outline> {
         let first = loops.len();
         let mut pen = Vec2::new(0.0, -(row as f32) * (1.15 + 2.0 * thickening));
         for letter in line.chars() {
-            let glyph = face
-                .glyph_index(if letter.is_whitespace() { ' ' } else { letter })
-                .ok_or_else(|| {
-                    Error::Input(format!(
-                        "the font has no {letter:?}; set `font` to a font file that has it"
-                    ))
-                })?;
-            let borders = traced
-                .entry(glyph)
-                .or_insert_with(|| trace(&strokes(&face, glyph), thickening));
-            loops.extend(
-                borders
-                    .iter()
-                    .map(|border| border.iter().map(|&point| point + pen).collect()),
-            );
+            let glyph = face.glyph_index(if letter.is_whitespace() { ' ' } else { letter }).ok_or_else(|| {
+                Error::Input(format!("the font has no {letter:?}; set `font` to a font file that has it"))
+            })?;
+            let borders = traced.entry(glyph).or_insert_with(|| trace(&strokes(&face, glyph), thickening));
+            loops.extend(borders.iter().map(|border| border.iter().map(|&point| point + pen).collect()));
             pen.x += f32::from(face.glyph_hor_advance(glyph).unwrap_or(0)) / em + 2.0 * thickening;
         }
-        loops[first..]
-            .iter_mut()
-            .flatten()
-            .for_each(|point| point.x -= 0.5 * pen.x);
+        loops[first..].iter_mut().flatten().for_each(|point| point.x -= 0.5 * pen.x);
     }
     if loops.is_empty() {
-        return Err(Error::Input(
-            "the text has nothing to draw; give it at least one letter".into(),
-        ));
+        return Err(Error::Input("the text has nothing to draw; give it at least one letter".into()));
     }
-    let capital = face
-        .glyph_index('H')
-        .and_then(|glyph| face.glyph_bounding_box(glyph));
-    let capital = capital
-        .filter(|bounds| bounds.y_max > 0)
-        .map_or(0.7, |bounds| f32::from(bounds.y_max) / em);
+    let capital = face.glyph_index('H').and_then(|glyph| face.glyph_bounding_box(glyph));
+    let capital = capital.filter(|bounds| bounds.y_max > 0).map_or(0.7, |bounds| f32::from(bounds.y_max) / em);
     let (min, max) = extent(&loops);
     for point in loops.iter_mut().flatten() {
         *point = (*point - min.midpoint(max)) * height / (capital + 2.0 * thickening);
@@ -94,13 +69,8 @@ fn strokes(face: &Face, glyph: GlyphId) -> Vec<Vec<Vec2>> {
     let mut pen = Pen::default();
     face.outline_glyph(glyph, &mut pen);
     // The clamp bounds the work that a damaged font can ask for.
-    let in_ems = |point: Vec2| {
-        (point / f32::from(face.units_per_em())).clamp(Vec2::splat(-4.0), Vec2::splat(4.0))
-    };
-    pen.contours
-        .into_iter()
-        .map(|contour| contour.into_iter().map(in_ems).collect())
-        .collect()
+    let in_ems = |point: Vec2| (point / f32::from(face.units_per_em())).clamp(Vec2::splat(-4.0), Vec2::splat(4.0));
+    pen.contours.into_iter().map(|contour| contour.into_iter().map(in_ems).collect()).collect()
 }
 
 #[derive(Default)]
@@ -119,10 +89,7 @@ impl Pen {
         for step in 1..=steps {
             let mut points = [&[start], controls].concat();
             while points.len() > 1 {
-                points = points
-                    .windows(2)
-                    .map(|pair| pair[0].lerp(pair[1], step as f32 / steps as f32))
-                    .collect();
+                points = points.windows(2).map(|pair| pair[0].lerp(pair[1], step as f32 / steps as f32)).collect();
             }
             contour.push(points[0]);
         }
@@ -150,11 +117,7 @@ impl OutlineBuilder for Pen {
 }
 
 fn distance_to_segment(point: Vec2, a: Vec2, b: Vec2) -> f32 {
-    a.lerp(
-        b,
-        closest_on_segment(point.extend(0.0), a.extend(0.0), b.extend(0.0)),
-    )
-    .distance(point)
+    a.lerp(b, closest_on_segment(point.extend(0.0), a.extend(0.0), b.extend(0.0))).distance(point)
 }
 
 /// The borders of all that is inside `strokes` or within `thickening` of them, by marching squares.
@@ -165,26 +128,18 @@ fn trace(strokes: &[Vec<Vec2>], thickening: f32) -> Vec<Vec<Vec2>> {
     let nodes = ((max + reach - origin) / GRAIN).as_ivec2() + 2;
     let place = |node: IVec2| origin + GRAIN * node.as_vec2();
     let index = |node: IVec2| (node.y * nodes.x + node.x) as usize;
-    let span = |low: IVec2, high: IVec2| {
-        (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| IVec2::new(x, y)))
-    };
+    let span =
+        |low: IVec2, high: IVec2| (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| IVec2::new(x, y)));
 
     let mut field = vec![reach; nodes.element_product() as usize];
     for (a, b) in strokes.iter().flat_map(|stroke| segments(stroke)) {
         let node = |point: Vec2| ((point - origin) / GRAIN).as_ivec2();
-        for node in span(
-            node(a.min(b) - reach).max(IVec2::ZERO),
-            (node(a.max(b) + reach) + 1).min(nodes),
-        ) {
+        for node in span(node(a.min(b) - reach).max(IVec2::ZERO), (node(a.max(b) + reach) + 1).min(nodes)) {
             field[index(node)] = field[index(node)].min(distance_to_segment(place(node), a, b));
         }
     }
     for node in span(IVec2::ZERO, nodes) {
-        let inside = strokes
-            .iter()
-            .map(|stroke| winding(stroke, place(node)))
-            .sum::<i32>()
-            != 0;
+        let inside = strokes.iter().map(|stroke| winding(stroke, place(node))).sum::<i32>() != 0;
         let distance = &mut field[index(node)];
         *distance = if inside { -*distance } else { *distance } - thickening;
     }
@@ -195,16 +150,11 @@ fn trace(strokes: &[Vec<Vec2>], thickening: f32) -> Vec<Vec<Vec2>> {
         let corner = |turn: usize| square + [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y][turn % 4];
         let inside = |turn: usize| field[index(corner(turn))] < 0.0;
         for start in (0..4).filter(|&turn| inside(turn) && !inside(turn + 1)) {
-            let end = (start + 1..start + 4)
-                .find(|&turn| inside(turn + 1))
-                .unwrap_or(start);
+            let end = (start + 1..start + 4).find(|&turn| inside(turn + 1)).unwrap_or(start);
             let (inner, outer) = (corner(start), corner(start + 1));
             let share = field[index(inner)] / (field[index(inner)] - field[index(outer)]);
             let point = place(inner).lerp(place(outer), share.clamp(0.01, 0.99));
-            onward.insert(
-                [index(inner), index(outer)],
-                (point, [index(corner(end + 1)), index(corner(end))]),
-            );
+            onward.insert([index(inner), index(outer)], (point, [index(corner(end + 1)), index(corner(end))]));
         }
     }
     let mut borders = Vec::new();
@@ -224,9 +174,7 @@ fn trace(strokes: &[Vec<Vec2>], thickening: f32) -> Vec<Vec<Vec2>> {
 
 /// Appends the points of a path that matter, all but its last, by Douglas and Peucker's method.
 fn simplify(path: &[Vec2], kept: &mut Vec<Vec2>) {
-    let gaps = path
-        .iter()
-        .map(|&point| distance_to_segment(point, path[0], path[path.len() - 1]));
+    let gaps = path.iter().map(|&point| distance_to_segment(point, path[0], path[path.len() - 1]));
     match gaps.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((furthest, gap)) if gap > TOLERANCE => {
             simplify(&path[..=furthest], kept);

@@ -24,11 +24,7 @@ impl Side {
     /// The triangle's corners at each of `ends`.
     pub fn corners(self) -> [u32; 2] {
         let next = self.corner / 3 * 3 + (self.corner + 1) % 3;
-        if self.ascending {
-            [self.corner, next]
-        } else {
-            [next, self.corner]
-        }
+        if self.ascending { [self.corner, next] } else { [next, self.corner] }
     }
 }
 
@@ -47,12 +43,7 @@ impl Sides {
                 });
             }
         }
-        sides.par_sort_unstable_by_key(|side| {
-            (
-                u64::from(side.ends[0]) << 32 | u64::from(side.ends[1]),
-                side.corner,
-            )
-        });
+        sides.par_sort_unstable_by_key(|side| (u64::from(side.ends[0]) << 32 | u64::from(side.ends[1]), side.corner));
         Self(sides)
     }
 
@@ -64,8 +55,7 @@ impl Sides {
     /// Whether as many triangles run each way along every edge, so that the winding number is
     /// whole everywhere.
     pub fn balanced(&self) -> bool {
-        self.by_edge()
-            .all(|sides| 2 * sides.iter().filter(|side| side.ascending).count() == sides.len())
+        self.by_edge().all(|sides| 2 * sides.iter().filter(|side| side.ascending).count() == sides.len())
     }
 }
 
@@ -76,10 +66,7 @@ pub(super) fn sides_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
 
 /// Every edge once, lower index first, sorted.
 pub fn edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
-    Sides::new(triangles)
-        .by_edge()
-        .map(|sides| sides[0].ends)
-        .collect()
+    Sides::new(triangles).by_edge().map(|sides| sides[0].ends).collect()
 }
 
 /// The vertices around each hole, in the direction that the triangles beside it run. A cap over a
@@ -87,10 +74,7 @@ pub fn edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
 pub fn boundary_loops(triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     let mut starts = Vec::new();
     let mut onward = FxHashMap::<u32, Vec<u32>>::default();
-    for sides in Sides::new(triangles)
-        .by_edge()
-        .filter(|sides| sides.len() % 2 == 1)
-    {
+    for sides in Sides::new(triangles).by_edge().filter(|sides| sides.len() % 2 == 1) {
         let [low, high] = sides[0].ends;
         let ascending = 2 * sides.iter().filter(|side| side.ascending).count() > sides.len();
         let (from, to) = if ascending { (low, high) } else { (high, low) };
@@ -133,20 +117,13 @@ pub fn pieces(vertex_count: usize, triangles: &[[u32; 3]]) -> (Vec<u32>, usize) 
 
 /// Renumbers the vertices that `triangles` use from 0, in their order. Returns the kept vertices
 /// and each old vertex's new index, or [`ABSENT`].
-pub(super) fn drop_unused<T: Copy>(
-    vertices: &[T],
-    triangles: &mut [[u32; 3]],
-) -> (Vec<T>, Vec<u32>) {
+pub(super) fn drop_unused<T: Copy>(vertices: &[T], triangles: &mut [[u32; 3]]) -> (Vec<T>, Vec<u32>) {
     let mut remap = vec![ABSENT; vertices.len()];
     for &vertex in triangles.as_flattened() {
         remap[vertex as usize] = 0;
     }
     let mut kept = Vec::new();
-    for (index, &vertex) in remap
-        .iter_mut()
-        .zip(vertices)
-        .filter(|(index, _)| **index != ABSENT)
-    {
+    for (index, &vertex) in remap.iter_mut().zip(vertices).filter(|(index, _)| **index != ABSENT) {
         *index = kept.len() as u32;
         kept.push(vertex);
     }
@@ -183,11 +160,7 @@ impl Sets {
         let (mut labels, mut count) = (self.0, 0);
         for member in 0..labels.len() {
             let parent = labels[member] as usize;
-            labels[member] = if parent == member {
-                count
-            } else {
-                labels[parent]
-            };
+            labels[member] = if parent == member { count } else { labels[parent] };
             count += u32::from(parent == member);
         }
         (labels, count as usize)

@@ -4,11 +4,7 @@ use glam::Vec3;
 
 /// The positions of a triangle's corners.
 pub fn corners(positions: &[Vec3], [a, b, c]: [u32; 3]) -> [Vec3; 3] {
-    [
-        positions[a as usize],
-        positions[b as usize],
-        positions[c as usize],
-    ]
+    [positions[a as usize], positions[b as usize], positions[c as usize]]
 }
 
 /// The normal times the area.
@@ -20,9 +16,7 @@ pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
 pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> (Vec3, Vec3) {
     let mut points = points.into_iter();
     let first = points.next().unwrap_or_default();
-    points.fold((first, first), |(min, max), point| {
-        (min.min(point), max.max(point))
-    })
+    points.fold((first, first), |(min, max), point| (min.min(point), max.max(point)))
 }
 
 /// The signed volume of the tetrahedron from `apex` to a triangle.
@@ -52,21 +46,11 @@ pub fn closest_on_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
             return at(areas / areas.element_sum());
         }
     }
-    let (ab, bc, ca) = (
-        closest_on_segment(point, a, b),
-        closest_on_segment(point, b, c),
-        closest_on_segment(point, c, a),
-    );
+    let (ab, bc, ca) =
+        (closest_on_segment(point, a, b), closest_on_segment(point, b, c), closest_on_segment(point, c, a));
     let nearer = |first: (Vec3, Vec3), second: (Vec3, Vec3)| {
-        if first.0.distance_squared(point) <= second.0.distance_squared(point) {
-            first
-        } else {
-            second
-        }
+        if first.0.distance_squared(point) <= second.0.distance_squared(point) { first } else { second }
     };
-    let best = nearer(
-        at(Vec3::new(1.0 - ab, ab, 0.0)),
-        at(Vec3::new(0.0, 1.0 - bc, bc)),
-    );
+    let best = nearer(at(Vec3::new(1.0 - ab, ab, 0.0)), at(Vec3::new(0.0, 1.0 - bc, bc)));
     nearer(best, at(Vec3::new(ca, 0.0, 1.0 - ca)))
 }

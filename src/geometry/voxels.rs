@@ -28,35 +28,24 @@ pub struct Voxels {
 }
 
 /// Samples a mesh on `counts` cells of size `cell`, starting from the corner `origin`.
-pub fn voxelize(
-    positions: &[Vec3],
-    triangles: &[[u32; 3]],
-    origin: Vec3,
-    cell: Vec3,
-    counts: UVec3,
-) -> Voxels {
+pub fn voxelize(positions: &[Vec3], triangles: &[[u32; 3]], origin: Vec3, cell: Vec3, counts: UVec3) -> Voxels {
     if counts.min_element() == 0 {
         return Voxels::default();
     }
-    let in_cells: Vec<Vec3> = positions
-        .iter()
-        .map(|&position| (position - origin) / cell)
-        .collect();
+    let in_cells: Vec<Vec3> = positions.iter().map(|&position| (position - origin) / cell).collect();
     let touched = touched_cells(&in_cells, triangles, counts);
     let rows = crossings(&in_cells, triangles, counts);
     let tree = (!Sides::new(triangles).balanced()).then(|| Bvh::new(positions, triangles));
     let width = counts.x as usize;
     let mut fill = vec![0.0; touched.len()];
-    fill.par_chunks_mut(width)
-        .enumerate()
-        .for_each(|(row, fill)| {
-            let Some(tree) = &tree else {
-                return fill_by_counting(&rows[row], fill);
-            };
-            let corner = UVec3::new(0, row as u32 % counts.y, row as u32 / counts.y).as_vec3();
-            let winding = |point: Vec3| tree.winding(origin + (corner + point) * cell).abs();
-            fill_by_winding(&rows[row], &touched[row * width..], winding, fill);
-        });
+    fill.par_chunks_mut(width).enumerate().for_each(|(row, fill)| {
+        let Some(tree) = &tree else {
+            return fill_by_counting(&rows[row], fill);
+        };
+        let corner = UVec3::new(0, row as u32 % counts.y, row as u32 / counts.y).as_vec3();
+        let winding = |point: Vec3| tree.winding(origin + (corner + point) * cell).abs();
+        fill_by_winding(&rows[row], &touched[row * width..], winding, fill);
+    });
     Voxels { fill, touched }
 }
 
@@ -71,11 +60,7 @@ pub fn enclosed_volume(mesh: &Mesh) -> f64 {
 pub(super) fn oriented_volume(positions: &[Vec3], triangles: &[[u32; 3]]) -> f64 {
     let (min, max) = bounds_of(positions.iter().copied());
     let apex = positions.first().copied().unwrap_or_default();
-    let cones = || {
-        triangles
-            .iter()
-            .map(|&triangle| cone_volume(apex, corners(positions, triangle)))
-    };
+    let cones = || triangles.iter().map(|&triangle| cone_volume(apex, corners(positions, triangle)));
     let bulk: f64 = cones().map(f64::abs).sum();
     if bulk <= 1e-7 * f64::from((max - min).max_element()).powi(3) {
         return 0.0;
@@ -89,10 +74,7 @@ pub(super) fn oriented_volume(positions: &[Vec3], triangles: &[[u32; 3]]) -> f64
         return cell_volume * fill.into_iter().map(f64::from).sum::<f64>();
     }
     // The signed volume counts every point by its winding number; sample only the surplus.
-    let in_cells: Vec<Vec3> = positions
-        .iter()
-        .map(|&position| (position - min) / cell)
-        .collect();
+    let in_cells: Vec<Vec3> = positions.iter().map(|&position| (position - min) / cell).collect();
     let mut surplus = 0.0;
     for row in crossings(&in_cells, triangles, counts) {
         for (from, to, winding) in stretches(&row) {
@@ -112,10 +94,7 @@ struct Crossing {
 /// Where a ray passes through its row, in y and z. No two rays share either, and the odd offsets
 /// keep them off the edges of tidy meshes.
 fn ray_offset(ray: usize) -> DVec2 {
-    DVec2::new(
-        ray as f64 + 0.500_137_1,
-        (ray * 7 % RAYS) as f64 + 0.499_729_3,
-    ) / RAYS as f64
+    DVec2::new(ray as f64 + 0.500_137_1, (ray * 7 % RAYS) as f64 + 0.499_729_3) / RAYS as f64
 }
 
 /// The crossings of each row, sorted by ray and then along it. Positions are in cells.
@@ -140,8 +119,7 @@ fn crossings(positions: &[Vec3], triangles: &[[u32; 3]], counts: UVec3) -> Vec<V
                     let (a, b, c) = (a - through, b - through, c - through);
                     let weights = glam::DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
                     if weights.min_element() > 0.0 || weights.max_element() < 0.0 {
-                        let x = weights.dot(face.map(|corner| f64::from(corner.x)).into())
-                            / weights.element_sum();
+                        let x = weights.dot(face.map(|corner| f64::from(corner.x)).into()) / weights.element_sum();
                         rows[(z * counts.y + y) as usize].push(Crossing {
                             x: x as f32,
                             ray: ray as u8,
@@ -170,24 +148,14 @@ fn stretches(row: &[Crossing]) -> impl Iterator<Item = (f32, f32, i32)> {
 
 fn fill_by_counting(row: &[Crossing], fill: &mut [f32]) {
     for (from, to, _) in stretches(row).filter(|&(_, _, winding)| winding != 0) {
-        for (x, share) in fill
-            .iter_mut()
-            .enumerate()
-            .take(to.ceil() as usize)
-            .skip(from as usize)
-        {
+        for (x, share) in fill.iter_mut().enumerate().take(to.ceil() as usize).skip(from as usize) {
             let inside = to.min(x as f32 + 1.0) - from.max(x as f32);
             *share = (*share + inside / RAYS as f32).min(1.0);
         }
     }
 }
 
-fn fill_by_winding(
-    row: &[Crossing],
-    touched: &[bool],
-    winding: impl Fn(Vec3) -> f32,
-    fill: &mut [f32],
-) {
+fn fill_by_winding(row: &[Crossing], touched: &[bool], winding: impl Fn(Vec3) -> f32, fill: &mut [f32]) {
     for (x, share) in fill.iter_mut().enumerate() {
         let (start, end) = (x as f32, x as f32 + 1.0);
         if !touched[x] {
@@ -199,11 +167,8 @@ fn fill_by_winding(
         }
         for ray in 0..RAYS {
             let offset = ray_offset(ray).as_vec2();
-            let first =
-                row.partition_point(|crossing| (crossing.ray as usize, crossing.x) <= (ray, start));
-            let cuts = row[first..]
-                .iter()
-                .take_while(|crossing| crossing.ray as usize == ray && crossing.x < end);
+            let first = row.partition_point(|crossing| (crossing.ray as usize, crossing.x) <= (ray, start));
+            let cuts = row[first..].iter().take_while(|crossing| crossing.ray as usize == ray && crossing.x < end);
             let mut from = start;
             for to in cuts.map(|crossing| crossing.x).chain([end]) {
                 if winding(Vec3::new(0.5 * (from + to), offset.x, offset.y)) > 0.5 {
@@ -224,15 +189,9 @@ fn touched_cells(positions: &[Vec3], triangles: &[[u32; 3]], counts: UVec3) -> V
         let behind = -3.0 * GRAZE * area_vector(face).normalize_or_zero();
         let face = face.map(|corner| {
             // A face on the grid's own wall stays inside it, whichever way it looks.
-            let (moved, walled) = (
-                corner + behind,
-                (corner + behind).clamp(Vec3::splat(2.0 * GRAZE), extent - 2.0 * GRAZE),
-            );
-            Vec3::select(
-                (moved - walled).abs().cmplt(Vec3::splat(8.0 * GRAZE)),
-                walled,
-                moved,
-            )
+            let (moved, walled) =
+                (corner + behind, (corner + behind).clamp(Vec3::splat(2.0 * GRAZE), extent - 2.0 * GRAZE));
+            Vec3::select((moved - walled).abs().cmplt(Vec3::splat(8.0 * GRAZE)), walled, moved)
         });
         let (min, max) = bounds_of(face);
         if max.min_element() < 0.0 || min.cmpgt(extent).any() {
@@ -261,9 +220,5 @@ fn meets_unit_cell([a, b, c]: [Vec3; 3]) -> bool {
         along.min_element() <= reach && along.max_element() >= -reach
     };
     overlaps((b - a).cross(c - a))
-        && [b - a, c - b, a - c].into_iter().all(|edge| {
-            Vec3::AXES
-                .into_iter()
-                .all(|axis| overlaps(edge.cross(axis)))
-        })
+        && [b - a, c - b, a - c].into_iter().all(|edge| Vec3::AXES.into_iter().all(|axis| overlaps(edge.cross(axis))))
 }

@@ -31,30 +31,18 @@ pub fn weld(mesh: &Mesh) -> Welded {
 /// Also gives, for each original triangle, the welded one that it became or repeats, or [`ABSENT`].
 pub(super) fn weld_tracing(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Welded, Vec<u32>) {
     let twins = first_twins(positions, triangles);
-    let joined: Vec<[u32; 3]> = triangles
-        .iter()
-        .map(|triangle| triangle.map(|vertex| twins[vertex as usize]))
-        .collect();
+    let joined: Vec<[u32; 3]> =
+        triangles.iter().map(|triangle| triangle.map(|vertex| twins[vertex as usize])).collect();
     let (mut traces, two_sided) = first_copies(&joined);
-    let mut kept: Vec<u32> = (0..joined.len() as u32)
-        .filter(|&index| traces[index as usize] == index)
-        .collect();
-    let gather = |kept: &[u32]| {
-        kept.iter()
-            .map(|&index| joined[index as usize])
-            .collect::<Vec<_>>()
-    };
+    let mut kept: Vec<u32> = (0..joined.len() as u32).filter(|&index| traces[index as usize] == index).collect();
+    let gather = |kept: &[u32]| kept.iter().map(|&index| joined[index as usize]).collect::<Vec<_>>();
 
     let flat = |index: u32| quality(corners(positions, joined[index as usize])) < 1e-6;
     if !two_sided.is_empty() || kept.iter().any(|&index| flat(index)) {
         let doubled: Vec<bool> = kept.iter().map(|index| two_sided.contains(index)).collect();
         let (on_border, walls) = borders_and_walls(&gather(&kept), &doubled);
         let mut verdicts = on_border.into_iter().zip(walls);
-        kept.retain(|&index| {
-            verdicts
-                .next()
-                .is_some_and(|(on_border, wall)| !(wall || on_border && flat(index)))
-        });
+        kept.retain(|&index| verdicts.next().is_some_and(|(on_border, wall)| !(wall || on_border && flat(index))));
     }
 
     let mut places = vec![ABSENT; joined.len()];
@@ -62,20 +50,11 @@ pub(super) fn weld_tracing(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Welde
         places[index as usize] = place as u32;
     }
     let through = |table: &[u32], index: u32| table.get(index as usize).copied().unwrap_or(ABSENT);
-    traces
-        .iter_mut()
-        .for_each(|trace| *trace = through(&places, *trace));
+    traces.iter_mut().for_each(|trace| *trace = through(&places, *trace));
     let mut triangles = gather(&kept);
     let (positions, compact) = drop_unused(positions, &mut triangles);
     let remap = twins.iter().map(|&twin| through(&compact, twin)).collect();
-    (
-        Welded {
-            positions,
-            triangles,
-            remap,
-        },
-        traces,
-    )
+    (Welded { positions, triangles, remap }, traces)
 }
 
 /// For each used vertex, the first vertex at the same place.
@@ -91,11 +70,7 @@ fn first_twins(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<u32> {
     let cell_of = |point: Vec3| ((point - min) / (32.0 * reach) + 0.37).floor().as_ivec3();
     let mut latest = FxHashMap::<IVec3, u32>::default();
     let mut earlier = vec![ABSENT; positions.len()];
-    for (vertex, twin) in twins
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, twin)| **twin != ABSENT)
-    {
+    for (vertex, twin) in twins.iter_mut().enumerate().filter(|(_, twin)| **twin != ABSENT) {
         let point = positions[vertex];
         let (low, high) = (cell_of(point - reach), cell_of(point + reach));
         for x in low.x..=high.x {
@@ -147,10 +122,7 @@ fn borders_and_walls(triangles: &[[u32; 3]], two_sided: &[bool]) -> (Vec<bool>, 
     let sides = Sides::new(triangles);
     let mut patches = Sets::new(triangles.len());
     for edge in sides.by_edge() {
-        let doubled = edge
-            .iter()
-            .map(|side| side.triangle())
-            .filter(|&triangle| two_sided[triangle]);
+        let doubled = edge.iter().map(|side| side.triangle()).filter(|&triangle| two_sided[triangle]);
         doubled.reduce(|first, other| {
             patches.join(first as u32, other as u32);
             first
@@ -160,10 +132,7 @@ fn borders_and_walls(triangles: &[[u32; 3]], two_sided: &[bool]) -> (Vec<bool>, 
     let mut on_border = vec![false; triangles.len()];
     let (mut attached, mut needed) = (vec![false; count], vec![false; count]);
     for edge in sides.by_edge() {
-        let single = edge
-            .iter()
-            .filter(|side| !two_sided[side.triangle()])
-            .count();
+        let single = edge.iter().filter(|side| !two_sided[side.triangle()]).count();
         for side in edge {
             let patch = patches[side.triangle()] as usize;
             on_border[side.triangle()] |= edge.len() == 1;
@@ -171,8 +140,6 @@ fn borders_and_walls(triangles: &[[u32; 3]], two_sided: &[bool]) -> (Vec<bool>, 
             needed[patch] |= edge.len() == 1 || single % 2 == 1;
         }
     }
-    let wall = |(&patch, &doubled): (&u32, &bool)| {
-        doubled && attached[patch as usize] && !needed[patch as usize]
-    };
+    let wall = |(&patch, &doubled): (&u32, &bool)| doubled && attached[patch as usize] && !needed[patch as usize];
     (on_border, patches.iter().zip(two_sided).map(wall).collect())
 }

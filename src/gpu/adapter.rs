@@ -41,7 +41,10 @@ pub fn instance(choice: &Choice) -> Result<wgpu::Instance> {
 }
 
 /// An instance for a window. The GL back end cannot present without the display.
-pub fn instance_for_display(choice: &Choice, display: Box<dyn wgpu::wgt::WgpuHasDisplayHandle>) -> Result<wgpu::Instance> {
+pub fn instance_for_display(
+    choice: &Choice,
+    display: Box<dyn wgpu::wgt::WgpuHasDisplayHandle>,
+) -> Result<wgpu::Instance> {
     open(choice, wgpu::InstanceDescriptor::new_with_display_handle(display))
 }
 
@@ -59,7 +62,10 @@ fn usable(instance: &wgpu::Instance, choice: &Choice) -> Result<Vec<wgpu::Adapte
     found.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let kinds = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other];
-        (kinds.iter().position(|kind| *kind == info.device_type).unwrap_or(kinds.len()), info.backend == wgpu::Backend::Gl)
+        (
+            kinds.iter().position(|kind| *kind == info.device_type).unwrap_or(kinds.len()),
+            info.backend == wgpu::Backend::Gl,
+        )
     });
     if found.is_empty() {
         let on = choice.backend.as_ref().map_or(String::new(), |backend| format!(" on the {backend} back end"));
@@ -82,5 +88,8 @@ pub fn choose(instance: &wgpu::Instance, choice: &Choice, surface: Option<&wgpu:
         }
     }
     let presents = |adapter: &wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-    found.into_iter().find(presents).ok_or_else(|| Error::NoAdapter(format!("no adapter can draw to this window; {WHAT_TO_INSTALL}")))
+    found
+        .into_iter()
+        .find(presents)
+        .ok_or_else(|| Error::NoAdapter(format!("no adapter can draw to this window; {WHAT_TO_INSTALL}")))
 }

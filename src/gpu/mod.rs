@@ -39,7 +39,9 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
             let name = adapter.get_info().name;
-            Error::NoAdapter(format!("cannot open {name}: {cause}; update its driver, or choose another with --adapter"))
+            Error::NoAdapter(format!(
+                "cannot open {name}: {cause}; update its driver, or choose another with --adapter"
+            ))
         })?;
         let gpu = Self { adapter: Some(adapter), ..Self::borrowed(&device, &queue) };
         let note = |fault: &Arc<Mutex<Option<String>>>| {
@@ -54,7 +56,13 @@ impl Gpu {
 
     /// Someone else's device, whose error handlers are left alone.
     pub fn borrowed(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { device: device.clone(), queue: queue.clone(), adapter: None, info: device.adapter_info(), fault: Arc::default() }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            adapter: None,
+            info: device.adapter_info(),
+            fault: Arc::default(),
+        }
     }
 
     /// Fails if the device has.

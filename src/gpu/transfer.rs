@@ -16,7 +16,8 @@ pub struct Download {
 impl Download {
     pub fn new(gpu: &Gpu, size: u64) -> Self {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-        let descriptor = wgpu::BufferDescriptor { label: Some("download"), size: size.max(4), usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some("download"), size: size.max(4), usage, mapped_at_creation: false };
         Self { buffer: gpu.device.create_buffer(&descriptor), arrived: Arc::default() }
     }
 
@@ -29,7 +30,9 @@ impl Download {
         }
         let arrived = self.arrived.clone();
         // A failure shows when the range is read.
-        encoder.map_buffer_on_submit(&self.buffer, wgpu::MapMode::Read, .., move |_| arrived.store(true, Ordering::Release));
+        encoder.map_buffer_on_submit(&self.buffer, wgpu::MapMode::Read, .., move |_| {
+            arrived.store(true, Ordering::Release)
+        });
     }
 
     pub fn has_arrived(&self) -> bool {

@@ -33,7 +33,8 @@ pub fn review(model: &mut Model) -> Result<()> {
     for (index, body) in model.bodies.iter_mut().enumerate() {
         let (spec, live) = (&scene.bodies[index], Live::read(scene, index, &value));
         if spec.repulsion.is_some() && body.rest.len() > MOST_REPELLING {
-            let cause = format!("repulsion works for up to {MOST_REPELLING} particles, and this body has {}", body.rest.len());
+            let cause =
+                format!("repulsion works for up to {MOST_REPELLING} particles, and this body has {}", body.rest.len());
             return Err(scene.error(&format!("body.{index}.repulsion"), format!("{cause}; use fewer, or leave it out")));
         }
         if !(body.mass.is_finite() && body.masses.iter().all(|mass| (1e-25..1e25).contains(mass))) {
@@ -46,17 +47,23 @@ pub fn review(model: &mut Model) -> Result<()> {
         all.push(stiffness);
 
         let gravity = scene.world.gravity.as_vec3();
-        let (low, high) = body.rest.iter().map(|p| p.dot(gravity)).fold((f32::MAX, f32::MIN), |(a, b), d| (a.min(d), b.max(d)));
+        let (low, high) =
+            body.rest.iter().map(|p| p.dot(gravity)).fold((f32::MAX, f32::MIN), |(a, b), d| (a.min(d), b.max(d)));
         let stress = live.material.density * f64::from(high - low);
-        if spec.has_material() && matches!(body.kind, Kind::Solid | Kind::Network) && stress > SLUMP * live.material.young {
-            let cause = format!("\"{}\" is too large to stand at {} Pa, and will slump", body.name, live.material.young);
+        if spec.has_material()
+            && matches!(body.kind, Kind::Solid | Kind::Network)
+            && stress > SLUMP * live.material.young
+        {
+            let cause =
+                format!("\"{}\" is too large to stand at {} Pa, and will slump", body.name, live.material.young);
             let remedy = format!("try `young = {:.0e}`, or make it smaller", 10.0 * stress);
             model.warnings.push(scene.warning(&format!("body.{index}.material"), format!("{cause}; {remedy}")));
         }
     }
     let needed = model.bodies.iter().map(|body| body.substeps).max().unwrap_or(1);
     model.substeps = substeps_for(&scene.world, needed.into());
-    let soft = all.iter().enumerate().filter_map(|(body, stiffness)| softness_warning(scene, body, stiffness, model.substeps));
+    let soft =
+        all.iter().enumerate().filter_map(|(body, stiffness)| softness_warning(scene, body, stiffness, model.substeps));
     model.warnings.extend(soft);
 
     for index in 0..scene.probes.len() {

@@ -30,13 +30,16 @@ pub fn springs(body: &Body, layout: &[Spring], live: &Live) -> Vec<Spring> {
     let tension = pressure * radius(body) * (0.05 + live.firmness);
     let ring = tension / f64::from((1.0 - RING_REST) * body.spacing);
     let chord = 70.0 * live.firmness.powf(2.5) * pressure / count as f64;
-    let tuned = |(i, spring): (usize, &Spring)| Spring { stiffness: if i < count { ring } else { chord } as f32, ..*spring };
+    let tuned =
+        |(i, spring): (usize, &Spring)| Spring { stiffness: if i < count { ring } else { chord } as f32, ..*spring };
     layout.iter().enumerate().map(tuned).collect()
 }
 
 pub fn build(order: Order, blob: &Blob) -> Draft {
     let count = blob.points;
-    let ring: Vec<_> = (0..count).map(|i| (DVec2::from_angle(TAU * f64::from(i) / f64::from(count)) * blob.radius).extend(0.0)).collect();
+    let ring: Vec<_> = (0..count)
+        .map(|i| (DVec2::from_angle(TAU * f64::from(i) / f64::from(count)) * blob.radius).extend(0.0))
+        .collect();
     let mut mesh = order.sized_points(&ring);
     if mesh.positions[0].cross(mesh.positions[1]).z < 0.0 {
         mesh.positions.reverse();

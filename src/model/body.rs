@@ -32,7 +32,10 @@ pub struct Spring {
 pub enum Structure {
     Lattice(Lattice),
     /// A grid of `counts` particles, listed row by row.
-    Sheet { counts: UVec2, spacing: Vec2 },
+    Sheet {
+        counts: UVec2,
+        spacing: Vec2,
+    },
     Shell(Shell),
     /// Springs that follow the body's material.
     Springs(Vec<Spring>),
@@ -139,7 +142,8 @@ impl Order<'_> {
 
     /// Points of the body's shape, sized, as a mesh with no triangles.
     pub fn sized_points(&self, points: &[DVec3]) -> Mesh {
-        let bounds = |points: &[DVec3]| points.iter().fold((DVec3::MAX, DVec3::MIN), |(a, b), p| (a.min(*p), b.max(*p)));
+        let bounds =
+            |points: &[DVec3]| points.iter().fold((DVec3::MAX, DVec3::MIN), |(a, b), p| (a.min(*p), b.max(*p)));
         let sizing = shapes::sizing(&self.spec.placement, bounds(points), self.flat);
         let sized: Vec<DVec3> = points.iter().map(|p| sizing.transform_point3(*p)).collect();
         let (low, high) = bounds(&sized);
@@ -239,7 +243,8 @@ fn place(order: Order, mut draft: Draft) -> (Body, Surface) {
     draft.hull.rest = draft.hull.rest.iter().map(moved).collect();
     let mut cell_count = 0;
     if let Structure::Lattice(lattice) = &mut draft.structure {
-        lattice.to_grid *= Affine3A::from_mat3_translation(turn.matrix3.as_mat3(), turn.translation.as_vec3()).inverse();
+        lattice.to_grid *=
+            Affine3A::from_mat3_translation(turn.matrix3.as_mat3(), turn.translation.as_vec3()).inverse();
         cell_count = lattice.cells.len();
     }
     let count = draft.rest.len();

@@ -20,9 +20,20 @@ pub enum Solid {
     /// Half the sides.
     Box(Vec3),
     /// A sphere has no length.
-    Capsule { radius: f32, half_length: f32 },
-    Cylinder { radius: f32, half_length: f32 },
-    Stairs { steps: u32, run: f32, rise: f32, half_width: f32 },
+    Capsule {
+        radius: f32,
+        half_length: f32,
+    },
+    Cylinder {
+        radius: f32,
+        half_length: f32,
+    },
+    Stairs {
+        steps: u32,
+        run: f32,
+        rise: f32,
+        half_width: f32,
+    },
     /// No formula: its triangles are all there is.
     Mesh,
 }
@@ -48,7 +59,8 @@ pub fn walls(scene: &Scene) -> Vec<Collider> {
     let Some(bounds) = &scene.world.bounds else { return Vec::new() };
     let sides = ["left", "right", "bottom", "top", "back", "front"];
     let wall = |(i, side): (usize, &&str)| {
-        let (inward, corner) = if i % 2 == 0 { (DVec3::AXES[i / 2], bounds.min) } else { (-DVec3::AXES[i / 2], bounds.max) };
+        let (inward, corner) =
+            if i % 2 == 0 { (DVec3::AXES[i / 2], bounds.min) } else { (-DVec3::AXES[i / 2], bounds.max) };
         let offset = DAffine3::from_rotation_translation(DQuat::from_rotation_arc(DVec3::Y, inward), corner);
         Collider { name: format!("bounds.{side}"), mesh: None, solid: Solid::Plane, offset, hull: Hull::default() }
     };
@@ -60,9 +72,12 @@ fn solid(shape: &Shape, size: Vec3, flat: bool) -> Solid {
     let equal = |a: f32, b: f32| (a - b).abs() <= 1e-6 * a;
     match shape {
         Shape::Box(_) => Solid::Box(if flat { half.with_z(1e6) } else { half }),
-        Shape::Stairs(s) => {
-            Solid::Stairs { steps: s.steps, run: size.x / s.steps as f32, rise: size.y / s.steps as f32, half_width: half.z }
-        }
+        Shape::Stairs(s) => Solid::Stairs {
+            steps: s.steps,
+            run: size.x / s.steps as f32,
+            rise: size.y / s.steps as f32,
+            half_width: half.z,
+        },
         Shape::Circle(_) if equal(half.x, half.y) => Solid::Capsule { radius: half.x, half_length: 0.0 },
         Shape::Cylinder(_) if equal(half.x, half.z) => Solid::Cylinder { radius: half.x, half_length: half.y },
         Shape::Sphere(_) | Shape::Capsule(_) if equal(half.x, half.z) => {
@@ -92,7 +107,11 @@ pub fn build(scene: &Scene, library: &Library, index: usize, finest: f32) -> Res
         let hull = Hull { standoff, ..Hull::default() };
         return Ok(Collider { name, mesh: None, solid: Solid::Plane, offset: DAffine3::IDENTITY, hull });
     }
-    let cells = if matches!(shape, Shape::Box(_) | Shape::Sheet(_) | Shape::Cylinder(_) | Shape::Capsule(_)) { 1 } else { DETAIL };
+    let cells = if matches!(shape, Shape::Box(_) | Shape::Sheet(_) | Shape::Cylinder(_) | Shape::Capsule(_)) {
+        1
+    } else {
+        DETAIL
+    };
     let mesh = library.mesh(scene, &format!("collider.{index}"), &spec.placement, cells)?;
     let (mut low, mut high) = mesh.bounds();
     // A round shape's mesh falls a little short of it.
@@ -108,8 +127,13 @@ pub fn build(scene: &Scene, library: &Library, index: usize, finest: f32) -> Res
         high = shapes::sizing(&spec.placement, (-half, half), flat).transform_vector3(half).abs();
         low = -high;
     }
-    let undistorted = scale.x > 0.0 && scale.x == scale.y && (flat || scale.x == scale.z) && spec.placement.up == scene::Up::Y;
-    let solid = if undistorted || matches!(shape, Shape::Box(_)) { solid(shape, (high - low).as_vec3(), flat) } else { Solid::Mesh };
+    let undistorted =
+        scale.x > 0.0 && scale.x == scale.y && (flat || scale.x == scale.z) && spec.placement.up == scene::Up::Y;
+    let solid = if undistorted || matches!(shape, Shape::Box(_)) {
+        solid(shape, (high - low).as_vec3(), flat)
+    } else {
+        Solid::Mesh
+    };
     let middle = (low + high) / 2.0;
     let origin = if let Solid::Stairs { .. } = solid { low.with_z(middle.z) } else { middle };
 
@@ -117,7 +141,9 @@ pub fn build(scene: &Scene, library: &Library, index: usize, finest: f32) -> Res
     let shift = (mesh.origin - origin).as_vec3();
     welded.positions.iter_mut().for_each(|p| *p += shift);
     let whole = || match shape {
-        Shape::Polyline(_) => Hull::line(mesh.positions.chunks(2).map(|pair| (pair[0] + pair[1]) / 2.0 + shift).collect()),
+        Shape::Polyline(_) => {
+            Hull::line(mesh.positions.chunks(2).map(|pair| (pair[0] + pair[1]) / 2.0 + shift).collect())
+        }
         _ if flat => Hull::outline(&welded.positions, &welded.triangles, 0.0),
         _ => Hull::of_triangles(welded.positions.clone(), welded.triangles.clone()),
     };

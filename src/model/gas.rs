@@ -52,22 +52,31 @@ impl Cavity {
                 Box::new(move |points| {
                     let mut areas = vec![Vec3::ZERO; count];
                     for &triangle in &all {
-                        triangle.iter().for_each(|&i| areas[i as usize] += area_vector(corners(points, triangle)) / 3.0);
+                        triangle
+                            .iter()
+                            .for_each(|&i| areas[i as usize] += area_vector(corners(points, triangle)) / 3.0);
                     }
                     areas
                 })
             }
             (_, Kind::Blob) => Box::new(move |points| {
-                (0..count).map(|i| (points[(i + 1) % count] - points[(i + count - 1) % count]).cross(Vec3::Z) / 2.0).collect()
+                (0..count)
+                    .map(|i| (points[(i + 1) % count] - points[(i + count - 1) % count]).cross(Vec3::Z) / 2.0)
+                    .collect()
             }),
             _ => return Ok(None),
         };
         let dimensions = if order.flat { 2.0 } else { 3.0 };
-        let enclosed = |points: &[Vec3]| areas(points).iter().zip(points).map(|(a, p)| f64::from(a.dot(*p))).sum::<f64>() / dimensions;
+        let enclosed = |points: &[Vec3]| {
+            areas(points).iter().zip(points).map(|(a, p)| f64::from(a.dot(*p))).sum::<f64>() / dimensions
+        };
         let shares = areas(&body.rest);
         let (volume, area) = (enclosed(&body.rest), shares.iter().map(|a| f64::from(a.length())).sum::<f64>());
         if volume <= 1e-4 * area * f64::from(body.extent.max_element()) {
-            return Err(order.error("shape", "a balloon needs a shape with an inside, and this one is flat; use `kind = \"cloth\"`"));
+            return Err(order.error(
+                "shape",
+                "a balloon needs a shape with an inside, and this one is flat; use `kind = \"cloth\"`",
+            ));
         }
         Ok(Some(Self {
             volume,

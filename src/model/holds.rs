@@ -18,10 +18,20 @@ const POINT_PIN: usize = 4;
 #[derive(Debug, Clone, Copy)]
 pub enum Holder {
     /// One of a body's pins, which turns about `center`.
-    Pin { body: usize, pin: usize, center: DVec3 },
+    Pin {
+        body: usize,
+        pin: usize,
+        center: DVec3,
+    },
     /// A collider, until a time in seconds.
-    Collider { collider: usize, release: f64 },
-    Point { center: DVec3, release: f64 },
+    Collider {
+        collider: usize,
+        release: f64,
+    },
+    Point {
+        center: DVec3,
+        release: f64,
+    },
 }
 
 /// Holds one particle to a place in a holder's frame.
@@ -75,7 +85,8 @@ pub fn add(model: &mut Model) -> Result<()> {
     }
     let mut lasting = vec![Vec::new(); model.bodies.len()];
     for anchor in &model.anchors {
-        if !matches!(model.holders[anchor.holder], Holder::Collider { release, .. } | Holder::Point { release, .. } if release.is_finite()) {
+        if !matches!(model.holders[anchor.holder], Holder::Collider { release, .. } | Holder::Point { release, .. } if release.is_finite())
+        {
             lasting[anchor.body].push(model.bodies[anchor.body].rest[anchor.particle as usize]);
         }
     }
@@ -84,10 +95,15 @@ pub fn add(model: &mut Model) -> Result<()> {
         body.clamped = is_solid && spans_a_plane(&points, body.spacing, model.scene.world.is_flat());
     }
     for (index, body) in model.bodies.iter().enumerate().filter(|(_, body)| body.kind == Kind::Cloth) {
-        let moves = |target| matches!(target, Target::PinPosition(body, _) | Target::PinRotation(body, _) if body == index);
+        let moves =
+            |target| matches!(target, Target::PinPosition(body, _) | Target::PinRotation(body, _) if body == index);
         let from_points = body.pins.iter().all(|pin| pin.particles.len() <= POINT_PIN);
         let only_pins = (0..model.scene.attachments.len()).all(|i| model.scene.attachment_ends(i).0 != index);
-        if from_points && only_pins && !body.pins.is_empty() && !model.scene.tracks.iter().any(|track| moves(track.target)) {
+        if from_points
+            && only_pins
+            && !body.pins.is_empty()
+            && !model.scene.tracks.iter().any(|track| moves(track.target))
+        {
             let pinned: Vec<Anchor> = model.anchors.iter().filter(|anchor| anchor.body == index).copied().collect();
             model.anchors.extend(tethers(body, &pinned));
         }
@@ -115,7 +131,10 @@ fn attach(model: &mut Model, index: usize, held: &mut [Vec<bool>]) -> Result<()>
     let ends: Vec<(LinkEnd, f32)> = match to {
         scene::Anchor::Body(other) => {
             let points: Vec<Vec3> = world.iter().map(|p| (*p - model.bodies[other].origin).as_vec3()).collect();
-            binding::bind(&model.bodies[other], None, &points).into_iter().map(|b| (LinkEnd::Body(other, b), 0.0)).collect()
+            binding::bind(&model.bodies[other], None, &points)
+                .into_iter()
+                .map(|b| (LinkEnd::Body(other, b), 0.0))
+                .collect()
         }
         scene::Anchor::Collider(collider) => {
             model.holders.push(Holder::Collider { collider, release });
@@ -160,7 +179,8 @@ fn tethers(body: &Body, pinned: &[Anchor]) -> Vec<Anchor> {
     let distance = |a: u32, b: u32| body.rest[a as usize].distance(body.rest[b as usize]);
     let is_flat = matches!(body.structure, Structure::Sheet { .. });
     // Non-negative floats sort as their bits do.
-    let mut queue: BinaryHeap<_> = pinned.iter().enumerate().map(|(pin, anchor)| Reverse((0, anchor.particle, pin))).collect();
+    let mut queue: BinaryHeap<_> =
+        pinned.iter().enumerate().map(|(pin, anchor)| Reverse((0, anchor.particle, pin))).collect();
     let mut reached = vec![false; body.rest.len()];
     let mut tethers = Vec::new();
     while let Some(Reverse((bits, particle, pin))) = queue.pop() {

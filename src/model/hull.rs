@@ -50,7 +50,12 @@ impl Hull {
     }
 
     pub fn of_triangles(rest: Vec<Vec3>, faces: Vec<[u32; 3]>) -> Self {
-        Self { closed: !faces.is_empty() && geometry::boundary_loops(&faces).is_empty(), rest, faces, ..Self::default() }
+        Self {
+            closed: !faces.is_empty() && geometry::boundary_loops(&faces).is_empty(),
+            rest,
+            faces,
+            ..Self::default()
+        }
     }
 
     /// The border of a flat triangulation, without the points that add nothing within `cell`.
@@ -101,7 +106,13 @@ impl Hull {
         for (face, points) in self.faces.iter().enumerate() {
             let lone = points[0] == points[1];
             let sides = if points[1] == points[2] { 1 } else { 3 };
-            bits[face] = if lone { owns::LONE_POINT } else if flat || sides == 3 { owns::FACE } else { 0 };
+            bits[face] = if lone {
+                owns::LONE_POINT
+            } else if flat || sides == 3 {
+                owns::FACE
+            } else {
+                0
+            };
             for side in (0..sides).filter(|_| lone || !flat) {
                 let (a, b) = (points[side], points[(side + 1) % 3]);
                 let edge = edges.entry([a.min(b), a.max(b)]).or_insert((face, side, None));

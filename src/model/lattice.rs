@@ -54,7 +54,9 @@ pub struct Lattice {
 
 /// The corners at the ends of a cell's 12 edges, and then of its 12 face diagonals.
 pub fn cell_springs() -> impl Iterator<Item = [usize; 2]> {
-    let with = |bits: u32| (0..64).map(|n| [n / 8, n % 8]).filter(move |[a, b]: &[usize; 2]| a < b && (a ^ b).count_ones() == bits);
+    let with = |bits: u32| {
+        (0..64).map(|n| [n / 8, n % 8]).filter(move |[a, b]: &[usize; 2]| a < b && (a ^ b).count_ones() == bits)
+    };
     with(1).chain(with(2))
 }
 
@@ -67,7 +69,8 @@ impl Lattice {
         for cell in &self.cells {
             for &[a, b] in springs.iter().filter(|[_, b]| !self.flat || *b < 4) {
                 // One bit for each direction from the lower corner.
-                let bit = 1 << (0..3).map(|axis| (1 + (b >> axis & 1) - (a >> axis & 1)) * 3_usize.pow(axis)).sum::<usize>();
+                let bit =
+                    1 << (0..3).map(|axis| (1 + (b >> axis & 1) - (a >> axis & 1)) * 3_usize.pow(axis)).sum::<usize>();
                 let from = &mut seen[cell.corner(a) as usize];
                 if *from & bit == 0 {
                     *from |= bit;
@@ -107,7 +110,8 @@ impl Lattice {
             let mut place = self.to_grid.transform_point3(*point);
             place.z = if self.flat { 0.0 } else { place.z };
             let inside = place.floor().as_uvec3().min(last);
-            let found = cells.binary_search_by_key(&[inside.z, inside.y, inside.x], |c| [c.place.z, c.place.y, c.place.x]);
+            let found =
+                cells.binary_search_by_key(&[inside.z, inside.y, inside.x], |c| [c.place.z, c.place.y, c.place.x]);
             let cell = cells[found.unwrap_or_else(|_| nearest(place))];
             Binding::Cell(cell.rows, place - cell.place.as_vec3()).simplified()
         };
@@ -116,7 +120,8 @@ impl Lattice {
 
     /// The open faces of the cells, as a mesh of all the particles.
     fn outside(&self, rest: &[Vec3]) -> Mesh {
-        const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        const FACES: [[usize; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let mut triangles = Vec::new();
         for cell in &self.cells {
             for face in (0..6).filter(|face| if self.flat { *face == 5 } else { cell.open >> face & 1 == 1 }) {
@@ -141,11 +146,14 @@ fn assemble(grid: &Grid, diagonals: bool, flat: bool) -> (Lattice, Vec<Vec3>) {
     let mut rest = Vec::new();
     for (i, number) in (0_u32..).zip(&mut numbers).filter(|(_, number)| **number != ABSENT) {
         *number = rest.len() as u32;
-        rest.push(grid.corner + UVec3::new(i % nodes.x, i / nodes.x % nodes.y, i / nodes.x / nodes.y).as_vec3() * grid.cell);
+        rest.push(
+            grid.corner + UVec3::new(i % nodes.x, i / nodes.x % nodes.y, i / nodes.x / nodes.y).as_vec3() * grid.cell,
+        );
     }
     let cell = |place: UVec3| {
         let beyond = |face: usize| place.as_ivec3() + IVec3::AXES[face / 2] * (face as i32 % 2 * 2 - 1);
-        let open = (0..if flat { 4 } else { 6 }).filter(|&face| grid.fill_at(beyond(face)) == 0.0).map(|face| 1 << face).sum();
+        let open =
+            (0..if flat { 4 } else { 6 }).filter(|&face| grid.fill_at(beyond(face)) == 0.0).map(|face| 1 << face).sum();
         Cell { rows: [0, 2, 4, 6].map(|k| numbers[node(place, k)]), fill: grid.fill_at(place.as_ivec3()), open, place }
     };
     let to_grid = Affine3A::from_scale(grid.cell.recip()) * Affine3A::from_translation(-grid.corner);
@@ -165,7 +173,8 @@ pub fn build(order: Order) -> Result<Draft> {
     let mut mesh = order.mesh(if is_box { 1 } else { detail })?;
     let (low, high) = geometry::bounds_of(mesh.triangles.iter().flatten().map(|&i| mesh.positions[i as usize]));
     let size = high - low;
-    let cells = spec.resolution.unwrap_or_else(|| usual_cells(size, if is_box { USUAL_BOX_CELLS } else { USUAL_CELLS }, flat));
+    let cells =
+        spec.resolution.unwrap_or_else(|| usual_cells(size, if is_box { USUAL_BOX_CELLS } else { USUAL_CELLS }, flat));
     let across = size.as_dvec3() / f64::from(size.max_element()) * f64::from(cells) + 1.0;
     order.check_count(across.element_product())?;
 
@@ -186,7 +195,8 @@ pub fn build(order: Order) -> Result<Draft> {
         let whole = cell.fill > 0.999;
         cell.fill *= share as f32;
         for k in 0..8 {
-            masses[cell.corner(k) as usize] += (f64::from(cell.fill) * cell_volume * spec.material().density / 8.0) as f32;
+            masses[cell.corner(k) as usize] +=
+                (f64::from(cell.fill) * cell_volume * spec.material().density / 8.0) as f32;
             buried[cell.corner(k) as usize] += u8::from(whole);
         }
     }
@@ -209,7 +219,8 @@ pub fn build(order: Order) -> Result<Draft> {
         Hull::around(&mesh, 0.9 * spacing, flat)
     };
     hull.bindings = lattice.bind(None, &hull.rest);
-    let mut exposed: Vec<bool> = buried.iter().map(|&cells| cage_collides || (cells == 8 && spec.skin.is_none())).collect();
+    let mut exposed: Vec<bool> =
+        buried.iter().map(|&cells| cage_collides || (cells == 8 && spec.skin.is_none())).collect();
     hull.bindings.iter().filter_map(|binding| binding.particle()).for_each(|i| exposed[i as usize] = true);
     // A mesh with no depth keeps its margin from colliders too, or it would vanish into the floor.
     let has_depth = flat || size.min_element() > MARGIN * spacing;

@@ -36,9 +36,9 @@ pub use region::Selection;
 pub use shell::{Hinge, Shell};
 pub use stiffness::{Live, SLACKNESS, Stiffness, substeps_for};
 
+use crate::Result;
 use crate::geometry::{DrawMesh, Mesh};
 use crate::scene::{Scene, Target};
-use crate::Result;
 
 /// The most particles in a scene.
 pub const MOST_PARTICLES: u64 = 16_000_000;

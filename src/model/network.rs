@@ -76,7 +76,8 @@ pub fn build(order: Order) -> Result<Draft> {
 
     // A particle stands for less volume the more crowded it is.
     let near = Bins::new(&rest, spacing);
-    let crowding = |&p: &Vec3| near.around(p).map(|j| (1.0 - rest[j as usize].distance(p) / spacing).max(0.0)).sum::<f32>();
+    let crowding =
+        |&p: &Vec3| near.around(p).map(|j| (1.0 - rest[j as usize].distance(p) / spacing).max(0.0)).sum::<f32>();
     let shares: Vec<f32> = rest.iter().map(|p| crowding(p).recip()).collect();
     let volume = solid_volume(&mesh, flat);
     let unit_mass = volume * spec.material().density / shares.iter().map(|&s| f64::from(s)).sum::<f64>();

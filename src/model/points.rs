@@ -44,7 +44,12 @@ pub fn listed(order: Order, points: &[DVec3]) -> Draft {
     let mesh = order.sized_points(points);
     let spring = |written: &scene::Spring| {
         let [a, b] = written.ends.map(|end| mesh.positions[end as usize]);
-        Spring { ends: written.ends, rest: written.length.map_or(a.distance(b), |l| l as f32), stiffness: 0.0, damping: 0.0 }
+        Spring {
+            ends: written.ends,
+            rest: written.length.map_or(a.distance(b), |l| l as f32),
+            stiffness: 0.0,
+            damping: 0.0,
+        }
     };
     let springs = order.spec.springs.iter().map(spring).collect();
     let masses = (0..points.len()).map(|i| order.spec.point_mass(i) as f32).collect();
@@ -121,13 +126,15 @@ pub fn slowest_frequency(body: &Body, springs: &[Spring]) -> f64 {
     let weighted = body.rest.iter().zip(&body.masses).map(|(p, &m)| p.as_dvec3() * f64::from(m));
     let still = body.pins.first().map_or_else(|| weighted.sum::<DVec3>() / body.mass, |pin| pin.center.as_dvec3());
     let quotient = |axes: DVec3| {
-        let motion = |i: usize| if inverse_masses[i] == 0.0 { DVec3::ZERO } else { (body.rest[i].as_dvec3() - still) * axes };
+        let motion =
+            |i: usize| if inverse_masses[i] == 0.0 { DVec3::ZERO } else { (body.rest[i].as_dvec3() - still) * axes };
         let stored = |spring: &Spring| {
             let [a, b] = spring.ends.map(|end| end as usize);
             let along = (body.rest[b] - body.rest[a]).normalize_or_zero().as_dvec3();
             f64::from(spring.stiffness) * (motion(b) - motion(a)).dot(along).powi(2)
         };
-        let inertia: f64 = body.masses.iter().enumerate().map(|(i, &m)| f64::from(m) * motion(i).length_squared()).sum();
+        let inertia: f64 =
+            body.masses.iter().enumerate().map(|(i, &m)| f64::from(m) * motion(i).length_squared()).sum();
         let spread = body.mass * f64::from(body.extent.max_element()).powi(2);
         (inertia > 1e-6 * spread).then(|| (springs.iter().map(stored).sum::<f64>() / inertia).sqrt())
     };

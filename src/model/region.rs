@@ -71,14 +71,20 @@ pub fn select(scene: &Scene, key: &str, selector: &Selector, body: &Body, surfac
     }
     if let Some(color) = selector.color {
         if mesh.colors.is_empty() {
-            return Err(scene.error(&format!("{key}.color"), "the mesh has no vertex colours; paint some, or pick by `min` and `max`"));
+            return Err(scene.error(
+                &format!("{key}.color"),
+                "the mesh has no vertex colours; paint some, or pick by `min` and `max`",
+            ));
         }
-        let matches = |c: &Vec3| f64::from((to_srgb(*c) - to_srgb(color.linear())).abs().max_element()) <= selector.tolerance;
+        let matches =
+            |c: &Vec3| f64::from((to_srgb(*c) - to_srgb(color.linear())).abs().max_element()) <= selector.tolerance;
         vertex_tests.push(mesh.colors.iter().map(matches).collect());
     }
     if let Some(name) = &selector.region {
         let region = spec.region_index(name).and_then(|index| body.regions.get(index));
-        let region = region.ok_or_else(|| scene.error(&format!("{key}.region"), format!("list the region \"{name}\" before this one")))?;
+        let region = region.ok_or_else(|| {
+            scene.error(&format!("{key}.region"), format!("list the region \"{name}\" before this one"))
+        })?;
         if selector.min.is_none() && vertex_tests.is_empty() && particle_tests.is_empty() {
             return Ok(region.clone());
         }
@@ -87,7 +93,9 @@ pub fn select(scene: &Scene, key: &str, selector: &Selector, body: &Body, surfac
 
     let slack = f64::from(body.spacing) * 2e-4;
     let (low, high) = (selector.min.unwrap_or(DVec3::MIN) - slack, selector.max.unwrap_or(DVec3::MAX) + slack);
-    let within = |point: Vec3| (body.origin + point.as_dvec3()).cmpge(low).all() && (body.origin + point.as_dvec3()).cmple(high).all();
+    let within = |point: Vec3| {
+        (body.origin + point.as_dvec3()).cmpge(low).all() && (body.origin + point.as_dvec3()).cmple(high).all()
+    };
     let allowed = |particle: u32| particle_tests.iter().all(|test| test[particle as usize]);
     let (mut particles, mut picked) = (Vec::new(), Vec::new());
     let mut pick = |binding: super::Binding, at_rest: Vec3| {
@@ -100,7 +108,10 @@ pub fn select(scene: &Scene, key: &str, selector: &Selector, body: &Body, surfac
     };
     let by_particle = selector.indices.is_some() && !from_file;
     for (i, (&binding, &point)) in surface.bindings.iter().zip(&mesh.positions).enumerate() {
-        if !by_particle && vertex_tests.iter().all(|test| test[i]) && (binding.particle().is_none() || !vertex_tests.is_empty()) {
+        if !by_particle
+            && vertex_tests.iter().all(|test| test[i])
+            && (binding.particle().is_none() || !vertex_tests.is_empty())
+        {
             pick(binding, point);
         }
     }
@@ -112,7 +123,8 @@ pub fn select(scene: &Scene, key: &str, selector: &Selector, body: &Body, surfac
         }
         // A coarse mesh may have no vertex in the box, though its surface is there.
         let hull = surface.hull.bindings.iter().zip(&surface.hull.rest);
-        hull.filter(|(binding, _)| !by_particle && binding.particle().is_none()).for_each(|(&binding, &point)| pick(binding, point));
+        hull.filter(|(binding, _)| !by_particle && binding.particle().is_none())
+            .for_each(|(&binding, &point)| pick(binding, point));
     }
     if particles.is_empty() {
         let (low, high) = mesh.bounds();

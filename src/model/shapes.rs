@@ -154,7 +154,9 @@ fn primitive(shape: &Shape, cells: u32, flat: bool) -> Mesh {
         }
         Shape::Stairs(s) => geometry::stairs(s.steps, s.rise as f32, s.run as f32, s.width as f32),
         // A collider need not bend, so it keeps its long sides whole.
-        Shape::Cylinder(c) if cells == 1 => geometry::cylinder(c.radius as f32, c.height as f32, round(c.radius, c.height).0),
+        Shape::Cylinder(c) if cells == 1 => {
+            geometry::cylinder(c.radius as f32, c.height as f32, round(c.radius, c.height).0)
+        }
         Shape::Cylinder(c) => {
             let edge = round(c.radius, c.height).1.min(c.radius as f32 / 3.0).max(c.height as f32 / 1000.0);
             geometry::tube(c.radius as f32, c.radius as f32, c.height as f32, edge, true, true)
@@ -166,7 +168,8 @@ fn primitive(shape: &Shape, cells: u32, flat: bool) -> Mesh {
         Shape::Tube(t) => {
             let top = t.top_radius.unwrap_or(t.radius);
             let edge = t.height.max(2.0 * t.radius.max(top)) / f64::from(cells);
-            let (low_cap, high_cap) = (matches!(t.caps, Caps::Bottom | Caps::Both), matches!(t.caps, Caps::Top | Caps::Both));
+            let (low_cap, high_cap) =
+                (matches!(t.caps, Caps::Bottom | Caps::Both), matches!(t.caps, Caps::Top | Caps::Both));
             geometry::tube(t.radius as f32, top as f32, t.height as f32, edge as f32, low_cap, high_cap)
         }
         Shape::Polyline(points) => {

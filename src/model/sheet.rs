@@ -34,7 +34,9 @@ pub fn build(order: Order) -> Result<Draft> {
     let (low, high) = geometry::bounds_of(outline.positions.iter().copied());
     let size = (high - low).xz();
     let resolution = order.spec.resolution.unwrap_or(USUAL_CELLS);
-    order.check_count((size.as_dvec2() / f64::from(size.max_element()) * f64::from(resolution) + 1.0).element_product())?;
+    order.check_count(
+        (size.as_dvec2() / f64::from(size.max_element()) * f64::from(resolution) + 1.0).element_product(),
+    )?;
     let cells = shapes::cell_counts(size.extend(0.0), resolution).xy();
     let mesh = Mesh { origin: outline.origin, ..geometry::sheet(size, cells) };
     let (counts, spacing) = (cells + 1, size / cells.as_vec2());
@@ -52,7 +54,11 @@ pub fn build(order: Order) -> Result<Draft> {
     let hull = Hull { rest: rest.clone(), faces: mesh.triangles.clone(), ..Hull::default() };
     Ok(Draft {
         bindings: (0..rest.len() as u32).map(Binding::at).collect(),
-        hull: hull.on_particles().thickened(order.spec.contact.thickness, HALF_THICKNESS * spacing.min_element(), false),
+        hull: hull.on_particles().thickened(
+            order.spec.contact.thickness,
+            HALF_THICKNESS * spacing.min_element(),
+            false,
+        ),
         structure: Structure::Sheet { counts, spacing },
         spacing: spacing.max_element(),
         exposed: Vec::new(),

@@ -143,13 +143,17 @@ pub fn build(order: Order) -> Result<Draft> {
     let own_edge = (mesh.area() / welded.triangles.len().max(1) as f64 / 0.433).sqrt() as f32;
     let edge = match spec.resolution {
         _ if is_even => own_edge,
-        None if matches!(spec.placement.shape, Shape::Mesh(_)) => own_edge.clamp(longest as f32 / OWN_CELLS[1], longest as f32 / OWN_CELLS[0]),
+        None if matches!(spec.placement.shape, Shape::Mesh(_)) => {
+            own_edge.clamp(longest as f32 / OWN_CELLS[1], longest as f32 / OWN_CELLS[0])
+        }
         _ => longest as f32 / cells as f32,
     };
-    let (rest, triangles) = if is_even { (welded.positions, welded.triangles) } else { geometry::cloth_surface(&welded, edge) };
+    let (rest, triangles) =
+        if is_even { (welded.positions, welded.triangles) } else { geometry::cloth_surface(&welded, edge) };
     let (rest, triangles) = compact(&rest, triangles, edge);
     if triangles.is_empty() {
-        return Err(order.error("shape", "the shape has no area to make cloth of; raise `resolution`, or use a mesh with faces"));
+        return Err(order
+            .error("shape", "the shape has no area to make cloth of; raise `resolution`, or use a mesh with faces"));
     }
 
     let areas: Vec<f64> = triangles.iter().map(|&t| f64::from(area_vector(corners(&rest, t)).length())).collect();
@@ -174,7 +178,11 @@ pub fn build(order: Order) -> Result<Draft> {
         bindings: on_nearest_triangles(&rest, &triangles, &mesh.positions),
         volume: if spec.gas().is_some() { geometry::enclosed_volume(&mesh) } else { 0.0 },
         hull: hull.on_particles().thickened(spec.contact.thickness, HALF_THICKNESS * edge, false),
-        structure: Structure::Shell(Shell { triangles, hinges, rings: if is_tube { rings(&rest) } else { Vec::new() } }),
+        structure: Structure::Shell(Shell {
+            triangles,
+            hinges,
+            rings: if is_tube { rings(&rest) } else { Vec::new() },
+        }),
         unit_rates: [stretching, bending.into_iter().fold(0.0, f64::max)],
         spacing: edge,
         exposed: Vec::new(),

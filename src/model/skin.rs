@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::Surface;
 use super::binding::{self, Binding, nearest_particle};
 use super::body::Body;
 use super::hull::Hull;
 use super::lattice::MARGIN;
 use super::shapes::{self, Library};
 use super::sheet::HALF_THICKNESS;
-use super::Surface;
 use crate::Result;
 use crate::geometry::{self, ABSENT, DrawMesh};
 use crate::scene::{Bind, Scene, Shape};
@@ -38,18 +38,32 @@ pub fn build(scene: &Scene, library: &Library, bodies: &[Body], index: usize) ->
     let followed: Option<Vec<u32>> = match &spec.bind {
         Bind::Cells => None,
         Bind::Indices(indices) if indices.len() != points.len() => {
-            return Err(fail(format!("{} indices for {} vertices; give one particle for each vertex", indices.len(), points.len())));
+            return Err(fail(format!(
+                "{} indices for {} vertices; give one particle for each vertex",
+                indices.len(),
+                points.len()
+            )));
         }
         Bind::Indices(indices) => match indices.iter().find(|&&i| i as usize >= body.rest.len()) {
-            Some(i) => return Err(fail(format!("there is no particle {i}: \"{}\" has {}, counted from 0", body.name, body.rest.len()))),
+            Some(i) => {
+                return Err(fail(format!(
+                    "there is no particle {i}: \"{}\" has {}, counted from 0",
+                    body.name,
+                    body.rest.len()
+                )));
+            }
             None => Some(indices.clone()),
         },
         Bind::Nearest(reach) => {
             let everything: Vec<u32> = (0..body.rest.len() as u32).collect();
-            let nearest: Vec<u32> = points.iter().map(|&p| nearest_particle(&body.rest, part.unwrap_or(&everything), p)).collect();
+            let nearest: Vec<u32> =
+                points.iter().map(|&p| nearest_particle(&body.rest, part.unwrap_or(&everything), p)).collect();
             let distance = |v: usize| f64::from(points[v].distance(body.rest[nearest[v] as usize]));
-            if let Some(v) = (0..points.len()).max_by(|&a, &b| distance(a).total_cmp(&distance(b))).filter(|&v| distance(v) > *reach) {
-                let cause = format!("vertex {v} is {:.4} m from the nearest particle of \"{}\"", distance(v), body.name);
+            if let Some(v) =
+                (0..points.len()).max_by(|&a, &b| distance(a).total_cmp(&distance(b))).filter(|&v| distance(v) > *reach)
+            {
+                let cause =
+                    format!("vertex {v} is {:.4} m from the nearest particle of \"{}\"", distance(v), body.name);
                 return Err(fail(format!("{cause}; raise `nearest`, move the skin, or use `bind = \"cells\"`")));
             }
             Some(nearest)
@@ -57,7 +71,9 @@ pub fn build(scene: &Scene, library: &Library, bodies: &[Body], index: usize) ->
     };
     let follow = |particle: u32, point: Vec3| Binding::Particle(particle, point - body.rest[particle as usize]);
     let bindings = match &followed {
-        Some(particles) => mesh.positions.iter().enumerate().map(|(v, &p)| follow(particles[v / per_point], p)).collect(),
+        Some(particles) => {
+            mesh.positions.iter().enumerate().map(|(v, &p)| follow(particles[v / per_point], p)).collect()
+        }
         None => binding::bind(body, part, &mesh.positions),
     };
 
@@ -71,7 +87,8 @@ pub fn build(scene: &Scene, library: &Library, bodies: &[Body], index: usize) ->
     };
     hull.bindings = match &followed {
         Some(particles) => {
-            let used: Vec<u32> = (0..points.len() as u32).filter(|&v| is_line || welded.remap[v as usize] != ABSENT).collect();
+            let used: Vec<u32> =
+                (0..points.len() as u32).filter(|&v| is_line || welded.remap[v as usize] != ABSENT).collect();
             hull.rest.iter().map(|&p| follow(particles[nearest_particle(&points, &used, p) as usize], p)).collect()
         }
         None => binding::bind(body, part, &hull.rest),

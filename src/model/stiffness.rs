@@ -40,9 +40,10 @@ impl Live {
         let gas = spec.gas().map(|gas| match gas {
             Gas::Inflation(_) => Gas::Inflation(value(Target::Inflation(body)).x),
             Gas::Pressure(_) => Gas::Pressure(value(Target::Pressure(body)).x),
-            Gas::Blower(_) => {
-                Gas::Blower(Blower { flow: value(Target::BlowerFlow(body)).x, max_pressure: value(Target::BlowerPressure(body)).x })
-            }
+            Gas::Blower(_) => Gas::Blower(Blower {
+                flow: value(Target::BlowerFlow(body)).x,
+                max_pressure: value(Target::BlowerPressure(body)).x,
+            }),
         });
         Self { material, firmness: value(Target::Firmness(body)).x, gas }
     }
@@ -84,11 +85,16 @@ impl Stiffness {
     pub fn of(scene: &Scene, body: &Body, live: &Live) -> Self {
         let (spec, m) = (&scene.bodies[body.surface], &live.material);
         let is_cloth = matches!(body.kind, Kind::Cloth | Kind::Balloon);
-        let lightness = if is_cloth { spec.material().area_density / m.area_density } else { spec.material().density / m.density };
+        let lightness =
+            if is_cloth { spec.material().area_density / m.area_density } else { spec.material().density / m.density };
         let longest_substep = LONGEST_SUBSTEP[usize::from(!spec.has_material())];
         let mut s = Self { lightness, aim: 0.6, longest_substep, ..Self::default() };
         let length = f64::from(body.extent.max_element());
-        s.slowest = if is_cloth { PI * (m.stretch_stiffness / m.area_density).sqrt() / length } else { solid_frequency(body, m, scene.world.is_flat()) };
+        s.slowest = if is_cloth {
+            PI * (m.stretch_stiffness / m.area_density).sqrt() / length
+        } else {
+            solid_frequency(body, m, scene.world.is_flat())
+        };
         match &body.structure {
             Structure::Lattice(lattice) => s.fit_lattice(lattice, m),
             Structure::Sheet { spacing, .. } => {
@@ -123,7 +129,8 @@ impl Stiffness {
         }
         if let Some(repulsion) = &spec.repulsion {
             // As if six neighbours pressed on the lightest particle.
-            s.slow_rate += 12.0 * repulsion.strength * lightness / f64::from(body.masses.iter().copied().fold(f32::MAX, f32::min));
+            s.slow_rate +=
+                12.0 * repulsion.strength * lightness / f64::from(body.masses.iter().copied().fold(f32::MAX, f32::min));
         }
         s.fit_gas(body, live);
         s
@@ -155,7 +162,8 @@ impl Stiffness {
             let across = DVec3::new(flips.y - flips.z, flips.x - flips.z, flips.x - flips.y).abs();
             16.0 * (self.axis.dot(flips) + self.diagonal.dot(across))
         };
-        self.spring_rate = (1..if lattice.flat { 4 } else { 8 }).map(pattern).fold(0.0, f64::max) / (m.density * volume);
+        self.spring_rate =
+            (1..if lattice.flat { 4 } else { 8 }).map(pattern).fold(0.0, f64::max) / (m.density * volume);
         let gradients = squares.recip().dot(DVec3::new(1.0, 1.0, f64::from(u8::from(!lattice.flat))));
         // Turning a cell right side out takes about the shear modulus, so the substep leaves room for
         // that even where the material has no bulk modulus of its own.
@@ -167,8 +175,10 @@ impl Stiffness {
         let mut sums = vec![[0.0; 2]; inverse_masses.len()];
         for spring in &springs {
             for end in spring.ends {
-                sums[end as usize][0] += 2.0 * f64::from(spring.stiffness) * inverse_masses[end as usize] * self.lightness;
-                sums[end as usize][1] += 2.0 * f64::from(spring.damping) * inverse_masses[end as usize] * self.lightness;
+                sums[end as usize][0] +=
+                    2.0 * f64::from(spring.stiffness) * inverse_masses[end as usize] * self.lightness;
+                sums[end as usize][1] +=
+                    2.0 * f64::from(spring.damping) * inverse_masses[end as usize] * self.lightness;
             }
         }
         self.spring_rate = sums.iter().map(|sum| sum[0]).fold(0.0, f64::max);
@@ -201,7 +211,8 @@ impl Stiffness {
 
     /// The substeps in `duration` seconds that give the body its full stiffness.
     pub fn substeps(&self, duration: f64) -> f64 {
-        let per_second = (self.rate() / 4.0 / self.aim).sqrt().max(self.damper_rate / 0.7).max(self.longest_substep.recip());
+        let per_second =
+            (self.rate() / 4.0 / self.aim).sqrt().max(self.damper_rate / 0.7).max(self.longest_substep.recip());
         (per_second * duration - 1e-6).ceil().max(1.0)
     }
 
@@ -219,7 +230,8 @@ impl Stiffness {
 /// The slower of shearing and bending, for a box with the body's moments of inertia.
 fn solid_frequency(body: &Body, m: &Material, flat: bool) -> f64 {
     let extent = body.extent.as_dvec3();
-    let (length, thickness) = (extent.max_element(), if flat { extent.truncate().min_element() } else { extent.min_element() });
+    let (length, thickness) =
+        (extent.max_element(), if flat { extent.truncate().min_element() } else { extent.min_element() });
     let (shearing, bending) = if body.clamped { (0.5 * PI, 3.52) } else { (0.9 * PI, 22.4) };
     let shear_wave = (m.young / (2.0 * (1.0 + m.poisson)) / m.density).sqrt();
     (shearing * shear_wave / length).min(bending * (m.young / m.density / 12.0).sqrt() * thickness / length.powi(2))

@@ -97,9 +97,7 @@ impl Camera {
     /// camera by their changes, so that what the user did to the view stays on top of them.
     pub fn advance(&mut self, scene: &Scene, time: f64, state: Option<&Snapshot>) {
         let before = std::mem::replace(&mut self.time, time);
-        let change = |target| {
-            scene.track(target).map_or(DVec3::ZERO, |track| track.at(time) - track.at(before))
-        };
+        let change = |target| scene.track(target).map_or(DVec3::ZERO, |track| track.at(time) - track.at(before));
         self.fov = (self.fov + change(Target::CameraFov).x).clamp(1.0, 170.0);
         if let Some(height) = &mut self.height {
             *height = (*height + change(Target::CameraHeight).x).max(1e-6);

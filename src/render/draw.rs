@@ -43,12 +43,7 @@ pub struct Draw {
 }
 
 /// A buffer that holds `items` for good. It is never empty, because that could not be bound.
-pub fn filled<T: Pod>(
-    device: &wgpu::Device,
-    label: &str,
-    usage: wgpu::BufferUsages,
-    items: &[T],
-) -> wgpu::Buffer {
+pub fn filled<T: Pod>(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
     let filler = [T::zeroed()];
     let contents = bytemuck::cast_slice(if items.is_empty() { &filler } else { items });
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })

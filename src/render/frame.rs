@@ -3,15 +3,14 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Mat4, Vec2, Vec3, Vec4};
 
-use super::{Camera, Views};
 use super::paint::linear;
+use super::{Camera, Views};
 use crate::scene::Scene;
 
 /// The strain at either end of the colour scale.
 pub const STRAIN_LIMIT: f32 = 0.2;
 /// sRGB, from squashed to stretched, at −1, −1/4, 0, 1/4 and 1 times [`STRAIN_LIMIT`].
-pub const STRAIN_COLORS: [[u8; 3]; 5] =
-    [[36, 72, 255], [30, 185, 245], [104, 114, 130], [255, 190, 30], [245, 30, 30]];
+pub const STRAIN_COLORS: [[u8; 3]; 5] = [[36, 72, 255], [30, 185, 245], [104, 114, 130], [255, 190, 30], [245, 30, 30]];
 
 const STUDIO_BACKGROUND: [u8; 3] = [226, 231, 239];
 const PAPER_BACKGROUND: [u8; 3] = [248, 245, 239];
@@ -103,10 +102,9 @@ impl Frame {
 
     /// The same frame seen from the sun, and from above.
     pub fn for_maps(&self) -> [Self; 2] {
-        let clip_from_texture = Mat4::from_translation(Vec3::new(-1.0, 1.0, 0.0))
-            * Mat4::from_scale(Vec3::new(2.0, -2.0, 1.0));
-        [self.sun_from_world, self.sky_from_world]
-            .map(|map| Self { clip_from_world: clip_from_texture * map, ..*self })
+        let clip_from_texture =
+            Mat4::from_translation(Vec3::new(-1.0, 1.0, 0.0)) * Mat4::from_scale(Vec3::new(2.0, -2.0, 1.0));
+        [self.sun_from_world, self.sky_from_world].map(|map| Self { clip_from_world: clip_from_texture * map, ..*self })
     }
 }
 
@@ -115,9 +113,7 @@ impl Frame {
 fn map_from(origin: DVec3, toward: DVec3, radius: f64, texels: u32) -> Mat4 {
     let across = DVec3::Z.cross(toward).normalize_or(DVec3::X);
     let texel = 2.0 * radius / f64::from(texels);
-    let row = |axis: DVec3| {
-        (axis / (2.0 * radius)).extend(0.5 + origin.dot(axis).rem_euclid(texel) / (2.0 * radius))
-    };
+    let row = |axis: DVec3| (axis / (2.0 * radius)).extend(0.5 + origin.dot(axis).rem_euclid(texel) / (2.0 * radius));
     let depth = (-toward / (2.0 * radius * MAP_DEPTH)).extend(0.5);
     let rows = DMat4::from_cols(row(across), row(across.cross(toward)), depth, glam::DVec4::W);
     rows.transpose().as_mat4()

@@ -160,17 +160,14 @@ fn path_of(simulation: &Simulation, index: usize, colliders: &[Vec<DVec3>]) -> V
 }
 
 /// How far along `down` the first thing under a body lies.
-fn ground_depth(
-    simulation: &Simulation,
-    body: Span,
-    down: DVec3,
-    colliders: &[Vec<DVec3>],
-) -> Option<f64> {
+fn ground_depth(simulation: &Simulation, body: Span, down: DVec3, colliders: &[Vec<DVec3>]) -> Option<f64> {
     let model = simulation.model();
     let center = body.center();
-    let planes = model.colliders.iter().enumerate().filter(|(index, collider)| {
-        collider.mesh.is_none() && !model.scene.colliders[*index].sensor
-    });
+    let planes = model
+        .colliders
+        .iter()
+        .enumerate()
+        .filter(|(index, collider)| collider.mesh.is_none() && !model.scene.colliders[*index].sensor);
     let floors = planes.filter_map(|(index, _)| {
         let pose = simulation.collider_pose(index);
         let normal = pose.transform_vector3(DVec3::Y);

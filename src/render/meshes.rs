@@ -122,8 +122,7 @@ fn scenery(model: &Model) -> (Vec<Vertex>, Batches<'_>) {
         for uv in [Vec2::NEG_ONE, Vec2::new(-1.0, 1.0), Vec2::ONE, Vec2::new(1.0, -1.0)] {
             // Seen edge-on in a 2D world, a plane is all that lies below it.
             let is_edge_on = is_flat && batch.finish != Finish::Plane;
-            let position =
-                if is_edge_on { Vec3::new(uv.x, uv.y - 1.0, 0.0) } else { Vec3::new(uv.x, 0.0, uv.y) };
+            let position = if is_edge_on { Vec3::new(uv.x, uv.y - 1.0, 0.0) } else { Vec3::new(uv.x, 0.0, uv.y) };
             vertices.push(Vertex { position_and_strain: position.extend(0.0), normal: Vec4::Y });
             let mut paint = Paint::plain(&look);
             paint.uv = uv;
@@ -159,12 +158,7 @@ impl<'a> Batches<'a> {
         }
     }
 
-    fn into_draws(
-        self,
-        simulation: &Simulation,
-        pipelines: &Pipelines,
-        vertices: &wgpu::Buffer,
-    ) -> Vec<Draw> {
+    fn into_draws(self, simulation: &Simulation, pipelines: &Pipelines, vertices: &wgpu::Buffer) -> Vec<Draw> {
         let gpu = simulation.gpu();
         let paint = filled(&gpu.device, "paint", BufferUsages::VERTEX, &self.paint);
         let upload = |picture: &&RgbaImage| paint::upload(&gpu.device, &gpu.queue, picture);

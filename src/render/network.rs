@@ -77,8 +77,7 @@ fn instances(device: &wgpu::Device, pieces: &[Piece], [along, around]: [u32; 2])
     let grid: Vec<Vec2> = points.map(|point| point / cells).collect();
     let row = around + 1;
     let corners = (0..along).flat_map(|i| (0..around).map(move |j| i * row + j));
-    let indices: Vec<u32> =
-        corners.flat_map(|at| [at, at + 1, at + row, at + 1, at + row + 1, at + row]).collect();
+    let indices: Vec<u32> = corners.flat_map(|at| [at, at + 1, at + row, at + 1, at + row + 1, at + row]).collect();
     Draw {
         geometry: Geometry::Network,
         finish: Finish::Opaque,

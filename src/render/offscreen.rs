@@ -62,12 +62,7 @@ impl Offscreen {
     }
 
     /// The simulation as it is once its submitted frames are done. The picture is opaque.
-    pub fn picture(
-        &mut self,
-        simulation: &mut Simulation,
-        camera: &Camera,
-        views: Views,
-    ) -> Result<RgbaImage> {
+    pub fn picture(&mut self, simulation: &mut Simulation, camera: &Camera, views: Views) -> Result<RgbaImage> {
         simulation.finish()?;
         let gpu = simulation.gpu().clone();
         let size = self.texture.size();

@@ -53,8 +53,9 @@ fn springs(simulation: &Simulation) -> Vec<Stroke> {
     let mut strokes = Vec::new();
     for (index, body) in model.bodies.iter().enumerate() {
         let pen = Stroke::pen(Kind::Spring, 0.025 * body.spacing, Vec3::ONE);
-        strokes.extend(model.springs(index).into_iter().step_by(stride).map(|(ends, rest_length)| {
-            Stroke { rest_length, ..pen.between(ends.map(|end| body.particles.start + end)) }
+        strokes.extend(model.springs(index).into_iter().step_by(stride).map(|(ends, rest_length)| Stroke {
+            rest_length,
+            ..pen.between(ends.map(|end| body.particles.start + end))
         }));
     }
     strokes

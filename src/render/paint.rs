@@ -25,11 +25,7 @@ pub struct Paint {
 
 impl Paint {
     pub fn plain(look: &Look) -> Self {
-        Self {
-            color: rgba(look.color, look.translucency),
-            finish: [byte(look.roughness), 0, 0, 0],
-            ..Self::default()
-        }
+        Self { color: rgba(look.color, look.translucency), finish: [byte(look.roughness), 0, 0, 0], ..Self::default() }
     }
 
     /// Paints the vertices of one part of a mesh. The file's colours win unless the scene gave one.
@@ -66,12 +62,7 @@ impl Paint {
 }
 
 /// The picture that a part is wrapped in, if any.
-pub fn texture_of<'a>(
-    mesh: &'a Mesh,
-    draw: &DrawMesh,
-    part: &Part,
-    look: &Look,
-) -> Option<&'a RgbaImage> {
+pub fn texture_of<'a>(mesh: &'a Mesh, draw: &DrawMesh, part: &Part, look: &Look) -> Option<&'a RgbaImage> {
     let texture = mesh.materials[part.material? as usize].texture.as_deref()?;
     let is_usable = !draw.uvs.is_empty() && texture.width() > 0 && texture.height() > 0;
     (is_usable && !look.color_given).then_some(texture)
@@ -79,9 +70,8 @@ pub fn texture_of<'a>(
 
 /// Uploads a picture with its mip levels, shrunk first if the device cannot hold it.
 pub fn upload(device: &wgpu::Device, queue: &wgpu::Queue, picture: &RgbaImage) -> wgpu::Texture {
-    let halved = |picture: &RgbaImage| {
-        imageops::thumbnail(picture, (picture.width() / 2).max(1), (picture.height() / 2).max(1))
-    };
+    let halved =
+        |picture: &RgbaImage| imageops::thumbnail(picture, (picture.width() / 2).max(1), (picture.height() / 2).max(1));
     let mut level = Cow::Borrowed(picture);
     while level.width().max(level.height()) > device.limits().max_texture_dimension_2d {
         level = Cow::Owned(halved(&level));

@@ -105,9 +105,7 @@ impl Pipelines {
         let layout = |label, types: &[BindingType]| {
             let entries = (0..).zip(types).map(|(binding, ty)| {
                 let visibility = match ty {
-                    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. } => {
-                        ShaderStages::VERTEX_FRAGMENT
-                    }
+                    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. } => ShaderStages::VERTEX_FRAGMENT,
                     BindingType::Buffer { .. } => ShaderStages::VERTEX,
                     _ => ShaderStages::FRAGMENT,
                 };
@@ -236,10 +234,7 @@ impl Pipelines {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState {
-                count: if is_final { SAMPLES } else { 1 },
-                ..Default::default()
-            },
+            multisample: wgpu::MultisampleState { count: if is_final { SAMPLES } else { 1 }, ..Default::default() },
             fragment: Some(fragment_stage(module, shading.entry_point(), &[Some(target)])),
             multiview_mask: None,
             cache: None,

@@ -25,8 +25,7 @@ pub enum Slot {
     Collider(usize),
 }
 
-const SHARED: [Slot; 6] =
-    [Slot::Bodies, Slot::Glass, Slot::Sensors, Slot::World, Slot::Paper, Slot::Floor];
+const SHARED: [Slot; 6] = [Slot::Bodies, Slot::Glass, Slot::Sensors, Slot::World, Slot::Paper, Slot::Floor];
 
 /// `Placement` in `frame.wgsl`.
 #[repr(C)]
@@ -61,9 +60,7 @@ impl Placements {
         let model = simulation.model();
         let is_flat = model.scene.world.is_flat();
         let origin = frame.origin.as_dvec3();
-        let style = |opacity: f32, paleness: f32, strain: bool| {
-            Vec4::new(opacity, paleness, f32::from(strain), 0.0)
-        };
+        let style = |opacity: f32, paleness: f32, strain: bool| Vec4::new(opacity, paleness, f32::from(strain), 0.0);
         let plain = style(1.0, 0.0, false);
         let sensor = style(if is_flat { 0.25 } else { 0.14 }, 0.0, false);
         // A plane's square stays under the camera, moving by whole cells of its grid.

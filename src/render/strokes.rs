@@ -57,12 +57,7 @@ impl Strokes {
     }
 
     /// `points` holds 16 bytes a point. Gives `None` for an empty list.
-    pub fn new(
-        pipelines: &Pipelines,
-        slot: Slot,
-        points: &wgpu::Buffer,
-        strokes: &[Stroke],
-    ) -> Option<Self> {
+    pub fn new(pipelines: &Pipelines, slot: Slot, points: &wgpu::Buffer, strokes: &[Stroke]) -> Option<Self> {
         let strokes = &strokes[..strokes.len().min(Self::most(&pipelines.device))];
         (!strokes.is_empty()).then(|| {
             let buffer = filled(&pipelines.device, "strokes", wgpu::BufferUsages::STORAGE, strokes);

@@ -134,7 +134,9 @@ fn stretched_is_red_and_squashed_is_blue() {
     for (scale, channel) in [(1.3, 0), (0.7, 2)] {
         let start = format!("start_scale = [{scale}, {scale}, {scale}]\n");
         let mut studio = Studio::new(&[CAMERA, CUBE, &start]);
-        for views in [Views { strain: true, ..Views::default() }, Views { springs: true, skin: false, ..Views::default() }] {
+        for views in
+            [Views { strain: true, ..Views::default() }, Views { springs: true, skin: false, ..Views::default() }]
+        {
             let picture = studio.show(views);
             assert!(patch(&picture, channel).len() > 200 && patch(&picture, 2 - channel).is_empty());
         }

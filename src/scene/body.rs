@@ -184,10 +184,7 @@ pub struct Blower {
 
 impl Default for Blower {
     fn default() -> Self {
-        Self {
-            flow: 1.0,
-            max_pressure: 200.0,
-        }
+        Self { flow: 1.0, max_pressure: 200.0 }
     }
 }
 
@@ -227,8 +224,7 @@ impl Body {
     /// The preset's values, with those that the file replaces.
     pub fn material(&self) -> Material {
         let base = self.preset().material();
-        self.material
-            .map_or(base, |choice| choice.table().over(base))
+        self.material.map_or(base, |choice| choice.table().over(base))
     }
 
     /// Whether `material` acts on it. Points and scaffolds have only their springs.
@@ -238,10 +234,7 @@ impl Body {
 
     /// The gas of a balloon; `None` for the other kinds.
     pub fn gas(&self) -> Option<Gas> {
-        let given = self
-            .blower
-            .map(Gas::Blower)
-            .or(self.pressure.map(Gas::Pressure));
+        let given = self.blower.map(Gas::Blower).or(self.pressure.map(Gas::Pressure));
         let gas = given.unwrap_or(Gas::Inflation(self.inflation.unwrap_or(1.0)));
         (self.kind() == Kind::Balloon).then_some(gas)
     }
@@ -258,15 +251,13 @@ impl Body {
     /// The rest length of one of `springs`, m: as given, or the distance at the start.
     pub fn spring_length(&self, index: usize) -> f64 {
         let spring = &self.springs[index];
-        spring
-            .length
-            .unwrap_or_else(|| match &self.placement.shape {
-                Shape::Points(points) => {
-                    let [a, b] = spring.ends.map(|end| points[end as usize]);
-                    ((a - b) * self.placement.scale).length()
-                }
-                _ => 0.0,
-            })
+        spring.length.unwrap_or_else(|| match &self.placement.shape {
+            Shape::Points(points) => {
+                let [a, b] = spring.ends.map(|end| points[end as usize]);
+                ((a - b) * self.placement.scale).length()
+            }
+            _ => 0.0,
+        })
     }
 
     /// The index in `regions` of the one with this name.

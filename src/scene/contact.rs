@@ -31,12 +31,7 @@ pub struct Contact {
 
 impl Default for Contact {
     fn default() -> Self {
-        Self {
-            friction: 0.5,
-            thickness: None,
-            group: "default".into(),
-            touches: None,
-        }
+        Self { friction: 0.5, thickness: None, group: "default".into(), touches: None }
     }
 }
 

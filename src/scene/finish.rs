@@ -5,9 +5,7 @@ use glam::Vec3;
 use super::{Color, LookKeys, Preset, Scene, Shape};
 
 /// For bodies that give no colour, in turn; neighbours differ in hue.
-const PALETTE: [u32; 8] = [
-    0xe8384f, 0x2f8fe6, 0xffb020, 0x3fbf62, 0x9b5de5, 0xff7a33, 0x17bebb, 0xf76fae,
-];
+const PALETTE: [u32; 8] = [0xe8384f, 0x2f8fe6, 0xffb020, 0x3fbf62, 0x9b5de5, 0xff7a33, 0x17bebb, 0xf76fae];
 
 /// How a thing is drawn, with the defaults filled in.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,8 +61,7 @@ const SENSOR_FINISH: (f32, f32) = (0.5, 0.9);
 impl Scene {
     pub(crate) fn body_look(&self, index: usize) -> Look {
         let body = &self.bodies[index];
-        body.look
-            .over(PALETTE[index % PALETTE.len()], body.preset().finish())
+        body.look.over(PALETTE[index % PALETTE.len()], body.preset().finish())
     }
 
     pub(crate) fn collider_look(&self, index: usize) -> Look {
@@ -82,9 +79,6 @@ impl Scene {
         if skin.sensor {
             return skin.look.over(SENSOR_COLOR, SENSOR_FINISH);
         }
-        skin.look.over(
-            PALETTE[(self.bodies.len() + index) % PALETTE.len()],
-            (0.5, 0.0),
-        )
+        skin.look.over(PALETTE[(self.bodies.len() + index) % PALETTE.len()], (0.5, 0.0))
     }
 }

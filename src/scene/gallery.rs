@@ -7,10 +7,7 @@ static TABLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"
 
 /// Reads what a built-in scene names.
 pub fn files() -> Files {
-    Files::BuiltIn {
-        folder: "scenes",
-        table: TABLE,
-    }
+    Files::BuiltIn { folder: "scenes", table: TABLE }
 }
 
 /// One built-in scene.
@@ -30,30 +27,21 @@ impl Example {
     #[cfg(feature = "app")]
     pub fn description(self) -> String {
         let text = self.text();
-        text.lines()
-            .find_map(|line| line.strip_prefix('#'))
-            .unwrap_or_default()
-            .trim()
-            .into()
+        text.lines().find_map(|line| line.strip_prefix('#')).unwrap_or_default().trim().into()
     }
 }
 
 /// Every built-in scene, in alphabetical order.
 pub fn examples() -> impl Iterator<Item = Example> {
-    TABLE.iter().filter_map(|(path, bytes)| {
-        Some(Example {
-            name: path.strip_prefix("scenes/")?.strip_suffix(".toml")?,
-            bytes,
-        })
-    })
+    TABLE
+        .iter()
+        .filter_map(|(path, bytes)| Some(Example { name: path.strip_prefix("scenes/")?.strip_suffix(".toml")?, bytes }))
 }
 
 /// The built-in scene of this name.
 pub fn find(name: &str) -> crate::Result<Example> {
-    examples()
-        .find(|example| example.name == name)
-        .ok_or_else(|| {
-            let hint = super::suggest::hint(name, examples().map(|example| example.name));
-            crate::Error::Input(format!("there is no example called {name:?}; {hint}"))
-        })
+    examples().find(|example| example.name == name).ok_or_else(|| {
+        let hint = super::suggest::hint(name, examples().map(|example| example.name));
+        crate::Error::Input(format!("there is no example called {name:?}; {hint}"))
+    })
 }

@@ -6,10 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::source::Source;
-use super::{
-    Animate, Attachment, Body, Camera, Collider, Probe, Scene, Skin, Stage, World, gallery, strict,
-    suggest,
-};
+use super::{Animate, Attachment, Body, Camera, Collider, Probe, Scene, Skin, Stage, World, gallery, strict, suggest};
 use crate::geometry::{Files, decode_text};
 use crate::{Error, Result};
 
@@ -20,10 +17,8 @@ const FORMAT: u32 = 1;
 const LARGEST_FILE: u64 = 32 << 20;
 
 /// Files with these extensions go to the mesh reader, which explains those that it cannot read.
-const MESH_EXTENSIONS: [&str; 14] = [
-    "obj", "stl", "gltf", "glb", "fbx", "ply", "dae", "3ds", "3mf", "off", "blend", "usd", "usda",
-    "usdz",
-];
+const MESH_EXTENSIONS: [&str; 14] =
+    ["obj", "stl", "gltf", "glb", "fbx", "ply", "dae", "3ds", "3mf", "off", "blend", "usd", "usda", "usdz"];
 
 /// A wobble scene. Units are metres, kilograms, seconds and degrees; Y is up.
 #[derive(Deserialize, JsonSchema)]
@@ -92,20 +87,12 @@ impl Scene {
 
     /// Reads a scene from TOML. The paths in it start from the working directory.
     pub fn parse(text: &str) -> Result<Self> {
-        Self::read(
-            Source::parse("scene", decode_text(text.as_bytes()))?,
-            Files::default(),
-            None,
-        )
+        Self::read(Source::parse("scene", decode_text(text.as_bytes()))?, Files::default(), None)
     }
 
     /// One of the scenes that are built in, such as `"staircase"`.
     pub fn example(name: &str) -> Result<Self> {
-        Self::read(
-            Source::parse(name, gallery::find(name)?.text())?,
-            gallery::files(),
-            None,
-        )
+        Self::read(Source::parse(name, gallery::find(name)?.text())?, gallery::files(), None)
     }
 
     /// Replaces or adds the value at a path such as `"cube.material.young"` or `"body.1"`. The
@@ -120,21 +107,17 @@ impl Scene {
     /// The meshes and fonts that the scene names, as it writes them.
     #[cfg(feature = "app")]
     pub(crate) fn named_files(&self) -> impl Iterator<Item = &str> {
-        self.placements()
-            .into_iter()
-            .filter_map(|(_, placement)| match &placement.shape {
-                super::Shape::Mesh(path) => Some(path.as_str()),
-                super::Shape::Text(text) => text.font.as_deref(),
-                _ => None,
-            })
+        self.placements().into_iter().filter_map(|(_, placement)| match &placement.shape {
+            super::Shape::Mesh(path) => Some(path.as_str()),
+            super::Shape::Text(text) => text.font.as_deref(),
+            _ => None,
+        })
     }
 
     /// The files on disk that the scene is made from, itself included.
     #[cfg(feature = "app")]
     pub(crate) fn watched_files(&self) -> Vec<PathBuf> {
-        let named = self
-            .named_files()
-            .filter_map(|path| self.files.on_disk(path));
+        let named = self.named_files().filter_map(|path| self.files.on_disk(path));
         let mut paths: Vec<PathBuf> = self.path_on_disk.clone().into_iter().chain(named).collect();
         paths.sort();
         paths.dedup();
@@ -143,10 +126,7 @@ impl Scene {
 
     fn read(source: Source, files: Files, path_on_disk: Option<PathBuf>) -> Result<Self> {
         // A newer file would otherwise be blamed for the first key that is new.
-        if let Some(format) = source.tree()["format"]
-            .as_u64()
-            .filter(|&f| f > FORMAT.into())
-        {
+        if let Some(format) = source.tree()["format"].as_u64().filter(|&f| f > FORMAT.into()) {
             let message = format!(
                 "the file has format {format}, and this version of wobble reads up to {FORMAT}; install a newer wobble"
             );
@@ -185,12 +165,8 @@ impl Scene {
 
 /// Splits at the first `=` that is not inside a quoted name.
 fn split_override(text: &str) -> Option<(&str, &str)> {
-    let mut splits = text
-        .match_indices('=')
-        .map(|(at, _)| (&text[..at], &text[at + 1..]));
-    splits
-        .find(|(path, _)| super::path::split(path.trim()).is_ok())
-        .or(text.split_once('='))
+    let mut splits = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    splits.find(|(path, _)| super::path::split(path.trim()).is_ok()).or(text.split_once('='))
 }
 
 fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
@@ -198,11 +174,7 @@ fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
     if !path.is_file()
         && let Ok(example) = gallery::find(&name)
     {
-        return Ok((
-            Source::parse(&name, example.text())?,
-            gallery::files(),
-            None,
-        ));
+        return Ok((Source::parse(&name, example.text())?, gallery::files(), None));
     }
     let refuse = |cause: String| Error::Input(format!("cannot read {name}: {cause}"));
     let metadata = std::fs::metadata(path).map_err(|error| match error.kind() {
@@ -210,21 +182,11 @@ fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
         _ => refuse(error.to_string()),
     })?;
     if !metadata.is_file() {
-        let what = if metadata.is_dir() {
-            "a folder"
-        } else {
-            "not a regular file"
-        };
-        return Err(refuse(format!(
-            "it is {what}; give a scene (.toml) or a mesh"
-        )));
+        let what = if metadata.is_dir() { "a folder" } else { "not a regular file" };
+        return Err(refuse(format!("it is {what}; give a scene (.toml) or a mesh")));
     }
     let files = Files::Folder(path.parent().unwrap_or(Path::new("")).to_owned());
-    let extension = path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if MESH_EXTENSIONS.contains(&extension.as_str()) {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         return Ok((Source::around_mesh(&name, &file_name)?, files, None));
@@ -245,10 +207,7 @@ fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
 /// Looks for a neighbouring file or an example with nearly this name.
 fn missing_hint(path: &Path) -> String {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let entries = std::fs::read_dir(Path::new(".").join(folder))
-        .into_iter()
-        .flatten()
-        .flatten();
+    let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
     let neighbours: Vec<String> = entries
         .filter(|entry| entry.path().is_file())
         .map(|entry| entry.file_name().to_string_lossy().into_owned())

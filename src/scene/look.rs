@@ -66,13 +66,11 @@ impl Color {
             };
             let is_hex = full.len() == 6 && full.bytes().all(|digit| digit.is_ascii_hexdigit());
             let hex = u32::from_str_radix(&full, 16).ok().filter(|_| is_hex);
-            return hex.map(Self::from_hex).ok_or_else(|| {
-                format!("{text:?} is not a colour; write six hex digits, as in \"#ff8800\"")
-            });
+            return hex
+                .map(Self::from_hex)
+                .ok_or_else(|| format!("{text:?} is not a colour; write six hex digits, as in \"#ff8800\""));
         }
-        let named = COLOR_NAMES
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let named = COLOR_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         named.map(|(_, hex)| Self::from_hex(*hex)).ok_or_else(|| {
             let hint = hint(text, COLOR_NAMES.map(|(name, _)| name));
             format!("unknown colour {text:?}; write \"#rrggbb\" or a name: {hint}")
@@ -81,22 +79,13 @@ impl Color {
 
     /// The same colour in linear RGB.
     pub fn linear(self) -> Vec3 {
-        self.0.map(|c| {
-            if c <= 0.04045 {
-                c / 12.92
-            } else {
-                ((c + 0.055) / 1.055).powf(2.4)
-            }
-        })
+        self.0.map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
     }
 }
 
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        let [r, g, b] = self
-            .0
-            .to_array()
-            .map(|channel| (channel * 255.0).round() as u8);
+        let [r, g, b] = self.0.to_array().map(|channel| (channel * 255.0).round() as u8);
         output.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}"))
     }
 }

@@ -34,19 +34,9 @@ pub enum MaterialField {
 
 impl MaterialField {
     /// The fields that act on a body with a volume.
-    pub const BULK: [Self; 4] = [
-        Self::Young,
-        Self::Poisson,
-        Self::Density,
-        Self::DampingRatio,
-    ];
+    pub const BULK: [Self; 4] = [Self::Young, Self::Poisson, Self::Density, Self::DampingRatio];
     /// The fields that act on cloth and balloons.
-    pub const SHEET: [Self; 4] = [
-        Self::StretchStiffness,
-        Self::BendStiffness,
-        Self::AreaDensity,
-        Self::DampingRatio,
-    ];
+    pub const SHEET: [Self; 4] = [Self::StretchStiffness, Self::BendStiffness, Self::AreaDensity, Self::DampingRatio];
 
     /// Its key in a file.
     pub fn key(self) -> &'static str {
@@ -184,10 +174,7 @@ impl MaterialChoice {
     /// The same choice, written as a table.
     pub fn table(self) -> MaterialTable {
         match self {
-            Self::Preset(preset) => MaterialTable {
-                preset: Some(preset),
-                ..Default::default()
-            },
+            Self::Preset(preset) => MaterialTable { preset: Some(preset), ..Default::default() },
             Self::Table(table) => table,
         }
     }

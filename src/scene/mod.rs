@@ -97,9 +97,7 @@ pub struct Scene {
 
 impl std::fmt::Debug for Scene {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Scene")
-            .field("name", &self.name())
-            .finish_non_exhaustive()
+        f.debug_struct("Scene").field("name", &self.name()).finish_non_exhaustive()
     }
 }
 
@@ -125,21 +123,17 @@ impl Scene {
     }
 
     pub(crate) fn collider_index(&self, name: &str) -> Option<usize> {
-        self.colliders
-            .iter()
-            .position(|collider| collider.name == name)
+        self.colliders.iter().position(|collider| collider.name == name)
     }
 
     /// The body that `key` names, or an error with a suggestion.
     fn find_body(&self, key: &str, name: &str) -> Result<usize> {
         let names = self.bodies.iter().map(|body| body.name.as_str());
-        self.body_index(name)
-            .ok_or_else(|| self.unknown(key, "body", name, names))
+        self.body_index(name).ok_or_else(|| self.unknown(key, "body", name, names))
     }
 
     /// The index of a body whose name was checked on loading.
     fn checked_body(&self, name: &str) -> usize {
-        self.body_index(name)
-            .expect("loading checks every name of a body")
+        self.body_index(name).expect("loading checks every name of a body")
     }
 }

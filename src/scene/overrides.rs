@@ -10,11 +10,7 @@ use super::{World, path};
 pub fn apply(tree: &mut Value, path: &str, value: &str) -> Result<Vec<String>, String> {
     let mut key = path::resolve(tree, path.trim())?;
     let value = parse_value(value.trim())?;
-    let dimensions = if tree["world"]["dimensions"] == 2 {
-        2
-    } else {
-        3
-    };
+    let dimensions = if tree["world"]["dimensions"] == 2 { 2 } else { 3 };
     let mut node = tree;
     for depth in 0..key.len() {
         let (parents, step) = (&key[..depth], key[depth].as_str());
@@ -45,9 +41,7 @@ pub fn apply(tree: &mut Value, path: &str, value: &str) -> Result<Vec<String>, S
                 &mut list[index]
             }
             _ => {
-                return Err(format!(
-                    "`{parent}` is a single value, with no `{step}` in it"
-                ));
+                return Err(format!("`{parent}` is a single value, with no `{step}` in it"));
             }
         };
     }

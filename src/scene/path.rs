@@ -21,9 +21,7 @@ pub fn split(path: &str) -> Result<Vec<String>, String> {
 }
 
 pub fn join<S: AsRef<str>>(steps: &[S]) -> String {
-    let quoted = steps
-        .iter()
-        .map(|step| Key::new(step.as_ref()).display_repr().into_owned());
+    let quoted = steps.iter().map(|step| Key::new(step.as_ref()).display_repr().into_owned());
     quoted.collect::<Vec<_>>().join(".")
 }
 
@@ -36,9 +34,7 @@ fn child<'a>(node: &'a Value, step: &str) -> Option<&'a Value> {
 
 /// The value at a key, if the scene gives one.
 pub fn lookup<'a>(tree: &'a Value, key: &str) -> Option<&'a Value> {
-    key.split('.')
-        .filter(|step| !step.is_empty())
-        .try_fold(tree, child)
+    key.split('.').filter(|step| !step.is_empty()).try_fold(tree, child)
 }
 
 fn name_of(item: &Value) -> Option<&str> {
@@ -46,12 +42,7 @@ fn name_of(item: &Value) -> Option<&str> {
 }
 
 fn items<'a>(table: &'a Value, list: &str) -> impl Iterator<Item = (usize, &'a Value)> + use<'a> {
-    table
-        .get(list)
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .enumerate()
+    table.get(list).and_then(Value::as_array).into_iter().flatten().enumerate()
 }
 
 /// The name and key of everything that has a name.
@@ -76,10 +67,7 @@ pub fn resolve(tree: &Value, path: &str) -> Result<Vec<String>, String> {
     let steps = split(path)?;
     let (first, rest) = steps.split_first().ok_or("the path is empty")?;
     let is_list = LISTS.contains(&first.as_str());
-    let is_indexed = is_list
-        && rest
-            .first()
-            .is_some_and(|step| step.parse::<usize>().is_ok());
+    let is_indexed = is_list && rest.first().is_some_and(|step| step.parse::<usize>().is_ok());
     let named = named(tree);
     let mut key: Vec<String> = match named.iter().find(|(name, _)| name == first) {
         _ if is_indexed || RESERVED.contains(&first.as_str()) => vec![first.clone()],
@@ -87,10 +75,7 @@ pub fn resolve(tree: &Value, path: &str) -> Result<Vec<String>, String> {
         None if is_list || first == "format" => vec![first.clone()],
         None => {
             let names = named.iter().map(|(name, _)| *name).chain(RESERVED);
-            return Err(format!(
-                "nothing is called {first:?}; {}",
-                hint(first, names)
-            ));
+            return Err(format!("nothing is called {first:?}; {}", hint(first, names)));
         }
     };
     let mut node = lookup(tree, &key.join("."));
@@ -108,42 +93,26 @@ pub fn resolve(tree: &Value, path: &str) -> Result<Vec<String>, String> {
 /// The place in a list that a number, an item's name, or `x`, `y` or `z` stands for.
 pub fn index_in(list: &[Value], step: &str) -> Result<usize, String> {
     let is_vector = list.iter().all(Value::is_number);
-    let by_axis = || {
-        ["x", "y", "z"]
-            .iter()
-            .position(|axis| is_vector && *axis == step)
-    };
+    let by_axis = || ["x", "y", "z"].iter().position(|axis| is_vector && *axis == step);
     let by_name = || list.iter().position(|item| name_of(item) == Some(step));
-    step.parse()
-        .ok()
-        .or_else(by_name)
-        .or_else(by_axis)
-        .ok_or_else(|| {
-            let names: Vec<&str> = list.iter().filter_map(name_of).collect();
-            match names.is_empty() {
-                true => format!("{step:?} is not an index; the items of a list count from 0"),
-                false => format!(
-                    "nothing in that list is called {step:?}; {}",
-                    hint(step, names)
-                ),
-            }
-        })
+    step.parse().ok().or_else(by_name).or_else(by_axis).ok_or_else(|| {
+        let names: Vec<&str> = list.iter().filter_map(name_of).collect();
+        match names.is_empty() {
+            true => format!("{step:?} is not an index; the items of a list count from 0"),
+            false => format!("nothing in that list is called {step:?}; {}", hint(step, names)),
+        }
+    })
 }
 
 /// The shortest path that means `key`: from the innermost thing on it that has a name of its own.
 pub fn by_name(tree: &Value, key: &str) -> String {
-    let is_within = |owner: &str| {
-        key.strip_prefix(owner)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
+    let is_within = |owner: &str| key.strip_prefix(owner).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
     let named = named(tree);
     let means_itself = |name: &str, owner: &str| {
         let first = named.iter().find(|(other, _)| *other == name);
         !name.is_empty() && !RESERVED.contains(&name) && first.is_some_and(|(_, k)| k == owner)
     };
-    let owner = named
-        .iter()
-        .rfind(|(name, owner)| is_within(owner) && means_itself(name, owner));
+    let owner = named.iter().rfind(|(name, owner)| is_within(owner) && means_itself(name, owner));
     match owner {
         Some((name, owner)) => join(&[name]) + &key[owner.len()..],
         None => key.to_owned(),
@@ -152,21 +121,11 @@ pub fn by_name(tree: &Value, key: &str) -> String {
 
 /// Names each body, collider, skin and probe that has no name.
 pub fn give_default_names(tree: &mut Value) {
-    let mut taken: rustc_hash::FxHashSet<String> = named(tree)
-        .into_iter()
-        .map(|(name, _)| name.to_owned())
-        .collect();
+    let mut taken: rustc_hash::FxHashSet<String> = named(tree).into_iter().map(|(name, _)| name.to_owned()).collect();
     for list in ["body", "collider", "skin", "probe"] {
-        let entries = tree
-            .get_mut(list)
-            .and_then(Value::as_array_mut)
-            .into_iter()
-            .flatten();
+        let entries = tree.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         for (index, item) in entries.enumerate() {
-            let Some(item) = item
-                .as_object_mut()
-                .filter(|item| !item.contains_key("name"))
-            else {
+            let Some(item) = item.as_object_mut().filter(|item| !item.contains_key("name")) else {
                 continue;
             };
             let by_shape = match item.get("shape").filter(|_| list == "collider") {
@@ -175,10 +134,7 @@ pub fn give_default_names(tree: &mut Value) {
                 _ => None,
             };
             let numbered = (index + 1..).map(|number| format!("{list}{number}"));
-            let name = by_shape
-                .into_iter()
-                .chain(numbered)
-                .find(|name| taken.insert(name.clone()));
+            let name = by_shape.into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
             item.insert("name".into(), name.into());
         }
     }

@@ -17,32 +17,18 @@ use crate::{Error, Result};
 pub fn save_values(scene: &Scene, values: &[(Target, DVec3)]) -> Result<()> {
     let refuse = |cause: String| Error::Output(format!("cannot save {}: {cause}", scene.name()));
     let Some(path) = &scene.path_on_disk else {
-        return Err(refuse(
-            "it is not a scene file; `wobble new` makes one that can be edited".into(),
-        ));
+        return Err(refuse("it is not a scene file; `wobble new` makes one that can be edited".into()));
     };
-    let mut known = scene
-        .source
-        .on_disk
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner);
+    let mut known = scene.source.on_disk.lock().unwrap_or_else(PoisonError::into_inner);
     if std::fs::read(path).map_err(|error| refuse(error.to_string()))? != *known {
-        return Err(refuse(
-            "the file has changed since it was loaded; reload it first".into(),
-        ));
+        return Err(refuse("the file has changed since it was loaded; reload it first".into()));
     }
-    let mut document: DocumentMut = decode_text(&known)
-        .parse()
-        .map_err(|e| refuse(format!("{e}")))?;
+    let mut document: DocumentMut = decode_text(&known).parse().map_err(|e| refuse(format!("{e}")))?;
     for &(target, value) in values {
         scene.check_value(target, value)?;
         let value = spell(target.form(), scene.world.is_flat(), value);
-        put(&mut document, &target.key(), value).ok_or_else(|| {
-            refuse(format!(
-                "{} comes from an override and is not in the file",
-                scene.path(target)
-            ))
-        })?;
+        put(&mut document, &target.key(), value)
+            .ok_or_else(|| refuse(format!("{} comes from an override and is not in the file", scene.path(target))))?;
     }
     let text = document.to_string();
     // Overrides can make a value fit the running scene that does not fit the file.
@@ -73,11 +59,7 @@ fn coordinate(value: f64) -> Value {
 }
 
 fn exact(value: f64) -> Value {
-    if value.fract() == 0.0 {
-        (value as i64).into()
-    } else {
-        value.into()
-    }
+    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
 }
 
 /// `None` if a body, collider, pin or spring on the way is not in the document.
@@ -125,11 +107,7 @@ fn set(table: &mut Item, key: &str, mut value: Value) -> Option<()> {
 
 /// `text`, with the byte-order mark, UTF-16 and line ends that `original` has.
 fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    let text = if original.contains(&b'\r') {
-        text.replace('\n', "\r\n")
-    } else {
-        text.to_owned()
-    };
+    let text = if original.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
     let marked = format!("\u{feff}{text}");
     match original {
         [0xef, 0xbb, 0xbf, ..] => marked.into_bytes(),

@@ -55,27 +55,15 @@ pub(super) fn within(number: f64, least: f64, most: f64) -> Result<(), String> {
     match number {
         _ if (least..=most).contains(&number) => Ok(()),
         _ if !number.is_finite() => Err(format!("must be a finite number, not {number}")),
-        _ if number < least => Err(format!(
-            "must be at least {}, not {}",
-            brief(least),
-            brief(number)
-        )),
-        _ => Err(format!(
-            "must be at most {}, not {}",
-            brief(most),
-            brief(number)
-        )),
+        _ if number < least => Err(format!("must be at least {}, not {}", brief(least), brief(number))),
+        _ => Err(format!("must be at most {}, not {}", brief(most), brief(number))),
     }
 }
 
 /// A number as a person would write it.
 pub(super) fn brief(number: f64) -> String {
     let (plain, scientific) = (number.to_string(), format!("{number:e}"));
-    if plain.len() > scientific.len() + 3 {
-        scientific
-    } else {
-        plain
-    }
+    if plain.len() > scientific.len() + 3 { scientific } else { plain }
 }
 
 /// Fits a generated schema to TOML, which has no null, and closes its tables to unknown keys.
@@ -88,16 +76,10 @@ fn tidy(schema: &mut Value) {
         keys.insert("additionalProperties".into(), false.into());
     }
     // Names are filled in on loading, so the empty string is never seen.
-    if keys
-        .get("default")
-        .is_some_and(|default| default.is_null() || default == "")
-    {
+    if keys.get("default").is_some_and(|default| default.is_null() || default == "") {
         keys.shift_remove("default");
     }
-    if keys
-        .shift_remove("format")
-        .is_some_and(|format| format == "uint32")
-    {
+    if keys.shift_remove("format").is_some_and(|format| format == "uint32") {
         keys.entry("maximum").or_insert(u32::MAX.into());
     }
     for (key, value) in keys {

@@ -147,12 +147,7 @@ pub struct Stairs {
 
 impl Default for Stairs {
     fn default() -> Self {
-        Self {
-            steps: 10,
-            rise: 0.25,
-            run: 0.5,
-            width: 4.0,
-        }
+        Self { steps: 10, rise: 0.25, run: 0.5, width: 4.0 }
     }
 }
 
@@ -170,10 +165,7 @@ pub struct Column {
 
 impl Default for Column {
     fn default() -> Self {
-        Self {
-            radius: 0.25,
-            height: 1.0,
-        }
+        Self { radius: 0.25, height: 1.0 }
     }
 }
 
@@ -196,12 +188,7 @@ pub struct Tube {
 
 impl Default for Tube {
     fn default() -> Self {
-        Self {
-            radius: 0.25,
-            height: 1.0,
-            top_radius: None,
-            caps: Caps::None,
-        }
+        Self { radius: 0.25, height: 1.0, top_radius: None, caps: Caps::None }
     }
 }
 
@@ -231,11 +218,7 @@ pub struct Rope {
 
 impl Default for Rope {
     fn default() -> Self {
-        Self {
-            length: 1.0,
-            points: Vec::new(),
-            radius: 0.02,
-        }
+        Self { length: 1.0, points: Vec::new(), radius: 0.02 }
     }
 }
 
@@ -288,13 +271,7 @@ pub struct RandomOutline {
 
 impl Default for RandomOutline {
     fn default() -> Self {
-        Self {
-            radius: 0.5,
-            points: 64,
-            irregularity: 0.4,
-            seed: 0,
-            depth: usual_depth(),
-        }
+        Self { radius: 0.5, points: 64, irregularity: 0.4, seed: 0, depth: usual_depth() }
     }
 }
 
@@ -333,10 +310,7 @@ pub struct Blob {
 
 impl Default for Blob {
     fn default() -> Self {
-        Self {
-            radius: 0.5,
-            points: 32,
-        }
+        Self { radius: 0.5, points: 32 }
     }
 }
 

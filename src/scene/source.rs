@@ -48,19 +48,13 @@ impl Source {
         let template = include_str!("../../assets/bare-mesh.toml");
         let mut source = Self::parse(name, template.into())?;
         Arc::make_mut(&mut source.tree)["body"][0]["shape"]["mesh"] = file_name.into();
-        Ok(Self {
-            document: None,
-            ..source
-        })
+        Ok(Self { document: None, ..source })
     }
 
     /// Remembers the bytes that the text came from.
     #[cfg(feature = "app")]
     pub fn saved_as(self, bytes: Vec<u8>) -> Self {
-        Self {
-            on_disk: Arc::new(bytes.into()),
-            ..self
-        }
+        Self { on_disk: Arc::new(bytes.into()), ..self }
     }
 
     pub fn name(&self) -> &str {
@@ -79,15 +73,10 @@ impl Source {
     pub fn set(&mut self, path: &str, value: &str) -> Result<()> {
         let text = format!("{path}={value}");
         let tree = Arc::make_mut(&mut self.tree);
-        let key = overrides::apply(tree, path, value).map_err(|fault| {
-            Error::Input(printable(&format!(
-                "{}: cannot set `{text}`: {fault}",
-                self.name
-            )))
-        })?;
+        let key = overrides::apply(tree, path, value)
+            .map_err(|fault| Error::Input(printable(&format!("{}: cannot set `{text}`: {fault}", self.name))))?;
         path::give_default_names(tree);
-        self.overrides
-            .retain(|(earlier, _)| !earlier.starts_with(&key));
+        self.overrides.retain(|(earlier, _)| !earlier.starts_with(&key));
         self.overrides.push((key, text));
         Ok(())
     }
@@ -131,8 +120,7 @@ impl Source {
             (item, span, depth) = (Some(next), next_span.or(span), depth + 1);
         }
         let is_in_file = depth == steps.len();
-        let is_cause =
-            |set: &[String]| steps.starts_with(set) || (!is_in_file && set.starts_with(&steps));
+        let is_cause = |set: &[String]| steps.starts_with(set) || (!is_in_file && set.starts_with(&steps));
         if let Some((_, text)) = self.overrides.iter().rfind(|(set, _)| is_cause(set)) {
             return Place::Override(text);
         }
@@ -162,16 +150,12 @@ fn descend<'a>(item: &'a Item, step: &str) -> Option<(&'a Item, Option<Range<usi
 pub fn tree_of_item(item: &Item) -> Value {
     use toml_edit::Value as Toml;
     if let Some(table) = item.as_table_like() {
-        return table
-            .iter()
-            .map(|(key, child)| (key, tree_of_item(child)))
-            .collect();
+        return table.iter().map(|(key, child)| (key, tree_of_item(child))).collect();
     }
     match item.as_value() {
-        None | Some(Toml::Array(_) | Toml::InlineTable(_)) => (0..)
-            .map_while(|index: usize| item.get(index))
-            .map(tree_of_item)
-            .collect(),
+        None | Some(Toml::Array(_) | Toml::InlineTable(_)) => {
+            (0..).map_while(|index: usize| item.get(index)).map(tree_of_item).collect()
+        }
         Some(Toml::String(text)) => text.value().as_str().into(),
         Some(Toml::Integer(number)) => (*number.value()).into(),
         Some(Toml::Boolean(truth)) => (*truth.value()).into(),
@@ -229,10 +213,7 @@ fn line_number(text: &str, offset: usize) -> usize {
 
 fn line_around(text: &str, offset: usize) -> Range<usize> {
     let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
-    start
-        ..text[offset..]
-            .find('\n')
-            .map_or(text.len(), |end| offset + end)
+    start..text[offset..].find('\n').map_or(text.len(), |end| offset + end)
 }
 
 /// The line that `span` starts on, with the span underlined.
@@ -242,23 +223,14 @@ fn excerpt(text: &str, span: Range<usize>) -> String {
     let skipped = before.chars().count().saturating_sub(CONTEXT);
     let before: String = before.chars().skip(skipped).collect();
     let after: String = after.chars().take(CONTEXT).collect();
-    let marked = after
-        .char_indices()
-        .take_while(|(at, _)| *at < span.len())
-        .count()
-        .max(1);
+    let marked = after.char_indices().take_while(|(at, _)| *at < span.len()).count().max(1);
     let number = line_number(text, span.start).to_string();
     let (margin, indent) = (" ".repeat(number.len()), " ".repeat(before.chars().count()));
     let shown = printable(&(before + &after));
-    format!(
-        "\n  {number} | {shown}\n  {margin} | {indent}{}",
-        "^".repeat(marked)
-    )
+    format!("\n  {number} | {shown}\n  {margin} | {indent}{}", "^".repeat(marked))
 }
 
 /// Keeps a file's control characters from acting on the terminal.
 fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() && c != '\n' { ' ' } else { c })
-        .collect()
+    text.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect()
 }

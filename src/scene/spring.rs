@@ -39,18 +39,11 @@ impl Spring {
     /// Stiffness (N/m) and damping (N·s/m), however they were given. The reduced mass of two ends
     /// is 1 / (1/m₁ + 1/m₂), where a pinned end adds nothing to the sum.
     pub fn coefficients(&self, reduced_mass: f64) -> (f64, f64) {
-        let from_strength = self
-            .strength
-            .map(|s| s * reduced_mass * SKETCH_RATE * SKETCH_RATE);
+        let from_strength = self.strength.map(|s| s * reduced_mass * SKETCH_RATE * SKETCH_RATE);
         let stiffness = self.stiffness.or(from_strength).unwrap_or(100.0);
-        let from_ratio = self
-            .damping_ratio
-            .map(|r| 2.0 * r * (stiffness * reduced_mass).sqrt());
+        let from_ratio = self.damping_ratio.map(|r| 2.0 * r * (stiffness * reduced_mass).sqrt());
         let from_drag = self.drag.map(|drag| drag * reduced_mass * SKETCH_RATE);
-        (
-            stiffness,
-            self.damping.or(from_ratio).or(from_drag).unwrap_or(0.0),
-        )
+        (stiffness, self.damping.or(from_ratio).or(from_drag).unwrap_or(0.0))
     }
 }
 
@@ -75,9 +68,6 @@ pub struct Repulsion {
 
 impl Default for Repulsion {
     fn default() -> Self {
-        Self {
-            distance: 0.1,
-            strength: 100.0,
-        }
+        Self { distance: 0.1, strength: 100.0 }
     }
 }

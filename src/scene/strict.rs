@@ -22,21 +22,12 @@ const HOMES: [(&str, &str); 4] = [
 
 pub fn check(source: &Source) -> Result<()> {
     let tree = source.tree();
-    let mut walk = Walk {
-        is_flat: tree["world"]["dimensions"] == 2,
-        key: Vec::new(),
-    };
+    let mut walk = Walk { is_flat: tree["world"]["dimensions"] == 2, key: Vec::new() };
     // The dimensions decide how every vector is read, so a fault there comes first.
-    let dimensions = tree["world"]
-        .get("dimensions")
-        .map_or(Ok(()), |dimensions| {
-            walk.key.push("world".into());
-            walk.enter(
-                "dimensions",
-                dimensions,
-                &definition("World")["properties"]["dimensions"],
-            )
-        });
+    let dimensions = tree["world"].get("dimensions").map_or(Ok(()), |dimensions| {
+        walk.key.push("world".into());
+        walk.enter("dimensions", dimensions, &definition("World")["properties"]["dimensions"])
+    });
     let checked = dimensions.and_then(|()| {
         walk.key.clear();
         walk.value(tree, schema::root())
@@ -66,11 +57,7 @@ impl Walk {
         }
         let mut forms = Vec::new();
         collect_forms(schema, &mut forms);
-        let fitting: Vec<&Value> = forms
-            .iter()
-            .copied()
-            .filter(|f| has_type(value, f))
-            .collect();
+        let fitting: Vec<&Value> = forms.iter().copied().filter(|f| has_type(value, f)).collect();
         match (value, fitting.as_slice()) {
             (Value::Null, _) => Err("must be a finite number, not nan or inf".into()),
             (Value::String(word), [_, ..]) => choice(word, &fitting, &forms),
@@ -114,10 +101,7 @@ impl Walk {
             _ => "",
         };
         let expected = self.spelling_of(name).unwrap_or_default();
-        Err(format!(
-            "expected {expected}, found {}{note}",
-            describe(value)
-        ))
+        Err(format!("expected {expected}, found {}{note}", describe(value)))
     }
 
     fn spelling_of(&self, name: &str) -> Option<&'static str> {
@@ -180,18 +164,12 @@ impl Walk {
             self.key.push(unknown.clone());
             return Err(unknown_key(unknown, known));
         }
-        let required = form["required"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str);
+        let required = form["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
         if let Some(key) = required.into_iter().find(|key| !table.contains_key(*key)) {
             let about = known[key]["description"].as_str().unwrap_or_default();
             return Err(format!("`{key}` is missing. {about}"));
         }
-        table
-            .iter()
-            .try_for_each(|(key, value)| self.enter(key, value, &known[key]))
+        table.iter().try_for_each(|(key, value)| self.enter(key, value, &known[key]))
     }
 
     /// A table with one key, which says which of several things it is.
@@ -206,37 +184,21 @@ impl Walk {
         if let Some(form) = forms.iter().find(|form| tag(form) == Some(key)) {
             return self.table(table, form);
         }
-        if forms
-            .iter()
-            .flat_map(|form| words(form))
-            .any(|word| word == key)
-        {
+        if forms.iter().flat_map(|form| words(form)).any(|word| word == key) {
             return Err(format!("it takes no values; write just {key:?}"));
         }
         self.key.push(key.clone());
-        Err(format!(
-            "unknown key; {}",
-            suggest::hint(key, forms.iter().filter_map(|f| tag(f)))
-        ))
+        Err(format!("unknown key; {}", suggest::hint(key, forms.iter().filter_map(|f| tag(f)))))
     }
 
     fn list(&mut self, list: &[Value], form: &Value) -> Checked {
-        let (least, most) = (
-            form["minItems"].as_u64().unwrap_or(0),
-            form["maxItems"].as_u64(),
-        );
+        let (least, most) = (form["minItems"].as_u64().unwrap_or(0), form["maxItems"].as_u64());
         let count = list.len() as u64;
         if count < least || most.is_some_and(|most| count > most) {
-            let wanted = if most == Some(least) {
-                "exactly"
-            } else {
-                "at least"
-            };
+            let wanted = if most == Some(least) { "exactly" } else { "at least" };
             return Err(format!("the list needs {wanted} {least}, and has {count}"));
         }
-        list.iter()
-            .enumerate()
-            .try_for_each(|(i, item)| self.enter(i, item, &form["items"]))
+        list.iter().enumerate().try_for_each(|(i, item)| self.enter(i, item, &form["items"]))
     }
 }
 
@@ -276,30 +238,17 @@ fn choice(word: &str, fitting: &[&Value], forms: &[&Value]) -> Checked {
     }
     let tags = forms.iter().filter_map(|form| tag(form));
     if tags.clone().any(|tag| tag == word) {
-        return Err(format!(
-            "{word:?} needs its values; write {{ {word} = ... }}"
-        ));
+        return Err(format!("{word:?} needs its values; write {{ {word} = ... }}"));
     }
     if tags.clone().any(|tag| tag == "mesh") && is_mesh_path(word.as_ref()) {
         return Err(format!("for a mesh file, write {{ mesh = {word:?} }}"));
     }
-    Err(format!(
-        "unknown value {word:?}; {}",
-        suggest::hint(word, allowed.into_iter().chain(tags))
-    ))
+    Err(format!("unknown value {word:?}; {}", suggest::hint(word, allowed.into_iter().chain(tags))))
 }
 
 fn unknown_key(key: &str, known: &Value) -> String {
-    let known = || {
-        known
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| key.as_str())
-    };
-    let home = HOMES
-        .iter()
-        .find(|(owner, _)| definition(owner)["properties"].get(key).is_some());
+    let known = || known.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+    let home = HOMES.iter().find(|(owner, _)| definition(owner)["properties"].get(key).is_some());
     match (home, suggest::nearest(key, known())) {
         (Some((_, home)), None) => format!("unknown key here; `{key}` belongs {home}"),
         (Some((_, home)), Some(guess)) => {

@@ -5,11 +5,7 @@ const MOST_LISTED: usize = 24;
 
 /// The choice that `word` most resembles, if it resembles any.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word: String = word
-        .chars()
-        .take(100)
-        .flat_map(char::to_lowercase)
-        .collect();
+    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
     let scored = choices.into_iter().filter_map(|choice| {
         let lower = choice.to_lowercase();
         let likeness = strsim::jaro_winkler(&word, &lower);
@@ -19,9 +15,7 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
         let score = likeness + 2.0 * f64::from(is_slip) + f64::from(is_part);
         (is_slip || is_part || likeness > 0.82).then_some((score, choice))
     });
-    scored
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, choice)| choice)
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
 }
 
 /// The end of a message about an unknown word: a guess, or else the choices.
@@ -33,10 +27,7 @@ pub fn hint<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Strin
     match choices.len() {
         0 => "there are none".into(),
         1..=MOST_LISTED => format!("the choices are {}", choices.join(", ")),
-        all => format!(
-            "the {all} choices include {}",
-            choices[..MOST_LISTED].join(", ")
-        ),
+        all => format!("the {all} choices include {}", choices[..MOST_LISTED].join(", ")),
     }
 }
 

@@ -123,10 +123,7 @@ impl Scene {
             targets.push(Target::Firmness(index));
         }
         for pin in 0..body.pins.len() {
-            targets.extend([
-                Target::PinPosition(index, pin),
-                Target::PinRotation(index, pin),
-            ]);
+            targets.extend([Target::PinPosition(index, pin), Target::PinRotation(index, pin)]);
         }
         targets.extend((0..body.springs.len()).map(|spring| Target::SpringLength(index, spring)));
         targets
@@ -158,8 +155,7 @@ impl Scene {
             return Ok(*target);
         }
         let paths: Vec<String> = candidates.iter().take(12).map(|t| self.path(*t)).collect();
-        let moves_a_body =
-            steps[0] == "body" && (key.ends_with("position") || key.ends_with("rotation"));
+        let moves_a_body = steps[0] == "body" && (key.ends_with("position") || key.ends_with("rotation"));
         let remedy = if moves_a_body {
             "to move a body, give it a pin with a name and change that pin's position".into()
         } else if paths.is_empty() {
@@ -167,9 +163,7 @@ impl Scene {
         } else {
             format!("these can: {}", paths.join(", "))
         };
-        Err(format!(
-            "`{text}` cannot change while the scene runs; {remedy}"
-        ))
+        Err(format!("`{text}` cannot change while the scene runs; {remedy}"))
     }
 
     /// The path of a target, by name: `cube.material.young`.
@@ -238,10 +232,7 @@ impl Scene {
             Form::Vector => value.z != 0.0,
             Form::Angles => value.x != 0.0 || value.y != 0.0,
         };
-        value
-            .to_array()
-            .into_iter()
-            .try_for_each(|x| schema::within(x, -largest, largest))?;
+        value.to_array().into_iter().try_for_each(|x| schema::within(x, -largest, largest))?;
         let is_camera = matches!(target, Target::CameraPosition | Target::CameraTarget);
         if self.world.is_flat() && leaves_plane && !is_camera {
             return Err("must stay in the xy plane of a flat scene".into());
@@ -264,10 +255,6 @@ impl Scene {
         if given != count {
             return Err(format!("a value of {} is {spelling}", self.path(target)));
         }
-        Ok(if target.form() == Form::Angles {
-            numbers.angles()
-        } else {
-            numbers.vector()
-        })
+        Ok(if target.form() == Form::Angles { numbers.angles() } else { numbers.vector() })
     }
 }

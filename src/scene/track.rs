@@ -73,44 +73,22 @@ pub struct Track {
 #[derive(Debug, Clone)]
 enum Curve {
     /// At least one key, with rising times.
-    Keys {
-        times: Vec<f64>,
-        values: Vec<DVec3>,
-        looped: bool,
-        ease: Ease,
-    },
+    Keys { times: Vec<f64>, values: Vec<DVec3>, looped: bool, ease: Ease },
     /// The phase is in radians.
-    Wave {
-        center: DVec3,
-        amplitude: DVec3,
-        period: f64,
-        phase: f64,
-    },
+    Wave { center: DVec3, amplitude: DVec3, period: f64, phase: f64 },
 }
 
 impl Track {
     /// The value at `time`, s.
     pub fn at(&self, time: f64) -> DVec3 {
         match &self.curve {
-            Curve::Wave {
-                center,
-                amplitude,
-                period,
-                phase,
-            } => *center + *amplitude * (TAU * time / period + phase).sin(),
-            Curve::Keys {
-                times,
-                values,
-                looped,
-                ease,
-            } => {
+            Curve::Wave { center, amplitude, period, phase } => {
+                *center + *amplitude * (TAU * time / period + phase).sin()
+            }
+            Curve::Keys { times, values, looped, ease } => {
                 let (first, last) = (times[0], times[times.len() - 1]);
                 let wraps = *looped && time > last;
-                let time = if wraps {
-                    first + (time - first) % (last - first)
-                } else {
-                    time
-                };
+                let time = if wraps { first + (time - first) % (last - first) } else { time };
                 let next = times.partition_point(|key| *key <= time);
                 if next == 0 || next == times.len() {
                     return values[next.saturating_sub(1)];
@@ -136,9 +114,7 @@ impl Scene {
     pub(super) fn read_track(&self, index: usize, animate: &Animate) -> Result<Track> {
         let key = format!("animate.{index}");
         let target_key = format!("{key}.target");
-        let target = self
-            .find_target(&animate.target)
-            .map_err(|e| self.error(&target_key, e))?;
+        let target = self.find_target(&animate.target).map_err(|e| self.error(&target_key, e))?;
         if self.track(target).is_some() {
             let message = "an earlier track has the same target; join the two into one";
             return Err(self.error(&target_key, message));
@@ -151,12 +127,7 @@ impl Scene {
     }
 
     fn read_keys(&self, key: &str, target: Target, animate: &Animate) -> Result<Curve> {
-        let Animate {
-            times,
-            looped,
-            ease,
-            ..
-        } = animate.clone();
+        let Animate { times, looped, ease, .. } = animate.clone();
         if times.is_empty() {
             return Err(self.error(key, "a track needs `times` and `values`, or a `wave`"));
         }
@@ -177,18 +148,8 @@ impl Scene {
             let checked = value.and_then(|value| self.value_fault(target, value).map(|()| value));
             checked.map_err(|fault| self.error(&format!("{key}.values.{i}"), fault))
         };
-        let values = animate
-            .values
-            .iter()
-            .enumerate()
-            .map(read)
-            .collect::<Result<_>>()?;
-        Ok(Curve::Keys {
-            times,
-            values,
-            looped,
-            ease,
-        })
+        let values = animate.values.iter().enumerate().map(read).collect::<Result<_>>()?;
+        Ok(Curve::Keys { times, values, looped, ease })
     }
 
     fn read_wave(&self, key: &str, target: Target, wave: &Wave) -> Result<Curve> {
@@ -212,15 +173,9 @@ impl Scene {
             None => self.value(target),
         };
         for extreme in [center - amplitude, center + amplitude] {
-            self.value_fault(target, extreme).map_err(|fault| {
-                self.error(&key, format!("the wave swings too far: the value {fault}"))
-            })?;
+            self.value_fault(target, extreme)
+                .map_err(|fault| self.error(&key, format!("the wave swings too far: the value {fault}")))?;
         }
-        Ok(Curve::Wave {
-            center,
-            amplitude,
-            period: wave.period,
-            phase: wave.phase.to_radians(),
-        })
+        Ok(Curve::Wave { center, amplitude, period: wave.period, phase: wave.phase.to_radians() })
     }
 }

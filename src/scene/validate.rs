@@ -21,11 +21,7 @@ impl Scene {
         (0..self.probes.len()).try_for_each(|index| self.probe_subject(index).map(drop))?;
         self.check_surfaces()?;
         let remedy = "add a [[body]] with a `shape`, or start from `wobble new staircase`";
-        self.require(
-            !self.bodies.is_empty(),
-            "",
-            &format!("the scene has no body; {remedy}"),
-        )
+        self.require(!self.bodies.is_empty(), "", &format!("the scene has no body; {remedy}"))
     }
 
     /// Warnings about what is allowed but is probably not what was meant.
@@ -39,8 +35,7 @@ impl Scene {
             let animated = path::split(&track.target.key()).unwrap_or_default();
             for (set, text) in self.source.overrides() {
                 // Setting a whole body or collider is how one is added, not an attempt on a value.
-                let overlaps =
-                    set.starts_with(&animated) || (set.len() > 2 && animated.starts_with(set));
+                let overlaps = set.starts_with(&animated) || (set.len() > 2 && animated.starts_with(set));
                 if overlaps && !self.is_wave_center(track) {
                     let path = self.path(track.target);
                     doubts.push(format!(
@@ -48,9 +43,7 @@ impl Scene {
                     ));
                 } else if overlaps {
                     let path = self.path(track.target);
-                    doubts.push(format!(
-                        "{path} is animated, so `{text}` sets the centre of its wave"
-                    ));
+                    doubts.push(format!("{path} is animated, so `{text}` sets the centre of its wave"));
                 }
             }
         }
@@ -58,10 +51,7 @@ impl Scene {
     }
 
     fn is_wave_center(&self, track: &super::Track) -> bool {
-        let index = self
-            .tracks
-            .iter()
-            .position(|other| other.target == track.target);
+        let index = self.tracks.iter().position(|other| other.target == track.target);
         let wave = format!("animate.{}.wave", index.unwrap_or_default());
         self.has(&wave, "amplitude") && !self.has(&wave, "center")
     }
@@ -71,11 +61,7 @@ impl Scene {
         let mut all = Vec::new();
         for (i, body) in self.bodies.iter().enumerate() {
             all.push((format!("body.{i}"), &body.placement));
-            all.extend(
-                body.skin
-                    .as_ref()
-                    .map(|skin| (format!("body.{i}.skin"), skin)),
-            );
+            all.extend(body.skin.as_ref().map(|skin| (format!("body.{i}.skin"), skin)));
         }
         let colliders = self.colliders.iter().enumerate();
         all.extend(colliders.map(|(i, collider)| (format!("collider.{i}"), &collider.placement)));
@@ -90,19 +76,13 @@ impl Scene {
     }
 
     pub(super) fn require(&self, holds: bool, key: &str, message: &str) -> Result<()> {
-        if holds {
-            Ok(())
-        } else {
-            Err(self.error(key, message))
-        }
+        if holds { Ok(()) } else { Err(self.error(key, message)) }
     }
 
     /// Refuses any of `names` in the table at `key`.
     pub(super) fn forbid(&self, key: &str, names: &[&str], reason: &str) -> Result<()> {
         let given = names.iter().find(|name| self.has(key, name));
-        given.map_or(Ok(()), |name| {
-            Err(self.error(&format!("{key}.{name}"), reason))
-        })
+        given.map_or(Ok(()), |name| Err(self.error(&format!("{key}.{name}"), reason)))
     }
 
     /// Refuses more than one of `names` in the table at `key`.
@@ -116,16 +96,8 @@ impl Scene {
     }
 
     /// Refuses a vector with a component outside a range.
-    pub(super) fn check_range(
-        &self,
-        key: &str,
-        components: &[f64],
-        least: f64,
-        most: f64,
-    ) -> Result<()> {
-        let checked = components
-            .iter()
-            .try_for_each(|x| schema::within(*x, least, most));
+    pub(super) fn check_range(&self, key: &str, components: &[f64], least: f64, most: f64) -> Result<()> {
+        let checked = components.iter().try_for_each(|x| schema::within(*x, least, most));
         checked.map_err(|fault| self.error(key, fault))
     }
 
@@ -137,13 +109,7 @@ impl Scene {
         name: &str,
         names: impl IntoIterator<Item = &'a str>,
     ) -> Error {
-        self.error(
-            key,
-            format!(
-                "no {what} is called {name:?}; {}",
-                suggest::hint(name, names)
-            ),
-        )
+        self.error(key, format!("no {what} is called {name:?}; {}", suggest::hint(name, names)))
     }
 
     fn check_names(&self) -> Result<()> {
@@ -152,20 +118,12 @@ impl Scene {
             let key = format!("{owner}.name");
             self.check_name(&key, name)?;
             if path::RESERVED.contains(&name) {
-                return Err(self.error(
-                    &key,
-                    format!("the name {name:?} is reserved; choose another"),
-                ));
+                return Err(self.error(&key, format!("the name {name:?} is reserved; choose another")));
             }
             // Nothing refers to probes and attachments, so they may be named after their subject.
-            let space = ["probe", "attachment"]
-                .into_iter()
-                .find(|list| owner.starts_with(list));
+            let space = ["probe", "attachment"].into_iter().find(|list| owner.starts_with(list));
             if !seen.insert((space, name)) {
-                return Err(self.error(
-                    &key,
-                    format!("the name {name:?} is used twice; choose another"),
-                ));
+                return Err(self.error(&key, format!("the name {name:?} is used twice; choose another")));
             }
         }
         Ok(())
@@ -173,11 +131,7 @@ impl Scene {
 
     pub(super) fn check_name(&self, key: &str, name: &str) -> Result<()> {
         let is_readable = !name.trim().is_empty() && !name.contains(char::is_control);
-        self.require(
-            is_readable,
-            key,
-            "a name cannot be blank or have tabs or line breaks in it",
-        )
+        self.require(is_readable, key, "a name cannot be blank or have tabs or line breaks in it")
     }
 
     fn check_settings(&self) -> Result<()> {
@@ -186,37 +140,20 @@ impl Scene {
             checked.map_err(|fault| self.error(&target.key(), fault))?;
         }
         if let Some(bounds) = self.world.bounds {
-            let is_open =
-                (0..self.world.dimensions as usize).all(|i| bounds.min[i] < bounds.max[i]);
-            self.require(
-                is_open,
-                "world.bounds",
-                "`min` must be below `max` on every axis",
-            )?;
+            let is_open = (0..self.world.dimensions as usize).all(|i| bounds.min[i] < bounds.max[i]);
+            self.require(is_open, "world.bounds", "`min` must be below `max` on every axis")?;
         }
         let camera = &self.camera;
         if let Some(name) = &camera.follow {
             self.find_body("camera.follow", name)?;
         }
         if !self.world.is_flat() {
-            self.forbid(
-                "camera",
-                &["height"],
-                "is for flat scenes; in 3D set `position` or `fov`",
-            )?;
+            self.forbid("camera", &["height"], "is for flat scenes; in 3D set `position` or `fov`")?;
             let is_apart = camera.position.is_none() || camera.position != camera.target;
-            self.require(
-                is_apart,
-                "camera.target",
-                "must differ from the camera's `position`",
-            )?;
+            self.require(is_apart, "camera.target", "must differ from the camera's `position`")?;
         }
         let has_direction = self.stage.light_direction.try_normalize().is_some();
-        self.require(
-            has_direction,
-            "stage.light_direction",
-            "cannot be zero; [0, -1, 0] shines down",
-        )
+        self.require(has_direction, "stage.light_direction", "cannot be zero; [0, -1, 0] shines down")
     }
 
     fn check_collider(&self, index: usize) -> Result<()> {
@@ -228,14 +165,9 @@ impl Scene {
             let names = self.colliders.iter().map(|collider| collider.name.as_str());
             return Err(self.unknown(&key, "collider", parent, names));
         }
-        let ancestors =
-            std::iter::successors(self.collider_parent(index), |&c| self.collider_parent(c));
+        let ancestors = std::iter::successors(self.collider_parent(index), |&c| self.collider_parent(c));
         let rides_on_itself = ancestors.take(self.colliders.len()).any(|c| c == index);
-        self.require(
-            !rides_on_itself,
-            &key,
-            "the parents lead back to this collider; remove one of them",
-        )
+        self.require(!rides_on_itself, &key, "the parents lead back to this collider; remove one of them")
     }
 
     fn check_skin(&self, index: usize) -> Result<()> {
@@ -245,11 +177,7 @@ impl Scene {
             self.check_region_name(&format!("{key}.region"), &body.regions, region)?;
         }
         let message = "a sensor stops nothing, so it cannot also `collide`; keep one of the two";
-        self.require(
-            !(skin.sensor && skin.collide),
-            &format!("{key}.sensor"),
-            message,
-        )
+        self.require(!(skin.sensor && skin.collide), &format!("{key}.sensor"), message)
     }
 
     fn check_attachment(&self, index: usize) -> Result<()> {
@@ -257,50 +185,26 @@ impl Scene {
         let body = &self.bodies[self.find_body(&format!("{key}.body"), &attachment.body)?];
         self.check_selector(&key, body, &attachment.selector, &body.regions)?;
         if attachment.stiffness.is_none() {
-            self.forbid(
-                &key,
-                &["damping"],
-                "a rigid joint has no damping; give it a `stiffness`",
-            )?;
+            self.forbid(&key, &["damping"], "a rigid joint has no damping; give it a `stiffness`")?;
         }
         let To::Name(name) = &attachment.to else {
             return Ok(());
         };
         let key = format!("{key}.to");
-        if self
-            .body_index(name)
-            .or(self.collider_index(name))
-            .is_none()
-        {
+        if self.body_index(name).or(self.collider_index(name)).is_none() {
             let bodies = self.bodies.iter().map(|body| body.name.as_str());
             let colliders = self.colliders.iter().map(|collider| collider.name.as_str());
             return Err(self.unknown(&key, "body or collider", name, bodies.chain(colliders)));
         }
-        self.require(
-            *name != body.name,
-            &key,
-            "a body cannot be attached to itself; name another",
-        )
+        self.require(*name != body.name, &key, "a body cannot be attached to itself; name another")
     }
 
     /// The contact and look keys of bodies, colliders and skins.
     fn check_surfaces(&self) -> Result<()> {
         let lists: [(&str, Vec<&Contact>); 3] = [
-            (
-                "body",
-                self.bodies.iter().map(|body| &body.contact).collect(),
-            ),
-            (
-                "collider",
-                self.colliders
-                    .iter()
-                    .map(|collider| &collider.contact)
-                    .collect(),
-            ),
-            (
-                "skin",
-                self.skins.iter().map(|skin| &skin.contact).collect(),
-            ),
+            ("body", self.bodies.iter().map(|body| &body.contact).collect()),
+            ("collider", self.colliders.iter().map(|collider| &collider.contact).collect()),
+            ("skin", self.skins.iter().map(|skin| &skin.contact).collect()),
         ];
         let groups = self.contact_groups();
         for (list, contacts) in lists {
@@ -314,14 +218,8 @@ impl Scene {
                     let message = format!("a scene can have {MOST_GROUPS} groups; merge some");
                     return Err(self.error(&format!("{key}.group"), message));
                 }
-                let is_known =
-                    |name: &&String| *name == "default" || groups.contains(&name.as_str());
-                if let Some(name) = contact
-                    .touches
-                    .iter()
-                    .flatten()
-                    .find(|name| !is_known(name))
-                {
+                let is_known = |name: &&String| *name == "default" || groups.contains(&name.as_str());
+                if let Some(name) = contact.touches.iter().flatten().find(|name| !is_known(name)) {
                     let key = format!("{key}.touches");
                     return Err(self.unknown(&key, "contact group", name, groups.iter().copied()));
                 }

@@ -25,21 +25,13 @@ impl Scene {
             let name_key = format!("{key}.name");
             self.check_name(&name_key, &region.name)?;
             let is_new = earlier.iter().all(|other| other.name != region.name);
-            self.require(
-                is_new,
-                &name_key,
-                "the body has two regions of this name; rename one",
-            )?;
+            self.require(is_new, &name_key, "the body has two regions of this name; rename one")?;
             self.check_selector(&key, body, &region.selector, earlier)?;
         }
-        body.pins.iter().enumerate().try_for_each(|(i, pin)| {
-            self.check_selector(
-                &format!("{key}.pin.{i}"),
-                body,
-                &pin.selector,
-                &body.regions,
-            )
-        })
+        body.pins
+            .iter()
+            .enumerate()
+            .try_for_each(|(i, pin)| self.check_selector(&format!("{key}.pin.{i}"), body, &pin.selector, &body.regions))
     }
 
     fn check_kind(&self, key: &str, body: &Body) -> Result<()> {
@@ -56,10 +48,7 @@ impl Scene {
         if allowed.contains(&body.kind()) {
             return Ok(());
         }
-        let choices: Vec<String> = allowed
-            .iter()
-            .map(|kind| format!("{:?}", kind.name()))
-            .collect();
+        let choices: Vec<String> = allowed.iter().map(|kind| format!("{:?}", kind.name())).collect();
         let (shape, kind, choices) = (shape.name(), body.kind().name(), choices.join(" or "));
         let message = format!("here the shape `{shape}` cannot be a {kind}; it can be {choices}");
         Err(self.error(&format!("{key}.kind"), message))
@@ -71,49 +60,21 @@ impl Scene {
         let is_scaffold = matches!(shape, Shape::Scaffold(_));
         let is_network = kind == Kind::Network;
         let rules: [(&[&str], bool, &str); 11] = [
-            (
-                &["diagonals"],
-                kind == Kind::Solid || is_scaffold,
-                "solids and scaffolds",
-            ),
+            (&["diagonals"], kind == Kind::Solid || is_scaffold, "solids and scaffolds"),
             (&["collide_with", "skin"], kind == Kind::Solid, "solids"),
-            (
-                &["link_distance"],
-                is_network && body.has_material(),
-                "networks made from a mesh",
-            ),
-            (
-                &["masses", "velocities", "springs"],
-                is_points,
-                "the shape `points`",
-            ),
-            (
-                &["radius"],
-                is_points || is_scaffold,
-                "the shapes `points` and `scaffold`",
-            ),
+            (&["link_distance"], is_network && body.has_material(), "networks made from a mesh"),
+            (&["masses", "velocities", "springs"], is_points, "the shape `points`"),
+            (&["radius"], is_points || is_scaffold, "the shapes `points` and `scaffold`"),
             (&["repulsion", "labels"], is_network, "networks"),
-            (
-                &["hull"],
-                is_network && self.world.is_flat(),
-                "networks in a flat scene",
-            ),
+            (&["hull"], is_network && self.world.is_flat(), "networks in a flat scene"),
             (
                 &["inflation", "pressure", "blower", "gas_density"],
                 kind == Kind::Balloon,
                 "balloons (kind = \"balloon\")",
             ),
             (&["firmness", "follow_cursor"], kind == Kind::Blob, "blobs"),
-            (
-                &["resolution"],
-                body.has_material() && kind != Kind::Blob,
-                "shapes that are cut into cells",
-            ),
-            (
-                &["material"],
-                body.has_material(),
-                "bodies whose springs are generated from it",
-            ),
+            (&["resolution"], body.has_material() && kind != Kind::Blob, "shapes that are cut into cells"),
+            (&["material"], body.has_material(), "bodies whose springs are generated from it"),
         ];
         let this = format!("this is a {} of the shape `{}`", kind.name(), shape.name());
         for (names, applies, owners) in rules {
@@ -122,16 +83,9 @@ impl Scene {
             }
         }
         let own = kind.material_fields().map(MaterialField::key);
-        let all = MaterialField::BULK
-            .iter()
-            .chain(&MaterialField::SHEET)
-            .map(|field| field.key());
+        let all = MaterialField::BULK.iter().chain(&MaterialField::SHEET).map(|field| field.key());
         let foreign: Vec<&str> = all.filter(|name| !own.contains(name)).collect();
-        let reason = format!(
-            "does nothing to a {}, which takes {}",
-            kind.name(),
-            own.join(", ")
-        );
+        let reason = format!("does nothing to a {}, which takes {}", kind.name(), own.join(", "));
         self.forbid(&format!("{key}.material"), &foreign, &reason)
     }
 
@@ -157,11 +111,7 @@ impl Scene {
             let key = format!("{key}.ends");
             self.check_indices(&key, &spring.ends, count)?;
             let [a, b] = spring.ends;
-            self.require(
-                a != b,
-                &key,
-                "both ends are the same point; join two different ones",
-            )?;
+            self.require(a != b, &key, "both ends are the same point; join two different ones")?;
         }
         Ok(())
     }
@@ -170,45 +120,24 @@ impl Scene {
         let Some(index) = indices.iter().find(|&&index| index as usize >= count) else {
             return Ok(());
         };
-        Err(self.error(
-            key,
-            format!(
-                "there is no point {index}; the body's are 0 to {}",
-                count - 1
-            ),
-        ))
+        Err(self.error(key, format!("there is no point {index}; the body's are 0 to {}", count - 1)))
     }
 
     /// `regions` are those that the selector may name.
-    pub(super) fn check_selector(
-        &self,
-        key: &str,
-        body: &Body,
-        selector: &Selector,
-        regions: &[Region],
-    ) -> Result<()> {
+    pub(super) fn check_selector(&self, key: &str, body: &Body, selector: &Selector, regions: &[Region]) -> Result<()> {
         let is_box = match (selector.min, selector.max) {
             (Some(min), Some(max)) => min.cmple(max).all(),
             (min, max) => min.is_none() && max.is_none(),
         };
-        self.require(
-            is_box,
-            key,
-            "a box needs `min` and `max`, with `min` not above `max` on any axis",
-        )?;
+        self.require(is_box, key, "a box needs `min` and `max`, with `min` not above `max` on any axis")?;
         let visible = body.skin.as_ref().unwrap_or(&body.placement);
         let is_mesh = |shape: &Shape| matches!(shape, Shape::Mesh(_));
         if !is_mesh(&visible.shape) && !is_mesh(&body.placement.shape) {
-            let reason =
-                "picks a part of a mesh file; for this shape use `min` and `max`, or `indices`";
+            let reason = "picks a part of a mesh file; for this shape use `min` and `max`, or `indices`";
             self.forbid(key, &["group", "material", "color"], reason)?;
         }
         if selector.color.is_none() {
-            self.forbid(
-                key,
-                &["tolerance"],
-                "goes with `color`; add that or remove this",
-            )?;
+            self.forbid(key, &["tolerance"], "goes with `color`; add that or remove this")?;
         }
         if let (Some(indices), Shape::Points(points)) = (&selector.indices, &body.placement.shape) {
             self.check_indices(&format!("{key}.indices"), indices, points.len())?;
@@ -217,21 +146,13 @@ impl Scene {
             return Ok(());
         };
         let key = format!("{key}.region");
-        if body
-            .region_index(name)
-            .is_some_and(|index| index >= regions.len())
-        {
+        if body.region_index(name).is_some_and(|index| index >= regions.len()) {
             return Err(self.error(&key, "a region can only name one that is listed before it"));
         }
         self.check_region_name(&key, regions, name)
     }
 
-    pub(super) fn check_region_name(
-        &self,
-        key: &str,
-        regions: &[Region],
-        name: &str,
-    ) -> Result<()> {
+    pub(super) fn check_region_name(&self, key: &str, regions: &[Region], name: &str) -> Result<()> {
         let names = regions.iter().map(|region| region.name.as_str());
         match names.clone().any(|other| other == name) {
             true => Ok(()),

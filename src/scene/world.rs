@@ -111,11 +111,7 @@ pub struct Gusts {
 
 impl Default for Gusts {
     fn default() -> Self {
-        Self {
-            strength: 0.3,
-            period: 2.0,
-            seed: 0,
-        }
+        Self { strength: 0.3, period: 2.0, seed: 0 }
     }
 }
 
@@ -152,13 +148,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self {
-            position: None,
-            target: None,
-            fov: 35.0,
-            follow: None,
-            height: None,
-        }
+        Self { position: None, target: None, fov: 35.0, follow: None, height: None }
     }
 }
 

@@ -49,7 +49,8 @@ impl Director {
             let live = Live::read(scene, index, &|target| settings.at(target, 0.0));
             let stiffness = Stiffness::of(scene, body, &live);
             let warned = softness_warning(scene, index, &stiffness, model.substeps).is_some();
-            let springs = tuning::soften(body, &stiffness, (scene.world.frame_rate * f64::from(model.substeps)).recip());
+            let springs =
+                tuning::soften(body, &stiffness, (scene.world.frame_rate * f64::from(model.substeps)).recip());
             Tuned { live, stiffness, springs, ends: None, warned }
         });
         Self {
@@ -95,7 +96,11 @@ impl Director {
         let mut springs = tuning::soften(body, &tuned.stiffness, pace.h);
         let mut growth = vec![0.0; self.model.scene.bodies[index].springs.len()];
         for (i, growth) in growth.iter_mut().enumerate() {
-            let length = |time| self.settings.given_or_tracked(Target::SpringLength(index, i), time).map_or(springs[i].rest, |l| l.x as f32);
+            let length = |time| {
+                self.settings
+                    .given_or_tracked(Target::SpringLength(index, i), time)
+                    .map_or(springs[i].rest, |l| l.x as f32)
+            };
             let (from, to) = (if tuned.ends.is_some() { tuned.springs[i].rest } else { length(0.0) }, length(end));
             (springs[i].rest, *growth) = (from, (to - from) / pace.duration as f32);
         }
@@ -109,7 +114,8 @@ impl Director {
         let (scene, time) = (&model.scene, self.time());
         let duration = scene.world.frame_rate.recip();
         let before = self.retune(time + duration);
-        let substeps = substeps_for(&scene.world, self.tuned.iter().map(|t| t.stiffness.substeps(duration)).fold(1.0, f64::max));
+        let substeps =
+            substeps_for(&scene.world, self.tuned.iter().map(|t| t.stiffness.substeps(duration)).fold(1.0, f64::max));
         let h = duration / f64::from(substeps);
         let slow_every = self.tuned.iter().map(|tuned| tuning::slow_every(&tuned.stiffness, h)).min().unwrap_or(1);
         let air_density = self.settings.at(Target::AirDensity, time + duration / 2.0).x;
@@ -125,7 +131,10 @@ impl Director {
             tuning::tune(&mut bodies[index], spec, body, &[before[index], tuned.live], &tuned.stiffness, pace);
             bodies[index].kick = std::mem::take(&mut self.kicks[index]);
             bodies[index].flags |= if spec.follow_cursor && self.hand.cursor.is_some() { shared::FOLLOWS } else { 0 };
-            if changed && !tuned.warned && let Some(warning) = softness_warning(scene, index, &tuned.stiffness, substeps) {
+            if changed
+                && !tuned.warned
+                && let Some(warning) = softness_warning(scene, index, &tuned.stiffness, substeps)
+            {
                 self.warnings.push(warning);
                 tuned.warned = true;
             }
@@ -135,10 +144,13 @@ impl Director {
         // One more frame after a collider stops brings its points to rest.
         self.restless = if collider_speed > 0.0 { 2 } else { self.restless };
         let (contact, placing) = (&packed.contact, self.restless > 0);
-        let ramp = |value: &dyn Fn(f64) -> DVec3| (value(time).as_vec3(), ((value(time + duration) - value(time)) / duration).as_vec3());
+        let ramp = |value: &dyn Fn(f64) -> DVec3| {
+            (value(time).as_vec3(), ((value(time + duration) - value(time)) / duration).as_vec3())
+        };
         let (gravity, gravity_rate) = ramp(&|time| self.settings.at(Target::Gravity, time));
         let (wind, wind_rate) = ramp(&|time| self.settings.wind(time));
-        let decay = self.settings.at(Target::VelocityDecay, time + duration / 2.0).x + if self.frame < 0 { SETTLING_DECAY } else { 0.0 };
+        let decay = self.settings.at(Target::VelocityDecay, time + duration / 2.0).x
+            + if self.frame < 0 { SETTLING_DECAY } else { 0.0 };
         let frame = shared::Frame {
             gravity,
             gravity_rate,
@@ -162,7 +174,8 @@ impl Director {
         self.gas_turn = (self.gas_turn + substeps) % 3;
         self.substeps = substeps;
         self.frame += 1;
-        let patches = self.tuned.iter().filter_map(|tuned| tuned.ends.clone()).chain(self.hand.patches(&model, packed)).collect();
+        let patches =
+            self.tuned.iter().filter_map(|tuned| tuned.ends.clone()).chain(self.hand.patches(&model, packed)).collect();
         Input { frame, substeps, bodies, movers, patches }
     }
 }

@@ -17,7 +17,8 @@ fn lattice_energy(lattice: &Lattice, stiffness: &Stiffness, x: &[DVec3]) -> f64 
     let springs: Vec<([usize; 2], f64, f64)> = cell_springs()
         .map(|[a, b]| {
             let spans = DVec3::new(((a ^ b) & 1) as f64, ((a ^ b) >> 1 & 1) as f64, ((a ^ b) >> 2) as f64);
-            let k = if (a ^ b).is_power_of_two() { stiffness.axis.dot(spans) } else { stiffness.diagonal.dot(1.0 - spans) };
+            let k =
+                if (a ^ b).is_power_of_two() { stiffness.axis.dot(spans) } else { stiffness.diagonal.dot(1.0 - spans) };
             ([a, b], (size * spans).length(), k)
         })
         .collect();
@@ -29,7 +30,8 @@ fn lattice_energy(lattice: &Lattice, stiffness: &Stiffness, x: &[DVec3]) -> f64 
         let edge = |bit: usize| (0..8).map(|k| if k & bit == 0 { -c[k] } else { c[k] }).sum::<DVec3>() / 4.0;
         let ratio = edge(1).dot(edge(2).cross(edge(4))) / volume;
         let squeeze = if stiffness.bulk < 0.0 { (1.0 - ratio).clamp(-0.2, 0.2) } else { 1.0 - ratio };
-        let in_volume = stiffness.bulk * squeeze * (2.0 * (1.0 - ratio) - squeeze) + stiffness.barrier * (0.5 - ratio).max(0.0).powi(2);
+        let in_volume = stiffness.bulk * squeeze * (2.0 * (1.0 - ratio) - squeeze)
+            + stiffness.barrier * (0.5 - ratio).max(0.0).powi(2);
         f64::from(cell.fill) * (in_springs + volume * in_volume) / 2.0
     });
     stored.sum()
@@ -43,7 +45,8 @@ fn shell_energy(shell: &Shell, body: &Body, stiffness: &Stiffness, x: &[DVec3]) 
         let squares = DMat2::from_cols(DVec2::new(u.dot(u), u.dot(v)), DVec2::new(u.dot(v), v.dot(v)));
         let mean = (squares.x_axis.x + squares.y_axis.y) / 2.0;
         let spread = (mean * mean - squares.determinant()).max(0.0).sqrt();
-        rest.x * rest.z / 2.0 * [mean + spread, mean - spread].map(|s| slack_square(s.max(0.0).sqrt() - 1.0)).iter().sum::<f64>()
+        rest.x * rest.z / 2.0
+            * [mean + spread, mean - spread].map(|s| slack_square(s.max(0.0).sqrt() - 1.0)).iter().sum::<f64>()
     });
     let hinges = shell.hinges.iter().map(|hinge| {
         let angle = Hinge::measure(hinge.particles.map(|i| (x[i as usize] - x[0]).as_vec3())).0;
@@ -70,7 +73,8 @@ fn sheet_energy(columns: usize, spacing: DVec2, stiffness: &Stiffness, x: &[DVec
         }
         if column + 1 < columns && row + 1 < rows {
             let [a, b, c, d] = [i, i + 1, i + columns, i + columns + 1].map(|i| x[i]);
-            sum += stiffness.diagonal.z * (slack_square(a.distance(d) - spacing.length()) + slack_square(b.distance(c) - spacing.length()));
+            sum += stiffness.diagonal.z
+                * (slack_square(a.distance(d) - spacing.length()) + slack_square(b.distance(c) - spacing.length()));
             sum += 2.0 * stiffness.bend * (a + d - b - c).length_squared() / spacing.element_product();
         }
     }
@@ -81,7 +85,9 @@ fn sheet_energy(columns: usize, spacing: DVec2, stiffness: &Stiffness, x: &[DVec
 pub fn elastic(body: &Body, tuned: &Tuned, h: f64, x: &[DVec3]) -> f64 {
     let stiffness = &tuned.stiffness;
     let in_springs = |springs: &[crate::model::Spring]| {
-        let stretch = |spring: &crate::model::Spring| x[spring.ends[0] as usize].distance(x[spring.ends[1] as usize]) - f64::from(spring.rest);
+        let stretch = |spring: &crate::model::Spring| {
+            x[spring.ends[0] as usize].distance(x[spring.ends[1] as usize]) - f64::from(spring.rest)
+        };
         springs.iter().map(|spring| f64::from(spring.stiffness) * stretch(spring).powi(2) / 2.0).sum::<f64>()
     };
     let asked = match &body.structure {
@@ -89,7 +95,8 @@ pub fn elastic(body: &Body, tuned: &Tuned, h: f64, x: &[DVec3]) -> f64 {
         Structure::Sheet { counts, spacing } => sheet_energy(counts.x as usize, spacing.as_dvec2(), stiffness, x),
         Structure::Shell(shell) => shell_energy(shell, body, stiffness, x),
         Structure::Springs(springs) => {
-            let bent = x.windows(3).filter(|_| body.kind == Kind::Rope).map(|p| (p[0] - 2.0 * p[1] + p[2]).length_squared());
+            let bent =
+                x.windows(3).filter(|_| body.kind == Kind::Rope).map(|p| (p[0] - 2.0 * p[1] + p[2]).length_squared());
             stiffness.axis.x * in_springs(springs) + stiffness.bend * bent.sum::<f64>() / 2.0
         }
         Structure::Written(_) => return in_springs(&tuned.springs),

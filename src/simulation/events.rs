@@ -29,7 +29,9 @@ pub enum EventKind {
 pub fn between(model: &Model, before: &[u32], after: &[u32], row_words: usize, time: f64) -> Vec<Event> {
     let name = |index: usize| match index.checked_sub(model.surfaces.len()) {
         None => model.surfaces[index].name.clone(),
-        Some(collider) => model.colliders.iter().chain(&model.walls).nth(collider).map(|c| c.name.clone()).unwrap_or_default(),
+        Some(collider) => {
+            model.colliders.iter().chain(&model.walls).nth(collider).map(|c| c.name.clone()).unwrap_or_default()
+        }
     };
     let rate = model.scene.world.frame_rate;
     let earlier = ((time * rate).round() - 1.0) / rate;

@@ -26,7 +26,13 @@ pub struct Flight {
 }
 
 impl Simulation {
-    pub(super) fn record_substeps(&mut self, encoder: &mut wgpu::CommandEncoder, input: &Input, substeps: Range<u32>, resumed: Option<u32>) {
+    pub(super) fn record_substeps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        input: &Input,
+        substeps: Range<u32>,
+        resumed: Option<u32>,
+    ) {
         let plan = self.solver.plan(input, substeps, resumed);
         self.solver.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), &plan);
     }
@@ -38,7 +44,9 @@ impl Simulation {
         report.request(encoder, &[(&self.solver.buffers.counters, 0..bytes)]);
         let watched = self.watcher.is_some() && !self.flights.iter().any(|flight| flight.watched);
         if let Some(watcher) = self.watcher.as_ref().filter(|_| watched) {
-            self.solver.skinning.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), false);
+            self.solver
+                .skinning
+                .record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), false);
             watcher.request(encoder, &Reading::parts(&self.model, &self.solver));
         }
         self.flights.push_back(Flight { input, time, report, watched, submission: None });
@@ -89,13 +97,15 @@ impl Simulation {
         };
         while let Some(flight) = self.flights.pop_front_if(|flight| is_back(flight, &self.watcher)) {
             let report = flight.report.take(&self.gpu)?;
-            let watched = self.watcher.as_ref().filter(|_| flight.watched).map(|watcher| watcher.take(&self.gpu)).transpose()?;
+            let watched =
+                self.watcher.as_ref().filter(|_| flight.watched).map(|watcher| watcher.take(&self.gpu)).transpose()?;
             if report[shared::HALTED as usize] != 0 {
                 return self.replay(flight, &report);
             }
             self.hear(&report, flight.time);
             if let Some(words) = watched {
-                self.latest = Some(Reading::new(&self.model, &words).snapshot(&self.director, flight.time, self.watched_detail));
+                self.latest =
+                    Some(Reading::new(&self.model, &words).snapshot(&self.director, flight.time, self.watched_detail));
                 self.latest_words = words;
             }
             self.spare_reports.push(flight.report);
@@ -116,7 +126,9 @@ impl Simulation {
         let unsure = submission_index.is_none();
         self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
         if unsure && self.flights.front().is_some_and(|flight| !flight.report.has_arrived()) {
-            return Err(crate::Error::Input("a recorded frame was never submitted; submit its encoder before waiting for it".into()));
+            return Err(crate::Error::Input(
+                "a recorded frame was never submitted; submit its encoder before waiting for it".into(),
+            ));
         }
         self.poll()
     }
@@ -131,10 +143,13 @@ impl Simulation {
             self.events.extend(events::between(&self.model, &self.touching, touching, at.row_words as usize, time));
             self.touching.copy_from_slice(touching);
         }
-        for (body, _) in self.model.bodies.iter().zip(&report[at.broken as usize..]).filter(|(_, broken)| **broken != 0) {
+        for (body, _) in self.model.bodies.iter().zip(&report[at.broken as usize..]).filter(|(_, broken)| **broken != 0)
+        {
             if !self.frozen.contains(&body.name) {
                 let remedy = "check the scene for extreme speeds, forces or sizes";
-                self.director.warnings.push(format!("\"{}\" went non-finite at {time:.3} s and is frozen; {remedy}", body.name));
+                self.director
+                    .warnings
+                    .push(format!("\"{}\" went non-finite at {time:.3} s and is frozen; {remedy}", body.name));
                 self.frozen.push(body.name.clone());
             }
         }
@@ -154,7 +169,10 @@ impl Simulation {
     }
 
     pub(super) fn state_download(&self) -> Download {
-        Download::new(&self.gpu, Reading::parts(&self.model, &self.solver).iter().map(|(_, range)| range.end - range.start).sum())
+        Download::new(
+            &self.gpu,
+            Reading::parts(&self.model, &self.solver).iter().map(|(_, range)| range.end - range.start).sum(),
+        )
     }
 
     /// Keeps [`latest`](Self::latest) fresh with this much detail, or stops doing so.

@@ -49,10 +49,13 @@ impl Hand {
         let reach = if has_material { (GRIP * held.extent.max_element()).max(1.1 * held.spacing) } else { 0.0 };
         near.retain(|(particle, _)| rest(*particle).distance(middle) <= reach);
         near.truncate(MOST_GRIPPED);
-        let mass: f64 = near.iter().map(|(particle, _)| f64::from(held.masses[(particle - held.particles.start) as usize])).sum();
+        let mass: f64 =
+            near.iter().map(|(particle, _)| f64::from(held.masses[(particle - held.particles.start) as usize])).sum();
         self.pull = (STRENGTH * held.mass / mass) as f32;
         self.pinned = false;
-        if let Some(index) = self.pins.iter().position(|(pin, _)| pin.iter().any(|(particle, _)| *particle == near[0].0)) {
+        if let Some(index) =
+            self.pins.iter().position(|(pin, _)| pin.iter().any(|(particle, _)| *particle == near[0].0))
+        {
             near = self.pins.remove(index).0;
             self.pinned = true;
         }
@@ -80,8 +83,12 @@ impl Hand {
         }
         let make = || {
             let hand = first_holder(model) + model.holders.len() as u32;
-            let anchor = |place: DVec3, mover| Anchor { place: place.as_vec3(), reach: self.pull, mover, kind: shared::GRAB };
-            let pinned = self.pins.iter().flat_map(|(pin, at)| pin.iter().map(move |&(i, offset)| (i, anchor(*at + offset, hand + 1))));
+            let anchor =
+                |place: DVec3, mover| Anchor { place: place.as_vec3(), reach: self.pull, mover, kind: shared::GRAB };
+            let pinned = self
+                .pins
+                .iter()
+                .flat_map(|(pin, at)| pin.iter().map(move |&(i, offset)| (i, anchor(*at + offset, hand + 1))));
             let gripped = self.grip.iter().map(|&(i, offset)| (i, anchor(offset, hand)));
             // The scene's own pins stay as they are.
             let free = |(i, _): &(u32, Anchor)| packed.info[*i as usize] & shared::PINNED == 0;

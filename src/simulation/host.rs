@@ -65,9 +65,7 @@ impl Simulation {
     /// The bodies' meshes in the scene's order, then the skins'. They never change, so ask once.
     pub fn meshes(&self) -> Vec<Mesh> {
         let surfaces = self.model.surfaces.iter();
-        surfaces
-            .map(|surface| Mesh::of(&self.model, surface))
-            .collect()
+        surfaces.map(|surface| Mesh::of(&self.model, surface)).collect()
     }
 
     /// As [`cast_ray`](Self::cast_ray), but against the state of [`latest`](Self::latest), so it
@@ -95,15 +93,8 @@ impl Simulation {
         let scene = &self.model.scene;
         let target = |key| scene.target(&format!("{}.{key}", toml_edit::Key::new(name)));
         let (z, y, x) = rotation.normalize().to_euler(EulerRot::ZYX);
-        let radians = if scene.world.is_flat() {
-            DVec3::Z * z
-        } else {
-            DVec3::new(x, y, z)
-        };
-        let values = [
-            (target("position")?, position),
-            (target("rotation")?, radians.map(f64::to_degrees)),
-        ];
+        let radians = if scene.world.is_flat() { DVec3::Z * z } else { DVec3::new(x, y, z) };
+        let values = [(target("position")?, position), (target("rotation")?, radians.map(f64::to_degrees))];
         for (target, value) in values {
             scene.check_value(target, value)?;
         }

@@ -65,7 +65,10 @@ pub struct Simulation {
 
 impl std::fmt::Debug for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Simulation").field("scene", &self.model.scene).field("time", &self.time()).finish_non_exhaustive()
+        f.debug_struct("Simulation")
+            .field("scene", &self.model.scene)
+            .field("time", &self.time())
+            .finish_non_exhaustive()
     }
 }
 
@@ -78,7 +81,9 @@ impl Simulation {
     /// Starts a scene on your own device, which needs no more than WebGPU's default limits.
     pub fn with_device(scene: &Scene, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         if device.limits().max_storage_buffers_per_shader_stage < 8 {
-            return Err(Error::Device("the solver needs 8 storage buffers in a stage; ask for `wgpu::Limits::default()`".into()));
+            return Err(Error::Device(
+                "the solver needs 8 storage buffers in a stage; ask for `wgpu::Limits::default()`".into(),
+            ));
         }
         Self::start(scene, || Ok(Gpu::borrowed(device, queue)))
     }
@@ -190,7 +195,9 @@ impl Simulation {
     /// The first body along a ray. It waits for the GPU.
     pub fn cast_ray(&mut self, origin: DVec3, direction: DVec3) -> Result<Option<Hit>> {
         let words = self.read_words()?;
-        Ok(direction.try_normalize().and_then(|direction| Reading::new(&self.model, &words).cast_ray(origin, direction)))
+        Ok(direction
+            .try_normalize()
+            .and_then(|direction| Reading::new(&self.model, &words).cast_ray(origin, direction)))
     }
 
     /// Takes hold of a body where a ray hit it. It waits for the GPU.
@@ -200,7 +207,12 @@ impl Simulation {
         }
         let words = self.read_words()?;
         self.director.hand.release();
-        self.director.hand.grab(&self.model, hit.body, &Reading::new(&self.model, &words).positions(hit.body), hit.point);
+        self.director.hand.grab(
+            &self.model,
+            hit.body,
+            &Reading::new(&self.model, &words).positions(hit.body),
+            hit.point,
+        );
         Ok(())
     }
 
@@ -285,7 +297,8 @@ impl Simulation {
     /// Gives a whole body an impulse, N·s, at the start of the next frame.
     pub fn push(&mut self, body: &str, impulse: DVec3) -> Result<()> {
         let names = self.model.bodies.iter().map(|body| body.name.as_str());
-        let unknown = || Error::Input(format!("there is no body \"{body}\"; {}", crate::scene::suggest::hint(body, names)));
+        let unknown =
+            || Error::Input(format!("there is no body \"{body}\"; {}", crate::scene::suggest::hint(body, names)));
         let index = self.model.scene.body_index(body).ok_or_else(unknown)?;
         let change = impulse * self.director.tuned[index].stiffness.lightness / self.model.bodies[index].mass;
         if !change.as_vec3().is_finite() {

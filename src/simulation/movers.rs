@@ -31,7 +31,14 @@ fn describe(model: &Model, index: usize, collider: &Collider) -> Mover {
     let wall = Mover { shape, size, steps, member: u32::MAX, touches: u32::MAX, friction: 0.5, ..Default::default() };
     let Some(spec) = model.scene.colliders.get(index) else { return wall };
     let (member, touches) = model.scene.contact_bits(&spec.contact);
-    Mover { member, touches, friction: spec.contact.friction as f32, senses: spec.sensor.into(), standoff: collider.hull.standoff, ..wall }
+    Mover {
+        member,
+        touches,
+        friction: spec.contact.friction as f32,
+        senses: spec.sensor.into(),
+        standoff: collider.hull.standoff,
+        ..wall
+    }
 }
 
 /// The pose of every mover, with the hand that grabs and the world last.
@@ -40,9 +47,10 @@ fn poses(model: &Model, settings: &Settings, time: f64, hand: DVec3) -> Vec<DAff
     let pose = |collider| collider_pose(&model.scene, collider, &value);
     let colliders = model.colliders.iter().enumerate().map(|(index, collider)| pose(index) * collider.offset);
     let holders = model.holders.iter().map(|&holder| match holder {
-        Holder::Pin { body, pin, center } => {
-            DAffine3::from_rotation_translation(orientation(value(Target::PinRotation(body, pin))), center + value(Target::PinPosition(body, pin)))
-        }
+        Holder::Pin { body, pin, center } => DAffine3::from_rotation_translation(
+            orientation(value(Target::PinRotation(body, pin))),
+            center + value(Target::PinPosition(body, pin)),
+        ),
         Holder::Collider { collider, .. } => pose(collider),
         Holder::Point { center, .. } => DAffine3::from_translation(center),
     });
@@ -54,14 +62,24 @@ impl Movers {
     pub fn new(model: &Model, settings: &Settings) -> Self {
         let colliders = || model.colliders.iter().chain(&model.walls);
         let poses = poses(model, settings, 0.0, DVec3::ZERO);
-        let mut fixed: Vec<Mover> = colliders().enumerate().map(|(index, collider)| describe(model, index, collider)).collect();
+        let mut fixed: Vec<Mover> =
+            colliders().enumerate().map(|(index, collider)| describe(model, index, collider)).collect();
         fixed.resize(poses.len(), Mover::default());
-        let reach = |collider: &Collider| collider.mesh.as_ref().map_or(ENDLESS, |mesh| mesh.bounds().0.distance(mesh.bounds().1));
+        let reach = |collider: &Collider| {
+            collider.mesh.as_ref().map_or(ENDLESS, |mesh| mesh.bounds().0.distance(mesh.bounds().1))
+        };
         Self { fixed, reaches: colliders().map(reach).collect(), poses }
     }
 
     /// The movers of the frame that starts at `time`, and the speed of the fastest collider.
-    pub fn advance(&mut self, model: &Model, settings: &Settings, time: f64, duration: f64, hand: DVec3) -> (Vec<Mover>, f64) {
+    pub fn advance(
+        &mut self,
+        model: &Model,
+        settings: &Settings,
+        time: f64,
+        duration: f64,
+        hand: DVec3,
+    ) -> (Vec<Mover>, f64) {
         let ends = poses(model, settings, time + duration, hand);
         // The hand is only ever somewhere to head for.
         let held = ends.len() - 2;
@@ -77,13 +95,15 @@ impl Movers {
             let velocity = (end.translation - start.translation) / duration;
             mover.base = start.translation.as_vec3();
             mover.position = (start.translation - mover.base.as_dvec3()).as_vec3();
-            (mover.rotation, mover.velocity, mover.spin) = (from.as_quat().to_array(), velocity.as_vec3(), spin.as_vec3());
+            (mover.rotation, mover.velocity, mover.spin) =
+                (from.as_quat().to_array(), velocity.as_vec3(), spin.as_vec3());
             let release = match index.checked_sub(self.reaches.len()).and_then(|holder| model.holders.get(holder)) {
                 Some(Holder::Collider { release, .. } | Holder::Point { release, .. }) => *release,
                 _ => f64::INFINITY,
             };
             mover.release = (release - time).min(1e30) as f32;
-            fastest = fastest.max(self.reaches.get(index).map_or(0.0, |reach| velocity.length() + spin.length() * reach));
+            fastest =
+                fastest.max(self.reaches.get(index).map_or(0.0, |reach| velocity.length() + spin.length() * reach));
         }
         self.poses = ends;
         (movers, fastest)

@@ -19,14 +19,31 @@ impl Simulation {
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
         for dispatches in self.solver.plan(&input, 0..input.substeps, None).chunks(1024) {
             let count = 2 * dispatches.len() as u32;
-            let query_set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
+            let query_set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count,
+            });
             for (index, dispatch) in (0..).zip(dispatches) {
                 let (beginning_of_pass_write_index, end_of_pass_write_index) = (Some(2 * index), Some(2 * index + 1));
-                let timestamp_writes = Some(wgpu::ComputePassTimestampWrites { query_set: &query_set, beginning_of_pass_write_index, end_of_pass_write_index });
-                self.solver.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }), &[*dispatch]);
+                let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+                    query_set: &query_set,
+                    beginning_of_pass_write_index,
+                    end_of_pass_write_index,
+                });
+                self.solver.dispatch(
+                    &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }),
+                    &[*dispatch],
+                );
             }
-            let (size, usage) = (8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
-            let stamps = gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+            let (size, usage) =
+                (8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
+            let stamps = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            });
             encoder.resolve_query_set(&query_set, 0..count, &stamps, 0);
             gpu.queue.submit([std::mem::replace(&mut encoder, gpu.encoder()).finish()]);
             for (dispatch, bytes) in dispatches.iter().zip(gpu.read_buffer(&stamps, 0..size)?.chunks(16)) {
@@ -66,7 +83,12 @@ impl Simulation {
 
     /// Without the searches for contact pairs, which come a few times a frame.
     pub(crate) fn dispatches_per_substep(&self) -> usize {
-        let frame = shared::Frame { moving_points: self.solver.packed.contact.riding_points, pair_threads: 1, search_every: 2, ..Default::default() };
+        let frame = shared::Frame {
+            moving_points: self.solver.packed.contact.riding_points,
+            pair_threads: 1,
+            search_every: 2,
+            ..Default::default()
+        };
         self.solver.plan(&Input { frame, substeps: 2, ..Default::default() }, 1..2, None).len()
     }
 }

@@ -31,7 +31,8 @@ fn body_of(target: Target) -> Option<usize> {
 /// Smooth noise from -1 to 1 along each axis, with a new value at every whole `phase`.
 fn noise(seed: u32, phase: f64) -> DVec3 {
     let at = |step: f64| {
-        let mut random = fastrand::Rng::with_seed((u64::from(seed) << 32 ^ step as i64 as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let mut random =
+            fastrand::Rng::with_seed((u64::from(seed) << 32 ^ step as i64 as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0
     };
     let t = phase - phase.floor();
@@ -40,7 +41,8 @@ fn noise(seed: u32, phase: f64) -> DVec3 {
 
 impl Settings {
     pub fn new(model: Arc<Model>) -> Self {
-        let tracks: FxHashMap<Target, usize> = model.scene.tracks.iter().enumerate().map(|(i, track)| (track.target, i)).collect();
+        let tracks: FxHashMap<Target, usize> =
+            model.scene.tracks.iter().enumerate().map(|(i, track)| (track.target, i)).collect();
         let mut varies = vec![false; model.bodies.len()];
         tracks.keys().filter_map(|&target| body_of(target)).for_each(|body| varies[body] = true);
         Self { model, tracks, given: FxHashMap::default(), varies }

@@ -42,7 +42,8 @@ fn a_tiny_contact_buffer_grows_and_gives_the_same_bits() {
 #[test]
 fn dispatches_do_not_grow_with_the_number_of_bodies() {
     let ball = |i: usize| format!("[[body]]\nshape = {{ sphere = 0.1 }}\nresolution = 2\nposition = [{i}, 1, 0]\n");
-    let scene = |bodies: usize| format!("[[collider]]\nshape = \"plane\"\n{}", (0..bodies).map(ball).collect::<String>());
+    let scene =
+        |bodies: usize| format!("[[collider]]\nshape = \"plane\"\n{}", (0..bodies).map(ball).collect::<String>());
     assert_eq!([2, 12].map(|bodies| start(&scene(bodies), None).dispatches_per_substep()), [5, 5]);
     assert_eq!(start(&(scene(1) + "self_contact = false"), None).dispatches_per_substep(), 4);
     assert_eq!(start("[[body]]\nshape = { box = [1, 1, 1] }\nself_contact = false", None).dispatches_per_substep(), 2);
@@ -50,7 +51,10 @@ fn dispatches_do_not_grow_with_the_number_of_bodies() {
 
 #[test]
 fn a_lattice_particle_takes_at_most_250_bytes() {
-    let simulation = start("[[collider]]\nshape = \"plane\"\n[[body]]\nshape = { box = [1, 1, 1] }\nresolution = 31\nself_contact = false", None);
+    let simulation = start(
+        "[[collider]]\nshape = \"plane\"\n[[body]]\nshape = { box = [1, 1, 1] }\nresolution = 31\nself_contact = false",
+        None,
+    );
     let each = simulation.memory_bytes() / u64::from(simulation.model.particle_count());
     assert!(each <= 250, "{each} bytes");
 }

@@ -35,7 +35,8 @@ impl Buffers {
     pub fn new(gpu: &Gpu, model: &Model, packed: &Packed, topology: &[u32], pairs: u32) -> Result<Self> {
         let (make, at, world) = (Allocator { gpu }, &packed.at, &model.scene.world);
         let particles = 32 * (u64::from(at.particle_count) + packed.contact.points.len() as u64);
-        let largest = [particles, 4 * topology.len() as u64, 12 * packed.slots, 16 * packed.scratch, 4 * packed.counters];
+        let largest =
+            [particles, 4 * topology.len() as u64, 12 * packed.slots, 16 * packed.scratch, 4 * packed.counters];
         let remedy = "lower `resolution`, turn off `self_contact`, or use a collider mesh with fewer triangles";
         make.check(&format!("{} particles", at.particle_count), largest.into_iter().max().unwrap_or(0), remedy)?;
 
@@ -81,7 +82,8 @@ impl Buffers {
             }
         }
         let points = &packed.contact.points[..at.colliding_points as usize];
-        let memory: Vec<[[f32; 4]; 2]> = points.iter().map(|point| [[0.0; 4], point.position.extend(0.0).into()]).collect();
+        let memory: Vec<[[f32; 4]; 2]> =
+            points.iter().map(|point| [[0.0; 4], point.position.extend(0.0).into()]).collect();
         let write = |buffer, offset: u64, bytes: &[u8]| gpu.queue.write_buffer(buffer, offset, bytes);
         write(&self.particles, 0, bytemuck::cast_slice(&starting_particles(model, packed)));
         write(&self.topology, 4 * u64::from(at.info), bytemuck::cast_slice(&packed.info));
@@ -97,13 +99,22 @@ impl Buffers {
         ((self.candidates.size() / CANDIDATE_BYTES) as u32, (self.pairs.size() / PAIR_BYTES) as u32)
     }
 
-    pub fn grow(&mut self, make: &Allocator, encoder: &mut wgpu::CommandEncoder, candidates: u32, pairs: u32) -> Result<()> {
-        for (buffer, wanted, record) in [(&mut self.candidates, candidates, CANDIDATE_BYTES), (&mut self.pairs, pairs, PAIR_BYTES)] {
+    pub fn grow(
+        &mut self,
+        make: &Allocator,
+        encoder: &mut wgpu::CommandEncoder,
+        candidates: u32,
+        pairs: u32,
+    ) -> Result<()> {
+        for (buffer, wanted, record) in
+            [(&mut self.candidates, candidates, CANDIDATE_BYTES), (&mut self.pairs, pairs, PAIR_BYTES)]
+        {
             let needed = u64::from(wanted) * record;
             if needed > buffer.size() {
                 let remedy = "lower `resolution` or `thickness`, raise `world.frame_rate`, or turn off `self_contact`";
                 make.check(&format!("{wanted} contacts"), needed, remedy)?;
-                let larger = make.zeros("contacts", (needed * 3 / 2).min(make.gpu.largest_binding()) / record * record, 0);
+                let larger =
+                    make.zeros("contacts", (needed * 3 / 2).min(make.gpu.largest_binding()) / record * record, 0);
                 encoder.copy_buffer_to_buffer(buffer, 0, &larger, 0, buffer.size());
                 *buffer = larger;
             }

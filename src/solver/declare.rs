@@ -42,19 +42,23 @@ fn spell((scalar, count): (&str, usize)) -> String {
 
 impl Declared {
     pub fn wgsl(&self) -> String {
-        let fields: Vec<String> = self.fields.iter().map(|(name, shape, _)| format!("    {name}: {},\n", spell(*shape))).collect();
+        let fields: Vec<String> =
+            self.fields.iter().map(|(name, shape, _)| format!("    {name}: {},\n", spell(*shape))).collect();
         format!("struct {} {{\n{}}}\n", self.name, fields.concat())
     }
 
     /// For a struct `Name` that is kept among plain words: `NAME_WORDS`, and `load_name(word)`.
     pub fn loader(&self) -> String {
         let field = |&(_, (scalar, count), offset): &(&str, (&str, usize), usize)| {
-            let words: Vec<String> = (0..count).map(|k| format!("bitcast<{scalar}>(topology[word + {}u])", offset / 4 + k)).collect();
+            let words: Vec<String> =
+                (0..count).map(|k| format!("bitcast<{scalar}>(topology[word + {}u])", offset / 4 + k)).collect();
             format!("{}({})", spell((scalar, count)), words.join(", "))
         };
         let (name, fields) = (self.name, self.fields.iter().map(field).collect::<Vec<_>>().join(", "));
         let (upper, lower, words) = (name.to_uppercase(), name.to_lowercase(), self.bytes / 4);
-        format!("const {upper}_WORDS = {words}u;\nfn load_{lower}(word: u32) -> {name} {{ return {name}({fields}); }}\n")
+        format!(
+            "const {upper}_WORDS = {words}u;\nfn load_{lower}(word: u32) -> {name} {{ return {name}({fields}); }}\n"
+        )
     }
 }
 

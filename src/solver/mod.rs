@@ -61,8 +61,27 @@ struct Groups {
 
 impl Groups {
     fn new(program: &Program, b: &Buffers) -> Self {
-        let bind = |own| program.bind(&[&b.layout, &b.frame, &b.ticks, &b.particles, &b.topology, &b.bodies, &b.movers, &b.scratch, &b.counters, &b.pairs, own]);
-        Self { stepping: bind(&b.forces), searching: bind(&b.candidates), particle_marks: bind(&b.particle_marks), contact_marks: bind(&b.contact_marks) }
+        let bind = |own| {
+            program.bind(&[
+                &b.layout,
+                &b.frame,
+                &b.ticks,
+                &b.particles,
+                &b.topology,
+                &b.bodies,
+                &b.movers,
+                &b.scratch,
+                &b.counters,
+                &b.pairs,
+                own,
+            ])
+        };
+        Self {
+            stepping: bind(&b.forces),
+            searching: bind(&b.candidates),
+            particle_marks: bind(&b.particle_marks),
+            contact_marks: bind(&b.contact_marks),
+        }
     }
 }
 
@@ -109,7 +128,8 @@ impl Solver {
         input.frame.search_span = input.frame.search_every as f32 * input.frame.h;
         (input.frame.candidate_room, input.frame.pair_room) = self.buffers.room();
         input.frame.candidate_threads = threads(self.workload[0].max(input.frame.candidate_room / 64));
-        input.frame.pair_threads = threads((self.workload[1] + self.packed.at.link_count).max(input.frame.pair_room / 256));
+        input.frame.pair_threads =
+            threads((self.workload[1] + self.packed.at.link_count).max(input.frame.pair_room / 256));
         let mut write = |buffer: &wgpu::Buffer, offset: u32, bytes: &[u8]| {
             if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
                 self.belt.write_buffer(encoder, buffer, 4 * u64::from(offset), size).copy_from_slice(bytes);
@@ -133,7 +153,8 @@ impl Solver {
 
     pub fn dispatch(&mut self, compute: &mut wgpu::ComputePass, dispatches: &[Dispatch]) {
         for dispatch in dispatches {
-            let group = if SEARCH_PASSES.contains(&dispatch.pass) { &self.groups.searching } else { &self.groups.stepping };
+            let group =
+                if SEARCH_PASSES.contains(&dispatch.pass) { &self.groups.searching } else { &self.groups.stepping };
             compute.set_bind_group(0, group, &[dispatch.tick * TICK_STRIDE]);
             self.program.dispatch(compute, dispatch.pass, dispatch.groups);
         }

@@ -30,7 +30,8 @@ pub struct Packed {
 /// The ends of hand-written springs, for a table at `start`. `growth` is each rest length's, m/s.
 pub fn written_ends(start: u32, body: &Body, springs: &[Spring], growth: &[f32]) -> Vec<u32> {
     let ends = springs.iter().enumerate().flat_map(|(i, spring)| {
-        let [rest, k, c, growth] = [spring.rest, spring.stiffness, spring.damping, growth.get(i).copied().unwrap_or(0.0)].map(f32::to_bits);
+        let [rest, k, c, growth] =
+            [spring.rest, spring.stiffness, spring.damping, growth.get(i).copied().unwrap_or(0.0)].map(f32::to_bits);
         [0, 1].map(|end| (spring.ends[end], [body.particles.start + spring.ends[1 - end], rest, k, c, growth]))
     });
     lists(start, body.rest.len(), ends)
@@ -66,7 +67,8 @@ fn pack_shell(words: &mut Words, body: &Body, shell: &Shell, packed: &mut shared
 
 fn pack_body(words: &mut Words, slots: &mut Room, body: &Body) -> shared::Body {
     let (first, count) = (body.particles.start, body.rest.len());
-    let mut packed = shared::Body { first, count: count as u32, origin_grain: body.grain, structure: SPRINGS, ..Default::default() };
+    let mut packed =
+        shared::Body { first, count: count as u32, origin_grain: body.grain, structure: SPRINGS, ..Default::default() };
     packed.flags = if body.cavity.is_some() { ENCLOSES } else { 0 } | if body.kind == Kind::Rope { ROPE } else { 0 };
     packed.slots = slots.take(count * if let Structure::Lattice(_) = body.structure { 8 } else { 3 });
     packed.elements = words.end();
@@ -78,13 +80,17 @@ fn pack_body(words: &mut Words, slots: &mut Room, body: &Body) -> shared::Body {
                 words.push(&[cell.fill.to_bits(), cell.open]);
             }
         }
-        Structure::Sheet { counts, spacing } => (packed.structure, packed.columns, packed.cell) = (SHEET, counts.x, spacing.extend(0.0)),
+        Structure::Sheet { counts, spacing } => {
+            (packed.structure, packed.columns, packed.cell) = (SHEET, counts.x, spacing.extend(0.0))
+        }
         Structure::Shell(shell) => {
             packed.structure = SHELL;
             pack_shell(words, body, shell, &mut packed);
         }
         Structure::Springs(springs) => {
-            let end = |s: &Spring, end: usize| (s.ends[end], [first + s.ends[1 - end], s.rest.to_bits(), s.stiffness.to_bits()]);
+            let end = |s: &Spring, end: usize| {
+                (s.ends[end], [first + s.ends[1 - end], s.rest.to_bits(), s.stiffness.to_bits()])
+            };
             words.push_lists(count, springs.iter().flat_map(|spring| [end(spring, 0), end(spring, 1)]));
         }
         Structure::Written(springs) => {
@@ -97,7 +103,9 @@ fn pack_body(words: &mut Words, slots: &mut Room, body: &Body) -> shared::Body {
 
 /// Splits a body's items into workgroups.
 fn tasks(body: usize, first: u32, count: usize) -> impl Iterator<Item = [u32; 3]> {
-    (0..count as u32).step_by(LANES as usize).map(move |done| [body as u32, first + done, (count as u32 - done).min(LANES)])
+    (0..count as u32)
+        .step_by(LANES as usize)
+        .map(move |done| [body as u32, first + done, (count as u32 - done).min(LANES)])
 }
 
 /// The index of the first mover that is not a collider.
@@ -107,14 +115,20 @@ pub fn first_holder(model: &Model) -> u32 {
 
 pub fn pack(model: &Model) -> (Packed, Words) {
     let (mut words, mut slots) = (Words::default(), Room::default());
-    let mut at = Layout { particle_count: model.particle_count(), collider_count: first_holder(model), ..Default::default() };
+    let mut at =
+        Layout { particle_count: model.particle_count(), collider_count: first_holder(model), ..Default::default() };
     let mut features = Features::default();
     let (mut bodies, mut force_tasks, mut particle_tasks, mut info) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, body) in model.bodies.iter().enumerate() {
-        let packed = shared::Body { first_task: particle_tasks.len() as u32, ..pack_body(&mut words, &mut slots, body) };
+        let packed =
+            shared::Body { first_task: particle_tasks.len() as u32, ..pack_body(&mut words, &mut slots, body) };
         let packed = shared::Body { flags: packed.flags | if body.clamped { CLAMPED } else { 0 }, ..packed };
         features.structures[packed.structure as usize] = true;
-        force_tasks.extend(tasks(index, 0, if packed.structure == LATTICE { body.cell_count } else { body.rest.len() }));
+        force_tasks.extend(tasks(
+            index,
+            0,
+            if packed.structure == LATTICE { body.cell_count } else { body.rest.len() },
+        ));
         particle_tasks.extend(tasks(index, packed.first, body.rest.len()));
         info.extend(body.exposed.iter().map(|&exposed| if exposed && at.collider_count > 0 { COLLIDES } else { 0 }));
         bodies.push(packed);
@@ -162,7 +176,12 @@ pub fn starting_particles(model: &Model, packed: &Packed) -> Vec<Particle> {
     let mut particles = Vec::with_capacity(model.particle_count() as usize + packed.contact.points.len());
     for body in &model.bodies {
         let states = body.start.iter().zip(&body.velocities).zip(&body.masses);
-        particles.extend(states.map(|((&position, &velocity), mass)| Particle { position, velocity, inverse_mass: mass.recip(), clearance: 0.0 }));
+        particles.extend(states.map(|((&position, &velocity), mass)| Particle {
+            position,
+            velocity,
+            inverse_mass: mass.recip(),
+            clearance: 0.0,
+        }));
     }
     particles.extend(&packed.contact.points);
     particles

@@ -37,8 +37,17 @@ fn soft_surface(model: &Model, index: usize) -> Surface {
     let (member, touches) = scene.contact_bits(contact);
     let solid = spec.has_material() && matches!(body.kind, Kind::Solid | Kind::Network) && skin.is_none();
     let self_contact = skin.map_or(spec.self_contact && spec.has_material(), |skin| skin.self_contact);
-    let flags = [(SENSOR, skin.is_some_and(|skin| skin.sensor)), (CLOSED, hull.closed), (SOLID, solid), (SELF_CONTACT, self_contact)];
-    let spacing = if body.kind == Kind::Network { body.spacing.max(hull.radius / 0.015).min(body.extent.max_element().max(body.spacing)) } else { body.spacing };
+    let flags = [
+        (SENSOR, skin.is_some_and(|skin| skin.sensor)),
+        (CLOSED, hull.closed),
+        (SOLID, solid),
+        (SELF_CONTACT, self_contact),
+    ];
+    let spacing = if body.kind == Kind::Network {
+        body.spacing.max(hull.radius / 0.015).min(body.extent.max_element().max(body.spacing))
+    } else {
+        body.spacing
+    };
     Surface {
         owner: surface.body as u32,
         flags: flags.iter().filter(|(_, on)| *on).map(|(flag, _)| flag).sum(),
@@ -78,9 +87,12 @@ fn rigid_surface(model: &Model, index: usize, hull: &Hull) -> Surface {
 fn sociable(surfaces: &[Surface], hulls: &[&Hull]) -> Vec<bool> {
     let can_meet = |i: usize, j: usize| {
         let (a, b) = (&surfaces[i], &surfaces[j]);
-        let related = if (a.flags | b.flags) & RIGID == 0 { a.owner == b.owner } else { a.flags & b.flags & RIGID != 0 };
+        let related =
+            if (a.flags | b.flags) & RIGID == 0 { a.owner == b.owner } else { a.flags & b.flags & RIGID != 0 };
         let allowed = a.member & b.touches != 0 && b.member & a.touches != 0 && !related;
-        !hulls[i].faces.is_empty() && !hulls[j].faces.is_empty() && if i == j { a.flags & SELF_CONTACT != 0 } else { allowed }
+        !hulls[i].faces.is_empty()
+            && !hulls[j].faces.is_empty()
+            && if i == j { a.flags & SELF_CONTACT != 0 } else { allowed }
     };
     (0..surfaces.len()).map(|i| (0..surfaces.len()).any(|j| can_meet(i, j))).collect()
 }
@@ -113,7 +125,8 @@ impl Points<'_> {
             return body.particles.start + particle;
         }
         let inverse_mass: f32 = binding.carriers().map(|(i, weight)| weight.abs() / body.masses[i as usize]).sum();
-        let moved: Vec3 = binding.carriers().map(|(i, weight)| (body.start[i as usize] - body.rest[i as usize]) * weight).sum();
+        let moved: Vec3 =
+            binding.carriers().map(|(i, weight)| (body.start[i as usize] - body.rest[i as usize]) * weight).sum();
         let point = self.add(pack_binding(binding, body, surface), at_rest + moved, inverse_mass);
         for (i, weight) in binding.carriers().filter(|(_, weight)| *weight != 0.0) {
             let part = weight / body.masses[i as usize] / inverse_mass;
@@ -136,21 +149,40 @@ impl Points<'_> {
             }
         };
         let (stiffness, release) = (link.stiffness.map_or(0.0, |k| k.max(1e-20)), link.release.min(1e30) as f32);
-        Link { point, other_point, body: link.body as u32, other_body, mover, rest_length: link.length, stiffness, damping: link.damping, release }
+        Link {
+            point,
+            other_point,
+            body: link.body as u32,
+            other_body,
+            mover,
+            rest_length: link.length,
+            stiffness,
+            damping: link.damping,
+            release,
+        }
     }
 }
 
-pub fn pack(model: &Model, words: &mut Words, at: &mut Layout, features: &mut Features, bodies: &mut [shared::Body], info: &mut [u32]) -> Contact {
+pub fn pack(
+    model: &Model,
+    words: &mut Words,
+    at: &mut Layout,
+    features: &mut Features,
+    bodies: &mut [shared::Body],
+    info: &mut [u32],
+) -> Contact {
     let flat = model.scene.world.is_flat();
     let colliders = || model.colliders.iter().chain(&model.walls);
-    let hulls: Vec<&Hull> = model.surfaces.iter().map(|surface| &surface.hull).chain(colliders().map(|c| &c.hull)).collect();
+    let hulls: Vec<&Hull> =
+        model.surfaces.iter().map(|surface| &surface.hull).chain(colliders().map(|c| &c.hull)).collect();
     let soft = model.surfaces.len();
     let mut surfaces: Vec<Surface> = (0..soft).map(|index| soft_surface(model, index)).collect();
     surfaces.extend(colliders().enumerate().map(|(index, collider)| rigid_surface(model, index, &collider.hull)));
     let sociable = sociable(&surfaces, &hulls);
     let has_formulas = colliders().any(|collider| collider.solid != Solid::Mesh);
 
-    let mut points = Points { model, info, particles: Vec::new(), bindings: Vec::new(), riders: vec![Vec::new(); bodies.len()] };
+    let mut points =
+        Points { model, info, particles: Vec::new(), bindings: Vec::new(), riders: vec![Vec::new(); bodies.len()] };
     let mut numbers: Vec<Vec<u32>> = vec![Vec::new(); hulls.len()];
     for index in (0..soft).filter(|&index| sociable[index] || has_formulas) {
         let bound = hulls[index].bindings.iter().zip(&hulls[index].rest);
@@ -172,7 +204,8 @@ pub fn pack(model: &Model, words: &mut Words, at: &mut Layout, features: &mut Fe
     let (mut forest, mut faces, mut rest) = (Forest::default(), Vec::<[u32; FACE_WORDS as usize]>::new(), Vec::new());
     for index in (0..hulls.len()).filter(|&index| sociable[index]) {
         let (hull, numbers) = (hulls[index], &numbers[index]);
-        let middles: Vec<Vec3> = hull.faces.iter().map(|&face| corners(&hull.rest, face).iter().sum::<Vec3>() / 3.0).collect();
+        let middles: Vec<Vec3> =
+            hull.faces.iter().map(|&face| corners(&hull.rest, face).iter().sum::<Vec3>() / 3.0).collect();
         let owns = hull.ownership(flat, index >= soft);
         surfaces[index].root = forest.nodes.len() as u32;
         for (face, leaf) in forest.plant(&middles, faces.len() as u32) {
@@ -186,7 +219,10 @@ pub fn pack(model: &Model, words: &mut Words, at: &mut Layout, features: &mut Fe
         }
         at.soft_faces = if index < soft { faces.len() as u32 } else { at.soft_faces };
     }
-    let listed: Vec<[u32; 2]> = (0..).zip(&numbers[..soft]).flat_map(|(surface, list)| list.iter().map(move |&point| [point, surface])).collect();
+    let listed: Vec<[u32; 2]> = (0..)
+        .zip(&numbers[..soft])
+        .flat_map(|(surface, list)| list.iter().map(move |&point| [point, surface]))
+        .collect();
 
     features.pairs = !faces.is_empty();
     features.links = !links.is_empty();
@@ -208,6 +244,7 @@ pub fn pack(model: &Model, words: &mut Words, at: &mut Layout, features: &mut Fe
         faces: faces.len() as u32,
         nodes: forest.nodes.len(),
         levels: forest.levels.iter().map(|nodes| nodes.len() as u32).collect(),
-        has_thin: (0..soft).any(|index| sociable[index] && surfaces[index].flags & (SOLID | SELF_CONTACT) == SELF_CONTACT),
+        has_thin: (0..soft)
+            .any(|index| sociable[index] && surfaces[index].flags & (SOLID | SELF_CONTACT) == SELF_CONTACT),
     }
 }

@@ -27,8 +27,16 @@ pub struct Dispatch {
 }
 
 /// The passes that look for contact pairs. They bind the candidates in place of the forces.
-pub const SEARCH_PASSES: [Pass; 8] =
-    ["watch_paths", "fit_leaves", "fit_branches", "find_neighbors", "find_candidates", "find_pairs", "find_buried", "close_search"];
+pub const SEARCH_PASSES: [Pass; 8] = [
+    "watch_paths",
+    "fit_leaves",
+    "fit_branches",
+    "find_neighbors",
+    "find_candidates",
+    "find_pairs",
+    "find_buried",
+    "close_search",
+];
 
 /// A list of dispatches in the making.
 pub struct Plan<'a> {

@@ -32,7 +32,8 @@ impl Program {
                 Access::Uniform | Access::Tick => Kind::Uniform,
                 _ => Kind::Storage { read_only: access == Access::Read },
             };
-            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: access == Access::Tick, min_binding_size: None };
+            let ty =
+                wgpu::BindingType::Buffer { ty, has_dynamic_offset: access == Access::Tick, min_binding_size: None };
             wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
         };
         let entries: Vec<_> = (0..).zip(accesses).map(entry).collect();
@@ -40,7 +41,8 @@ impl Program {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         Self {
             module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("solver"), source }),
-            layout: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
+            layout: device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
             pipelines: FxHashMap::default(),
             accesses,
             device,
@@ -52,17 +54,25 @@ impl Program {
             .zip(buffers.iter().zip(self.accesses))
             .map(|(binding, (buffer, &access))| {
                 let size = wgpu::BufferSize::new(if access == Access::Tick { 16 } else { 0 });
-                wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }) }
+                wgpu::BindGroupEntry {
+                    binding,
+                    resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }),
+                }
             })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.layout,
+            entries: &entries,
+        })
     }
 
     /// Runs an entry point, compiling it the first time.
     pub fn dispatch(&mut self, compute: &mut wgpu::ComputePass, pass: Pass, groups: u32) {
         let compile = || {
             let layouts = [Some(&self.layout)];
-            let descriptor = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &layouts, immediate_size: 0 };
+            let descriptor =
+                wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &layouts, immediate_size: 0 };
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(pass),
                 layout: Some(&self.device.create_pipeline_layout(&descriptor)),
@@ -87,7 +97,14 @@ impl Allocator<'_> {
     pub fn check(&self, what: &str, bytes: u64, remedy: &str) -> crate::Result<()> {
         let most = self.gpu.largest_binding();
         let mebibytes = |bytes: u64| bytes.div_ceil(1 << 20);
-        let cause = || format!("{what} need {} MiB, and {} binds at most {} MiB", mebibytes(bytes), self.gpu.info.name, mebibytes(most));
+        let cause = || {
+            format!(
+                "{what} need {} MiB, and {} binds at most {} MiB",
+                mebibytes(bytes),
+                self.gpu.info.name,
+                mebibytes(most)
+            )
+        };
         if bytes <= most { Ok(()) } else { Err(crate::Error::Input(format!("{}; {remedy}", cause()))) }
     }
 
@@ -111,6 +128,11 @@ impl Allocator<'_> {
 
     fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.gpu.device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+        self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 }

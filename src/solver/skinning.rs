@@ -8,7 +8,8 @@ use crate::Result;
 use crate::gpu::Gpu;
 use crate::model::Model;
 
-const ACCESSES: [Access; 7] = [Access::Read, Access::Read, Access::Read, Access::Read, Access::Read, Access::Write, Access::Write];
+const ACCESSES: [Access; 7] =
+    [Access::Read, Access::Read, Access::Read, Access::Read, Access::Read, Access::Write, Access::Write];
 
 pub struct Skinning {
     program: Program,
@@ -37,7 +38,11 @@ fn pack(model: &Model, drawn: usize) -> (Vec<u32>, Words) {
         // The table of where each fan starts is folded into the vertices' own records.
         let table = lists((fans.len() as u32).wrapping_sub(count as u32 + 1), count, corners);
         for (vertex, (&source, &fan)) in (surface.first_vertex as usize..).zip(draw.sources.iter().zip(&draw.fans)) {
-            fans[3 * vertex..3 * vertex + 3].copy_from_slice(&[first_source + source, table[fan as usize], table[fan as usize + 1]]);
+            fans[3 * vertex..3 * vertex + 3].copy_from_slice(&[
+                first_source + source,
+                table[fan as usize],
+                table[fan as usize + 1],
+            ]);
         }
         fans.extend(&table[count + 1..]);
         first_source += surface.mesh.positions.len() as u32;
@@ -48,7 +53,8 @@ fn pack(model: &Model, drawn: usize) -> (Vec<u32>, Words) {
 impl Skinning {
     pub fn check(gpu: &Gpu, model: &Model) -> Result<()> {
         let sum = |count: fn(&crate::model::Surface) -> usize| model.surfaces.iter().map(count).sum::<usize>() as u64;
-        let (sources, drawn, triangles) = (sum(|s| s.bindings.len()), sum(|s| s.draw.sources.len()), sum(|s| s.draw.triangles.len()));
+        let (sources, drawn, triangles) =
+            (sum(|s| s.bindings.len()), sum(|s| s.draw.sources.len()), sum(|s| s.draw.triangles.len()));
         let largest = (32 * sources.max(drawn)).max(12 * (sources.max(drawn) + triangles));
         Allocator { gpu }.check("the visible meshes", largest, "use meshes with fewer vertices, or lower `resolution`")
     }
@@ -56,15 +62,24 @@ impl Skinning {
     pub fn new(gpu: &Gpu, model: &Model, particles: &wgpu::Buffer, scratch: &wgpu::Buffer) -> Self {
         let make = Allocator { gpu };
         let bindings: Vec<shared::Binding> = (model.surfaces.iter())
-            .flat_map(|surface| surface.bindings.iter().map(|&binding| pack_binding(binding, &model.bodies[surface.body], surface.body)))
+            .flat_map(|surface| {
+                surface.bindings.iter().map(|&binding| pack_binding(binding, &model.bodies[surface.body], surface.body))
+            })
             .collect();
         let drawn: usize = model.surfaces.iter().map(|surface| surface.draw.sources.len()).sum();
         let (mut fans, shape) = pack(model, drawn);
         // With nothing to draw, the one unused vertex still reads its record.
         fans.resize(fans.len().max(3), 0);
         let skinned = make.zeros("skinned", 16 * bindings.len() as u64, 16);
-        let vertices = make.zeros("vertices", (drawn * size_of::<shared::Vertex>()) as u64, size_of::<shared::Vertex>());
-        let own = [&make.filled("bindings", &bindings), &make.filled("fans", &fans), &make.filled("shape", &shape.0), &skinned, &vertices];
+        let vertices =
+            make.zeros("vertices", (drawn * size_of::<shared::Vertex>()) as u64, size_of::<shared::Vertex>());
+        let own = [
+            &make.filled("bindings", &bindings),
+            &make.filled("fans", &fans),
+            &make.filled("shape", &shape.0),
+            &skinned,
+            &vertices,
+        ];
         let program = Program::new(gpu, source::skin(), &ACCESSES);
         let group = program.bind(&[&[particles, scratch], own.as_slice()].concat());
         Self { program, group, bytes: own.iter().map(|buffer| buffer.size()).sum(), skinned, vertices }

@@ -38,7 +38,11 @@ pub fn solver(features: Features) -> String {
     let in_topology = |name| ["Surface", "Binding", "Anchor", "Link"].contains(&name);
     [
         declarations(),
-        shared::structs().iter().filter(|declared| in_topology(declared.name)).map(|declared| declared.loader()).collect(),
+        shared::structs()
+            .iter()
+            .filter(|declared| in_topology(declared.name))
+            .map(|declared| declared.loader())
+            .collect(),
         switches.map(|(name, on)| format!("const HAS_{name} = {on};\n")).concat(),
         format!("const SLACKNESS = {SLACKNESS:?};\n"),
         shaders!("common/math", "common/buffers", "common/binding").into(),

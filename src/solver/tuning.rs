@@ -30,7 +30,14 @@ pub fn slow_every(stiffness: &Stiffness, h: f64) -> u32 {
 
 /// Fills in everything of `packed` that follows from the material. `lives` are the settings at the
 /// start and end of the frame, and `stiffness` is for the stiffer of the two.
-pub fn tune(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &[Live; 2], stiffness: &Stiffness, pace: Pace) {
+pub fn tune(
+    packed: &mut shared::Body,
+    spec: &scene::Body,
+    body: &Body,
+    lives: &[Live; 2],
+    stiffness: &Stiffness,
+    pace: Pace,
+) {
     let (h, material) = (pace.h, &lives[1].material);
     let is_cloth = matches!(body.kind, Kind::Cloth | Kind::Balloon);
     // Hand-written springs are softened one by one instead.
@@ -51,7 +58,8 @@ pub fn tune(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &
     // Springs damp in proportion to their stiffness, as far as the load allows. That quiets the
     // fastest modes; the slowest gets the rest of its ratio from the decay of non-rigid motion.
     let omega = stiffness.slowest * share.sqrt();
-    let ratio = material.damping_ratio + if body.kind == Kind::Blob { 0.08 + 0.3 * (1.0 - lives[1].firmness).powi(2) } else { 0.0 };
+    let ratio = material.damping_ratio
+        + if body.kind == Kind::Blob { 0.08 + 0.3 * (1.0 - lives[1].firmness).powi(2) } else { 0.0 };
     let most = 0.5 * h * (FULL_LOAD / load.max(1e-9) - 1.0).max(0.0);
     let wanted = if is_cloth { 2.0 * ratio / omega } else { ratio / omega };
     let damping = wanted.min(most * if is_cloth { 1.0 } else { 0.5 }).max(0.25 * h * load).min(most);
@@ -65,15 +73,18 @@ pub fn tune(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &
     // A solid that stands sways at about 0.4 of its frequency in flight, and only an eighth of a
     // sway's energy is non-rigid.
     let sway = 0.4 * omega;
-    let stands = matches!(body.kind, Kind::Solid | Kind::Network) && spec.has_material() && packed.flags & shared::CLAMPED == 0;
+    let stands =
+        matches!(body.kind, Kind::Solid | Kind::Network) && spec.has_material() && packed.flags & shared::CLAMPED == 0;
     let swaying = if stands { decay.max(8.0 * (2.0 * ratio * sway - damping * sway * sway)) } else { decay };
     (packed.free_decay, packed.standing_decay) = (decay as f32, swaying as f32);
 
     let held = h * f64::from(pace.slow_every);
     let slow_damping = (0.1 / (stiffness.slow_rate * share * held)).min(0.004);
-    packed.look_ahead = (0.5 * (held - h) + slow_damping.min(if pace.slow_every == 1 { 0.5 * h } else { f64::MAX })) as f32;
+    packed.look_ahead =
+        (0.5 * (held - h) + slow_damping.min(if pace.slow_every == 1 { 0.5 * h } else { f64::MAX })) as f32;
     if let Some(repulsion) = &spec.repulsion {
-        (packed.repulsion, packed.repulsion_distance) = ((repulsion.strength * stiffness.share(h)) as f32, repulsion.distance as f32);
+        (packed.repulsion, packed.repulsion_distance) =
+            ((repulsion.strength * stiffness.share(h)) as f32, repulsion.distance as f32);
     }
     if let Shape::Rope(rope) = &spec.placement.shape {
         packed.cell.y = 2.0 * rope.radius as f32;
@@ -88,7 +99,14 @@ pub fn tune(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &
     tune_gas(packed, spec, body, lives, stiffness, pace);
 }
 
-fn tune_gas(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &[Live; 2], stiffness: &Stiffness, pace: Pace) {
+fn tune_gas(
+    packed: &mut shared::Body,
+    spec: &scene::Body,
+    body: &Body,
+    lives: &[Live; 2],
+    stiffness: &Stiffness,
+    pace: Pace,
+) {
     let Some(cavity) = &body.cavity else { return };
     let mobility = cavity.mobility * stiffness.lightness;
     let amounts = lives.map(|live| match live.gas {
@@ -101,7 +119,8 @@ fn tune_gas(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &
     packed.gas_rate = ((amounts[1] - amounts[0]) * cavity.volume / pace.duration) as f32;
     packed.most_pressure = stiffness.most_pressure as f32;
     packed.least_pressure = if body.kind == Kind::Blob { -f32::MAX } else { 0.0 };
-    packed.buoyancy = spec.gas_density.map_or(0.0, |density| pace.air_density - density).max(-body.mass / cavity.volume) as f32;
+    packed.buoyancy =
+        spec.gas_density.map_or(0.0, |density| pace.air_density - density).max(-body.mass / cavity.volume) as f32;
     // Enough to stop the whole surface from breathing in and out, within what the substep carries.
     let swell = amounts[1].clamp(1.0, 8.0).powf(4.0 / 3.0);
     packed.gas_damping = ((gas / mobility).sqrt()).min(0.1 / (pace.h * mobility * swell)) as f32;
@@ -113,7 +132,8 @@ fn tune_gas(packed: &mut shared::Body, spec: &scene::Body, body: &Body, lives: &
         Some(Gas::Blower(blower)) => {
             packed.blower_flow = blower.flow as f32;
             // A kink never seals completely, and a fan at rest lets air back out.
-            packed.leak_area = (0.02 * cavity.outlet_area + if blower.flow > 0.0 { 0.0 } else { cavity.inlet_area }) as f32;
+            packed.leak_area =
+                (0.02 * cavity.outlet_area + if blower.flow > 0.0 { 0.0 } else { cavity.inlet_area }) as f32;
         }
         _ => {}
     }
@@ -131,7 +151,10 @@ pub fn soften(body: &Body, stiffness: &Stiffness, h: f64) -> Vec<Spring> {
     let mut loads = vec![0.0; inverse_masses.len()];
     for spring in &springs {
         let load = (h * h * f64::from(spring.stiffness) + 2.0 * h * f64::from(spring.damping)) / 2.0;
-        spring.ends.iter().for_each(|&end| loads[end as usize] += load * inverse_masses[end as usize] * stiffness.lightness);
+        spring
+            .ends
+            .iter()
+            .for_each(|&end| loads[end as usize] += load * inverse_masses[end as usize] * stiffness.lightness);
     }
     for spring in &mut springs {
         let scale = (spare / spring.ends.iter().map(|&end| loads[end as usize]).fold(spare, f64::max)) as f32;

@@ -22,7 +22,11 @@ impl Words {
     }
 
     /// Appends a list of records for each of `count` owners, after a table of where each starts.
-    pub fn push_lists<const N: usize>(&mut self, count: usize, entries: impl Iterator<Item = (u32, [u32; N])> + Clone) -> u32 {
+    pub fn push_lists<const N: usize>(
+        &mut self,
+        count: usize,
+        entries: impl Iterator<Item = (u32, [u32; N])> + Clone,
+    ) -> u32 {
         let start = self.end();
         self.0.extend(lists(start, count, entries));
         start
@@ -30,7 +34,11 @@ impl Words {
 }
 
 /// The words of [`Words::push_lists`], for a table that lies at `start`.
-pub fn lists<const N: usize>(start: u32, count: usize, entries: impl Iterator<Item = (u32, [u32; N])> + Clone) -> Vec<u32> {
+pub fn lists<const N: usize>(
+    start: u32,
+    count: usize,
+    entries: impl Iterator<Item = (u32, [u32; N])> + Clone,
+) -> Vec<u32> {
     let mut next = vec![0; count + 1];
     entries.clone().for_each(|(owner, _)| next[owner as usize] += N);
     let mut end = count + 1;

@@ -141,7 +141,9 @@ impl App {
             }
         }
         if let Err(error) = self.watch.follow(stamps) {
-            notices::print(format_args!("warning: saving {name} will not reload it, because it cannot be watched: {error}"));
+            notices::print(format_args!(
+                "warning: saving {name} will not reload it, because it cannot be watched: {error}"
+            ));
         }
         Ok(())
     }

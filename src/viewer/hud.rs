@@ -75,7 +75,8 @@ fn legend(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(220.0, 42.0), egui::Sense::hover());
     let font = FontId::proportional(11.0);
     let painter = ui.painter();
-    for (at, text) in [(Align2::LEFT_TOP, "squashed"), (Align2::CENTER_TOP, "strain"), (Align2::RIGHT_TOP, "stretched")] {
+    for (at, text) in [(Align2::LEFT_TOP, "squashed"), (Align2::CENTER_TOP, "strain"), (Align2::RIGHT_TOP, "stretched")]
+    {
         painter.text(at.pos_in_rect(&rect), at, text, font.clone(), theme::FAINT);
     }
     let mut bar = egui::Mesh::default();

@@ -17,8 +17,13 @@ use crate::simulation::Simulation;
 use crate::{Error, Result};
 
 /// The steps of a load.
-pub const STAGES: [&str; 5] =
-    ["Reading the scene", "Building the bodies", "Starting the solver", "Letting the scene settle", "Preparing the picture"];
+pub const STAGES: [&str; 5] = [
+    "Reading the scene",
+    "Building the bodies",
+    "Starting the solver",
+    "Letting the scene settle",
+    "Preparing the picture",
+];
 
 /// Where a scene comes from.
 #[derive(Debug, Clone, PartialEq)]

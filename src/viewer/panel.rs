@@ -51,7 +51,9 @@ pub fn show(
             });
             let scene = player.scene();
             let has_sensor = scene.colliders.iter().any(|it| it.sensor) || scene.skins.iter().any(|it| it.sensor);
-            section(ui, if has_sensor { "sensor events" } else { "events" }, "Events".into(), has_sensor, |ui| events(ui, player));
+            section(ui, if has_sensor { "sensor events" } else { "events" }, "Events".into(), has_sensor, |ui| {
+                events(ui, player)
+            });
             section(ui, "plots", "Plots".into(), true, |ui| plots::show(ui, player));
         });
     });

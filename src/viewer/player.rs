@@ -112,7 +112,8 @@ impl Player {
         let state = self.simulation.read(Detail::Summary)?;
         let boxes = state.bodies.iter().map(|body| body.bounds);
         let finite = boxes.filter(|(min, max)| min.is_finite() && max.is_finite());
-        let points: Vec<DVec3> = finite.flat_map(|(min, max)| Span::of(&[min, max]).grown(0.1 * min.distance(max)).corners()).collect();
+        let points: Vec<DVec3> =
+            finite.flat_map(|(min, max)| Span::of(&[min, max]).grown(0.1 * min.distance(max)).corners()).collect();
         if !points.is_empty() {
             self.camera.frame(&points, self.aspect());
         }
@@ -145,10 +146,9 @@ impl Player {
     /// Why there is nothing to save into, and what to do about it.
     pub fn no_file_hint(&self) -> String {
         match gallery::find(&self.source.name()) {
-            Ok(example) => format!(
-                "This scene is built in. `wobble new {}` writes a copy that you can save into.",
-                example.name
-            ),
+            Ok(example) => {
+                format!("This scene is built in. `wobble new {}` writes a copy that you can save into.", example.name)
+            }
             Err(_) => "A bare mesh has no scene file. `wobble new staircase` writes one that \
                        you can put the mesh in."
                 .into(),

@@ -79,7 +79,8 @@ fn plot(ui: &mut Ui, title: &str, lines: Vec<(String, Vec<[f64; 2]>)>) {
     let plot = plot.allow_axis_zoom_drag(false).grid_spacing(6.0..=60.0);
     let plot = plot.grid_color(Color32::from_gray(70));
     let time_axis = AxisHints::new_x().label_spacing(30.0..=31.0);
-    let plot = plot.custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", (1e4 * mark.value).round() / 1e4 + 0.0))]);
+    let plot = plot
+        .custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", (1e4 * mark.value).round() / 1e4 + 0.0))]);
     let value_axis = AxisHints::new_y().label_spacing(9.0..=10.0).min_thickness(50.0);
     let plot = plot.custom_y_axes(vec![value_axis.formatter(|mark, _| short(mark.value))]);
     plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).show(ui, |plot| {

@@ -18,11 +18,7 @@ fn attached_bodies_share_momentum_and_part_on_release() {
             assert_at(momentum(&state), [-16.0, 0.0, 0.0], 0.02);
         }
         let joined = trial.now();
-        assert_at(
-            joined.bodies[1].center - joined.bodies[0].center,
-            [0.2, 0.0, 0.0],
-            0.005,
-        );
+        assert_at(joined.bodies[1].center - joined.bodies[0].center, [0.2, 0.0, 0.0], 0.005);
         assert_at(joined.bodies[1].velocity, [-1.0, 0.0, 0.0], 0.05);
         trial.0.push("tug", DVec3::NEG_X * 8.0).unwrap();
         let parted = trial.at(1.0);
@@ -38,9 +34,7 @@ fn a_body_hangs_from_a_point_rigidly_or_by_a_spring_until_it_is_let_go() {
             "[[body]]\nname = '{name}'\n{APART}\n{CUBE}\n[[attachment]]\nbody = '{name}'\nto = [0, 0, 0]\nrelease_at = 1\n{joint}\n"
         )
     };
-    let bodies = [("rigid", ""), ("sprung", "stiffness = 2000\ndamping = 250")]
-        .map(hung)
-        .concat();
+    let bodies = [("rigid", ""), ("sprung", "stiffness = 2000\ndamping = 250")].map(hung).concat();
     let mut trial = Trial::new(&format!("world = {{ air_density = 0 }}\n{bodies}"));
     let held = trial.at(1.0);
     assert_at(held.bodies[0].center, DVec3::ZERO, 1e-5);
@@ -59,11 +53,7 @@ fn a_distant_point_makes_a_pendulum_of_the_right_period() {
     let period = TAU * (length / GRAVITY).sqrt();
     for state in trial.until(period) {
         assert_near(state.bodies[0].center.length(), length, 5e-4);
-        assert_near(
-            state.bodies[0].center.x,
-            0.03 * (TAU * state.time / period).cos(),
-            1e-3,
-        );
+        assert_near(state.bodies[0].center.x, 0.03 * (TAU * state.time / period).cos(), 1e-3);
     }
 }
 
@@ -87,11 +77,7 @@ fn a_body_attached_to_a_collider_travels_and_turns_with_it() {
         [("rigid", ""), ("sprung", "stiffness = 5000\ndamping = 400")].map(rider).concat()
     ));
     let halfway = 0.5 * 0.5_f64.sqrt();
-    assert_at(
-        trial.at(0.25).bodies[0].center,
-        [halfway, halfway, 0.5],
-        1e-4,
-    );
+    assert_at(trial.at(0.25).bodies[0].center, [halfway, halfway, 0.5], 1e-4);
     for body in trial.at(1.0).bodies {
         assert_at(body.center, [0.0, 0.5, 1.0], 1e-3);
     }

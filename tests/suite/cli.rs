@@ -5,16 +5,7 @@ use crate::harness::{Sandbox, assert_says};
 #[test]
 fn help_has_examples() {
     let help = Sandbox::new().wobble(&["--help"]).stdout;
-    assert_says(
-        &help,
-        &[
-            "Jelly, cloth",
-            "Examples:",
-            "--set",
-            "--backend",
-            "--adapter",
-        ],
-    );
+    assert_says(&help, &["Jelly, cloth", "Examples:", "--set", "--backend", "--adapter"]);
 }
 
 #[test]
@@ -28,10 +19,7 @@ fn every_example_is_listed_with_a_description_and_can_be_copied() {
     let sandbox = Sandbox::new();
     let listing = sandbox.wobble(&["examples"]).stdout;
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/scenes");
-    assert_eq!(
-        listing.lines().count(),
-        std::fs::read_dir(folder).unwrap().count()
-    );
+    assert_eq!(listing.lines().count(), std::fs::read_dir(folder).unwrap().count());
     for line in listing.lines() {
         let (name, description) = line.split_once(' ').unwrap();
         assert!(description.trim().ends_with('.'), "{line}");
@@ -45,33 +33,23 @@ fn every_example_is_listed_with_a_description_and_can_be_copied() {
 fn new_never_overwrites() {
     let sandbox = Sandbox::new();
     sandbox.write("staircase.toml", "mine");
-    assert_says(
-        &sandbox.refusal(&["new", "staircase"]),
-        &["staircase.toml exists"],
-    );
+    assert_says(&sandbox.refusal(&["new", "staircase"]), &["staircase.toml exists"]);
     assert_eq!(sandbox.read("staircase.toml"), "mine");
     assert!(!sandbox.path("meshes").exists());
 
     sandbox.write("meshes/gummy-bear.obj", "my bear");
-    assert_says(
-        &sandbox.refusal(&["new", "staircase", "other.toml"]),
-        &["gummy-bear.obj exists"],
-    );
+    assert_says(&sandbox.refusal(&["new", "staircase", "other.toml"]), &["gummy-bear.obj exists"]);
     assert_eq!(sandbox.read("meshes/gummy-bear.obj"), "my bear");
     assert!(!sandbox.path("other.toml").exists());
 
     sandbox.wobble(&["new", "staircase", "copy"]);
     assert!(sandbox.path("copy/meshes/gummy-bear.obj").is_file());
-    assert_says(
-        &sandbox.refusal(&["new", "stairs"]),
-        &["did you mean `staircase`"],
-    );
+    assert_says(&sandbox.refusal(&["new", "stairs"]), &["did you mean `staircase`"]);
 }
 
 #[test]
 fn the_schema_is_json_with_units_defaults_and_ranges() {
-    let schema: serde_json::Value =
-        serde_json::from_str(&Sandbox::new().wobble(&["schema"]).stdout).unwrap();
+    let schema: serde_json::Value = serde_json::from_str(&Sandbox::new().wobble(&["schema"]).stdout).unwrap();
     let world = &schema["$defs"]["World"];
     assert_eq!(world["additionalProperties"], false);
     let air = &world["properties"]["air_density"];
@@ -82,9 +60,6 @@ fn the_schema_is_json_with_units_defaults_and_ranges() {
 #[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert_says(
-            &Sandbox::new().wobble(&["completions", shell]).stdout,
-            &["examples", "adapter"],
-        );
+        assert_says(&Sandbox::new().wobble(&["completions", shell]).stdout, &["examples", "adapter"]);
     }
 }

@@ -26,22 +26,12 @@ fn springs_follow_the_exact_curve_however_they_are_written() {
         let (strength, drag) = (SPRING / BOB / 3600.0, damping / BOB / 60.0);
         [
             (format!("stiffness = {SPRING}, damping = {damping}"), ratio),
-            (
-                format!("stiffness = {SPRING}, damping_ratio = {ratio}"),
-                ratio,
-            ),
+            (format!("stiffness = {SPRING}, damping_ratio = {ratio}"), ratio),
             (format!("strength = {strength}, drag = {drag}"), ratio),
         ]
     });
-    for (world, share) in [
-        ("", 0.01),
-        ("substeps = 50", 0.003),
-        ("frame_rate = 144", 0.01),
-    ] {
-        assert_follow(
-            &cases::oscillators(world, springs.as_flattened()).unwrap(),
-            share,
-        );
+    for (world, share) in [("", 0.01), ("substeps = 50", 0.003), ("frame_rate = 144", 0.01)] {
+        assert_follow(&cases::oscillators(world, springs.as_flattened()).unwrap(), share);
     }
 }
 
@@ -75,12 +65,7 @@ fn a_promoted_network_has_roughly_its_materials_stiffness() {
 #[test]
 fn a_sheet_stretches_the_same_when_cut_finer() {
     for cells in [10, 25] {
-        assert_within(
-            cases::strip(&format!(
-                "shape = {{ sheet = [0.2, 0.5] }}\nresolution = {cells}"
-            )),
-            0.03,
-        );
+        assert_within(cases::strip(&format!("shape = {{ sheet = [0.2, 0.5] }}\nresolution = {cells}")), 0.03);
     }
 }
 
@@ -89,10 +74,7 @@ fn cloth_stretches_the_same_however_its_mesh_is_triangulated() {
     let sandbox = Sandbox::new();
     for seed in [1, 2] {
         let path = sandbox.write("strip.obj", cases::ragged_strip(seed));
-        assert_within(
-            cases::strip(&format!("shape = {{ mesh = {path:?} }}")),
-            0.03,
-        );
+        assert_within(cases::strip(&format!("shape = {{ mesh = {path:?} }}")), 0.03);
     }
 }
 

@@ -23,7 +23,8 @@ fn momentum(snapshot: &Snapshot) -> DVec3 {
 #[test]
 fn a_heavy_cube_rests_on_a_light_one() {
     let light = cube(0.2, "position = [0, 0.1, 0]\nmaterial = { young = 4e5, density = 500 }");
-    let heavy = cube(0.2, "position = [0.01, 0.31, 0]\nrotation = [0, 25, 0]\nmaterial = { young = 4e5, density = 4000 }");
+    let heavy =
+        cube(0.2, "position = [0.01, 0.31, 0]\nrotation = [0, 25, 0]\nmaterial = { young = 4e5, density = 4000 }");
     let end = after(&format!("[world]\nvelocity_decay = 6\n{FLOOR}{light}{heavy}"), 100);
     let top = &end.bodies[1];
     assert!((top.bounds.1.y - 0.4).abs() < 0.015, "its top is at {}", top.bounds.1.y);
@@ -89,7 +90,9 @@ fn a_solid_does_not_snag_on_the_edges_of_steps() {
 
 #[test]
 fn a_flattened_solid_is_not_held_by_its_own_contacts() {
-    let text = format!("{WEIGHTLESS}[[body]]\nshape = {{ box = [0.4, 0.4, 0.4] }}\nresolution = 5\nstart_scale = [1, 0.002, 1]\nmaterial = {{ young = 3e4, damping_ratio = 0.4 }}");
+    let text = format!(
+        "{WEIGHTLESS}[[body]]\nshape = {{ box = [0.4, 0.4, 0.4] }}\nresolution = 5\nstart_scale = [1, 0.002, 1]\nmaterial = {{ young = 3e4, damping_ratio = 0.4 }}"
+    );
     let end = after(&text, 90);
     assert!(end.bodies[0].elastic_energy < 0.01, "{} J are left", end.bodies[0].elastic_energy);
 }

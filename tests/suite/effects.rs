@@ -7,18 +7,14 @@ use glam::DVec3;
 use crate::trial::*;
 
 fn balloon(keys: &str) -> String {
-    format!(
-        "[[body]]\n{APART}\nkind = 'balloon'\nshape = {{ sphere = 0.3 }}\nresolution = 6\n{keys}\n"
-    )
+    format!("[[body]]\n{APART}\nkind = 'balloon'\nshape = {{ sphere = 0.3 }}\nresolution = 6\n{keys}\n")
 }
 
 #[test]
 fn a_light_gas_lifts_by_archimedes_principle() {
     let fabric = "material = { stretch_stiffness = 200, area_density = 0.06 }\ninflation = 1.01";
     let gases = [0.17, 0.9, 1.2];
-    let scene = gases
-        .map(|density| balloon(&format!("{fabric}\ngas_density = {density}")))
-        .concat();
+    let scene = gases.map(|density| balloon(&format!("{fabric}\ngas_density = {density}"))).concat();
     let end = Trial::new(&scene).at(0.05);
     for (body, density) in end.bodies.iter().zip(gases) {
         let acceleration = GRAVITY * ((1.2 - density) * body.volume / body.mass - 1.0);
@@ -29,11 +25,7 @@ fn a_light_gas_lifts_by_archimedes_principle() {
 
 #[test]
 fn inflation_sets_the_volume_and_never_sucks() {
-    let scene = format!(
-        "{SPACE}\n{}{}",
-        balloon("inflation = 1.8"),
-        balloon("inflation = 0.2")
-    );
+    let scene = format!("{SPACE}\n{}{}", balloon("inflation = 1.8"), balloon("inflation = 0.2"));
     let mut trial = Trial::new(&scene);
     let (start, end) = (trial.now(), trial.at(0.5));
     assert_near(end.bodies[0].volume / start.bodies[0].volume, 1.8, 0.08);
@@ -72,46 +64,20 @@ fn drag_grows_with_the_airs_density_and_the_square_of_the_wind() {
         assert_near(coefficient, 1.3, 0.03);
     }
     let glancing = sail("wind = [1, 0, 5]").at(0.05);
-    assert!(
-        probe(&glancing, "mast", "fx") < 10.0 * probe(&glancing, "mast", "fz"),
-        "air pushes along the normal"
-    );
+    assert!(probe(&glancing, "mast", "fx") < 10.0 * probe(&glancing, "mast", "fz"), "air pushes along the normal");
 }
 
 #[test]
 fn gusts_vary_smoothly_about_the_wind_and_follow_their_seed() {
     let forces = |seed: u32| {
-        let states = sail(&format!(
-            "wind = [5, 0, 0], gusts = {{ strength = 0.4, period = 0.5, seed = {seed} }}"
-        ))
-        .until(1.5);
-        states[1..]
-            .iter()
-            .map(|state| -probe(state, "mast", "fx"))
-            .collect::<Vec<_>>()
+        let states =
+            sail(&format!("wind = [5, 0, 0], gusts = {{ strength = 0.4, period = 0.5, seed = {seed} }}")).until(1.5);
+        states[1..].iter().map(|state| -probe(state, "mast", "fx")).collect::<Vec<_>>()
     };
-    let (steady, gusty) = (
-        -probe(&sail("wind = [5, 0, 0]").at(0.05), "mast", "fx"),
-        forces(1),
-    );
-    assert!(
-        gusty
-            .iter()
-            .all(|force| (0.3..2.2).contains(&(force / steady))),
-        "{gusty:?}"
-    );
-    assert!(
-        gusty
-            .iter()
-            .any(|force| (force / steady - 1.0).abs() > 0.15),
-        "{gusty:?}"
-    );
-    assert!(
-        gusty
-            .windows(2)
-            .all(|pair| (pair[1] - pair[0]).abs() < 0.3 * steady),
-        "{gusty:?}"
-    );
+    let (steady, gusty) = (-probe(&sail("wind = [5, 0, 0]").at(0.05), "mast", "fx"), forces(1));
+    assert!(gusty.iter().all(|force| (0.3..2.2).contains(&(force / steady))), "{gusty:?}");
+    assert!(gusty.iter().any(|force| (force / steady - 1.0).abs() > 0.15), "{gusty:?}");
+    assert!(gusty.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.3 * steady), "{gusty:?}");
     assert!(gusty == forces(1) && gusty != forces(2));
 }
 
@@ -130,11 +96,7 @@ fn pins_follow_their_tracks() {
         let (t, x) = (state.time, &state.bodies[0].particles);
         assert_at(x[0], [-0.1 * (TAU * t / 0.4).sin(), 0.0, 0.0], 1e-5);
         assert_at(x[1], [1.0, (2.0 * (t % 0.3)).min(0.3 - t % 0.3), 0.0], 1e-5);
-        assert_at(
-            x[3],
-            [3.0 + (2.0 * TAU * t).cos(), (2.0 * TAU * t).sin(), 0.0],
-            1e-4,
-        );
+        assert_at(x[3], [3.0 + (2.0 * TAU * t).cos(), (2.0 * TAU * t).sin(), 0.0], 1e-4);
     }
 }
 
@@ -152,11 +114,7 @@ fn gravity_and_a_springs_length_change_smoothly_within_a_frame() {
     for state in trial.until(1.0) {
         let (t, body) = (state.time, &state.bodies[0]);
         assert_near(body.center.z, t.powi(3), 0.005);
-        assert_near(
-            body.particles[0].distance(body.particles[1]),
-            1.0 + t * t * (3.0 - 2.0 * t),
-            0.006,
-        );
+        assert_near(body.particles[0].distance(body.particles[1]), 1.0 + t * t * (3.0 - 2.0 * t), 0.006);
     }
 }
 
@@ -168,14 +126,7 @@ fn a_settled_scene_starts_at_rest_at_time_zero() {
     let start = trial.now();
     assert_eq!((start.time, trial.0.frame()), (0.0, 0));
     assert_near(start.bodies[0].bounds.0.y, 0.0, 0.003);
-    assert_near(
-        farthest(
-            &start.bodies[0].particles,
-            &trial.at(0.3).bodies[0].particles,
-        ),
-        0.0,
-        1e-4,
-    );
+    assert_near(farthest(&start.bodies[0].particles, &trial.at(0.3).bodies[0].particles), 0.0, 1e-4);
     trial.0.reset().unwrap();
     assert!(trial.now() == start);
 }

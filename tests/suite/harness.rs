@@ -86,16 +86,7 @@ impl Sandbox {
     #[track_caller]
     pub fn run(&self, file: &str, seconds: f64, every: u32) -> Run {
         let (seconds, every) = (seconds.to_string(), every.to_string());
-        Run::from(self.wobble(&[
-            "run",
-            file,
-            "--seconds",
-            &seconds,
-            "--every",
-            &every,
-            "--json",
-            "--full",
-        ]))
+        Run::from(self.wobble(&["run", file, "--seconds", &seconds, "--every", &every, "--json", "--full"]))
     }
 }
 
@@ -114,12 +105,7 @@ pub struct Run {
 impl From<Outcome> for Run {
     fn from(outcome: Outcome) -> Self {
         let lines = outcome.stdout.lines();
-        Self {
-            frames: lines
-                .map(|line| serde_json::from_str(line).unwrap())
-                .collect(),
-            stderr: outcome.stderr,
-        }
+        Self { frames: lines.map(|line| serde_json::from_str(line).unwrap()).collect(), stderr: outcome.stderr }
     }
 }
 
@@ -135,29 +121,20 @@ impl Run {
     }
 
     pub fn times(&self) -> Vec<f64> {
-        self.frames
-            .iter()
-            .map(|frame| number(&frame["time"]))
-            .collect()
+        self.frames.iter().map(|frame| number(&frame["time"])).collect()
     }
 }
 
 /// Fails on `null`, which is how a number that is not finite is printed.
 #[track_caller]
 pub fn number(value: &Value) -> f64 {
-    value
-        .as_f64()
-        .unwrap_or_else(|| panic!("{value} is not a finite number"))
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a finite number"))
 }
 
 /// Reads `[x, y, z]`, or `[x, y]` with z = 0.
 #[track_caller]
 pub fn vector(value: &Value) -> DVec3 {
-    DVec3::new(
-        number(&value[0]),
-        number(&value[1]),
-        value.get(2).map_or(0.0, number),
-    )
+    DVec3::new(number(&value[0]), number(&value[1]), value.get(2).map_or(0.0, number))
 }
 
 #[track_caller]

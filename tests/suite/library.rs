@@ -22,24 +22,10 @@ fn device() -> (wgpu::Device, wgpu::Queue) {
 fn the_example_game_draws_its_jelly_and_hears_of_the_paddle() {
     let mut news = String::new();
     let picture = play::play(|line| news += &line).unwrap();
-    assert_says(
-        &news,
-        &[
-            "Begin jelly on floor",
-            "Begin jelly on paddle",
-            "from the camera",
-        ],
-    );
-    let red: Vec<u32> = picture
-        .enumerate_pixels()
-        .filter(|(.., p)| p[0] / 2 > p[1])
-        .map(|(x, ..)| x)
-        .collect();
+    assert_says(&news, &["Begin jelly on floor", "Begin jelly on paddle", "from the camera"]);
+    let red: Vec<u32> = picture.enumerate_pixels().filter(|(.., p)| p[0] / 2 > p[1]).map(|(x, ..)| x).collect();
     assert!(red.len() > 2000, "{} red pixels", red.len());
-    assert!(
-        red.iter().sum::<u32>() / red.len() as u32 > picture.width() * 6 / 10,
-        "it should have been shoved right"
-    );
+    assert!(red.iter().sum::<u32>() / red.len() as u32 > picture.width() * 6 / 10, "it should have been shoved right");
 }
 
 #[test]
@@ -50,8 +36,7 @@ fn frames_recorded_into_one_encoder_give_the_same_bits_as_steps() {
          [[body]]\n{APART}\n{CUBE}\nposition = [0, 0.1, 0]"
     );
     let (device, queue) = device();
-    let mut simulation =
-        Simulation::with_device(&Scene::parse(&text).unwrap(), &device, &queue).unwrap();
+    let mut simulation = Simulation::with_device(&Scene::parse(&text).unwrap(), &device, &queue).unwrap();
     for _ in 0..3 {
         let mut encoder = device.create_command_encoder(&Default::default());
         (0..5).for_each(|_| simulation.record(&mut encoder));
@@ -80,12 +65,7 @@ fn meshes_describe_the_vertex_buffer() {
 
     let size = trial.0.vertex_buffer().size();
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-    let copy = device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    });
+    let copy = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let mut encoder = device.create_command_encoder(&Default::default());
     trial.0.record_surfaces(&mut encoder);
     encoder.copy_buffer_to_buffer(trial.0.vertex_buffer(), 0, &copy, 0, size);
@@ -96,34 +76,20 @@ fn meshes_describe_the_vertex_buffer() {
     let buffer: &[[f32; 8]] = bytemuck::cast_slice(&bytes);
 
     let meshes = trial.0.meshes();
-    let names: Vec<_> = meshes
-        .iter()
-        .map(|mesh| (mesh.name.as_str(), mesh.body, mesh.visible))
-        .collect();
-    assert_eq!(
-        names,
-        [("body1", 0, false), ("post", 1, true), ("hat", 1, true)]
-    );
-    assert_eq!(
-        meshes[1].materials,
-        [("brass".into(), 0..6), ("wood".into(), 6..36)]
-    );
+    let names: Vec<_> = meshes.iter().map(|mesh| (mesh.name.as_str(), mesh.body, mesh.visible)).collect();
+    assert_eq!(names, [("body1", 0, false), ("post", 1, true), ("hat", 1, true)]);
+    assert_eq!(meshes[1].materials, [("brass".into(), 0..6), ("wood".into(), 6..36)]);
     assert_eq!(meshes[1].uvs.len(), meshes[1].vertices.len());
-    for (mesh, read) in meshes.iter().zip([
-        &state.bodies[0].vertices,
-        &state.bodies[1].vertices,
-        &state.skins[0].vertices,
-    ]) {
+    for (mesh, read) in
+        meshes.iter().zip([&state.bodies[0].vertices, &state.bodies[1].vertices, &state.skins[0].vertices])
+    {
         let own = &buffer[mesh.vertices.start as usize..mesh.vertices.end as usize];
-        let field =
-            |vertex: u32, first: usize| Vec3::from_slice(&own[vertex as usize][first..]).as_dvec3();
+        let field = |vertex: u32, first: usize| Vec3::from_slice(&own[vertex as usize][first..]).as_dvec3();
         for (vertex, &source) in (0..).zip(&mesh.sources) {
             assert_at(field(vertex, 0), read[source as usize], 1e-6);
         }
         for &[a, b, c] in mesh.indices.as_chunks().0 {
-            let facing = (field(b, 0) - field(a, 0))
-                .cross(field(c, 0) - field(a, 0))
-                .normalize();
+            let facing = (field(b, 0) - field(a, 0)).cross(field(c, 0) - field(a, 0)).normalize();
             assert!(facing.dot(field(a, 4)) > 0.8, "{}", mesh.name);
         }
     }
@@ -131,9 +97,8 @@ fn meshes_describe_the_vertex_buffer() {
 
 #[test]
 fn a_ray_finds_the_nearest_body_now_or_in_the_watched_state() {
-    let mut trial = Trial::new(&format!(
-        "{SPACE}\n[[body]]\n{APART}\n{CUBE}\n[[body]]\n{APART}\n{CUBE}\nposition = [1, 0, 0]"
-    ));
+    let mut trial =
+        Trial::new(&format!("{SPACE}\n[[body]]\n{APART}\n{CUBE}\n[[body]]\n{APART}\n{CUBE}\nposition = [1, 0, 0]"));
     let (origin, direction) = (DVec3::new(3.0, 0.01, 0.02), DVec3::NEG_X * 7.0);
     let hit = trial.0.cast_ray(origin, direction).unwrap().unwrap();
     assert_eq!((hit.body, hit.particle), (1, 14));
@@ -146,11 +111,7 @@ fn a_ray_finds_the_nearest_body_now_or_in_the_watched_state() {
     trial.at(0.2);
     let seen = trial.0.latest().unwrap();
     assert!(seen.time > 0.1 && seen.bodies[0].particles.is_empty());
-    assert_near(
-        trial.0.cast_ray_latest(origin, direction).unwrap().distance,
-        1.9 - seen.time,
-        1e-4,
-    );
+    assert_near(trial.0.cast_ray_latest(origin, direction).unwrap().distance, 1.9 - seen.time, 1e-4);
     trial.0.reset().unwrap();
     assert_eq!(trial.0.cast_ray_latest(origin, direction), None);
 }
@@ -162,21 +123,11 @@ fn colliders_and_pins_take_a_pose_and_mistakes_are_typed_errors() {
          [[body]]\nname = 'cube'\n{APART}\n{CUBE}\npin = [{{ name = 'grip' }}]"
     ));
     let (start, place) = (trial.now().bodies.remove(0), DVec3::new(0.0, 2.0, 1.0));
-    for turn in [
-        DQuat::from_scaled_axis(DVec3::new(2.0, -1.0, 0.5)),
-        DQuat::from_rotation_y(90_f64.to_radians()),
-    ] {
+    for turn in [DQuat::from_scaled_axis(DVec3::new(2.0, -1.0, 0.5)), DQuat::from_rotation_y(90_f64.to_radians())] {
         trial.0.set_pose("left.hand", -place, turn).unwrap();
         trial.0.set_pose("grip", place, turn).unwrap();
         let moved: Vec<DVec3> = start.particles.iter().map(|p| place + turn * *p).collect();
-        assert_near(
-            farthest(
-                &trial.at(trial.0.time() + 1.0 / 60.0).bodies[0].particles,
-                &moved,
-            ),
-            0.0,
-            1e-3,
-        );
+        assert_near(farthest(&trial.at(trial.0.time() + 1.0 / 60.0).bodies[0].particles, &moved), 0.0, 1e-3);
         let (position, rotation) = trial.0.pose("left.hand").unwrap();
         assert!(position == -place && rotation.angle_between(turn) < 1e-6);
     }
@@ -184,24 +135,14 @@ fn colliders_and_pins_take_a_pose_and_mistakes_are_typed_errors() {
     let simulation = &mut trial.0;
     for (result, word) in [
         (simulation.pose("left.hnad").map(drop), "left.hand"),
-        (
-            simulation.set_pose("left.hand", place, DQuat::NAN),
-            "rotation",
-        ),
+        (simulation.set_pose("left.hand", place, DQuat::NAN), "rotation"),
         (simulation.set_pose("cube", place, DQuat::IDENTITY), "cube"),
         (simulation.set("cube.material.young", -1.0), "young"),
         (simulation.set("world.wind", 1.0), "set_vector"),
         (simulation.push("cub", place), "cube"),
         (simulation.push("cube", DVec3::NAN), "finite"),
     ] {
-        assert!(
-            matches!(&result, Err(Error::Input(message)) if message.contains(word)),
-            "{result:?}"
-        );
+        assert!(matches!(&result, Err(Error::Input(message)) if message.contains(word)), "{result:?}");
     }
-    assert_eq!(
-        simulation.pose("left.hand").unwrap().0,
-        -place,
-        "a refused pose changes nothing"
-    );
+    assert_eq!(simulation.pose("left.hand").unwrap().0, -place, "a refused pose changes nothing");
 }

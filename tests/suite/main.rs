@@ -1,20 +1,17 @@
 //! The integration tests, in one binary so that they link once.
 
+mod attachments;
 mod bake;
 mod bench;
 mod cli;
+mod closed_form;
 mod contact;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod effects;
 mod film;
 mod gallery;
 mod harness;
-mod run;
-#[cfg(target_os = "linux")]
-mod window;
-mod attachments;
-mod closed_form;
-mod effects;
 mod library;
 #[cfg(unix)]
 mod manual;
@@ -22,5 +19,8 @@ mod parts;
 mod physics;
 mod properties;
 mod reference;
+mod run;
 mod touching;
 mod trial;
+#[cfg(target_os = "linux")]
+mod window;

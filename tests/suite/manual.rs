@@ -11,53 +11,27 @@ use crate::trial::Trial;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// What `scene.toml` holds until a page shows a scene.
-const FIRST_SCENE: &str =
-    "[[body]]\nname = 'jelly'\nshape = { box = [0.2, 0.2, 0.2] }\nresolution = 2\n";
+const FIRST_SCENE: &str = "[[body]]\nname = 'jelly'\nshape = { box = [0.2, 0.2, 0.2] }\nresolution = 2\n";
 
 fn pages() -> Vec<PathBuf> {
     let folders = [ROOT.into(), Path::new(ROOT).join("docs")];
-    let files = folders
-        .into_iter()
-        .flat_map(|folder: PathBuf| folder.read_dir().unwrap());
+    let files = folders.into_iter().flat_map(|folder: PathBuf| folder.read_dir().unwrap());
     let paths = files.map(|file| file.unwrap().path());
-    paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .collect()
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
 }
 
 /// The arguments of each `wobble` command in a block, as a shell splits them.
 fn commands(block: &str, sandbox: &Sandbox) -> Vec<Vec<String>> {
     let block = block.replace("\\\n", " ");
-    let is_ours = |line: &&str| {
-        line.split_whitespace().next() == Some("wobble") || line.contains("; do wobble ")
-    };
-    let lines: Vec<&str> = block
-        .lines()
-        .filter(is_ours)
-        .map(|line| line.split(" | ").next().unwrap())
-        .collect();
-    let script = format!(
-        "exec 3>&1\nwobble() {{ printf '%s\\t' wobble \"$@\" >&3; echo >&3; }}\n{}",
-        lines.join("\n")
-    );
+    let is_ours = |line: &&str| line.split_whitespace().next() == Some("wobble") || line.contains("; do wobble ");
+    let lines: Vec<&str> = block.lines().filter(is_ours).map(|line| line.split(" | ").next().unwrap()).collect();
+    let script = format!("exec 3>&1\nwobble() {{ printf '%s\\t' wobble \"$@\" >&3; echo >&3; }}\n{}", lines.join("\n"));
     let mut shell = Command::new("sh");
-    shell
-        .args(["-ec", &script])
-        .current_dir(sandbox.path(""))
-        .env("HOME", sandbox.path(""));
+    shell.args(["-ec", &script]).current_dir(sandbox.path("")).env("HOME", sandbox.path(""));
     let output = shell.output().unwrap();
     assert!(output.status.success(), "{script}\n{output:?}");
-    let words = |line: &str| {
-        line.split_terminator('\t')
-            .skip(1)
-            .map(String::from)
-            .collect()
-    };
-    String::from_utf8(output.stdout)
-        .unwrap()
-        .lines()
-        .map(words)
-        .collect()
+    let words = |line: &str| line.split_terminator('\t').skip(1).map(String::from).collect();
+    String::from_utf8(output.stdout).unwrap().lines().map(words).collect()
 }
 
 /// Gives an option this value, whether or not it had one.
@@ -98,31 +72,13 @@ fn follow(page: &str) -> usize {
         sandbox.write(name, include_str!("../../assets/meshes/gummy-bear.obj"));
     }
     let (mut file, mut count) = ("scene.toml", 0);
-    for (language, block) in page
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|fenced| fenced.split_once('\n'))
-    {
+    for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|fenced| fenced.split_once('\n')) {
         if language == "toml" && !block.contains("[dependencies]") {
-            let title = block
-                .lines()
-                .next()
-                .and_then(|line| line.strip_prefix("# "));
-            file = title
-                .filter(|title| title.ends_with(".toml"))
-                .unwrap_or(file);
-            let earlier = if block.contains("[[body]]") {
-                String::new()
-            } else {
-                sandbox.read(file)
-            };
+            let title = block.lines().next().and_then(|line| line.strip_prefix("# "));
+            file = title.filter(|title| title.ends_with(".toml")).unwrap_or(file);
+            let earlier = if block.contains("[[body]]") { String::new() } else { sandbox.read(file) };
             let scene = wobble::Scene::load(sandbox.write(file, earlier + block));
-            let mut trial = Trial(
-                scene
-                    .and_then(|scene| wobble::Simulation::new(&scene))
-                    .unwrap(),
-            );
+            let mut trial = Trial(scene.and_then(|scene| wobble::Simulation::new(&scene)).unwrap());
             trial.at(0.05);
             assert_eq!(trial.0.take_warnings(), [""; 0], "{block}");
             count += 1;

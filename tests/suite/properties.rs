@@ -11,16 +11,8 @@ fn config(cases: u32) -> ProptestConfig {
     let usual = ProptestConfig::default();
     let is_set = |name| std::env::var_os(name).is_some();
     ProptestConfig {
-        cases: if is_set("PROPTEST_CASES") {
-            usual.cases
-        } else {
-            cases
-        },
-        rng_seed: if is_set("PROPTEST_RNG_SEED") {
-            usual.rng_seed
-        } else {
-            RngSeed::Fixed(1)
-        },
+        cases: if is_set("PROPTEST_CASES") { usual.cases } else { cases },
+        rng_seed: if is_set("PROPTEST_RNG_SEED") { usual.rng_seed } else { RngSeed::Fixed(1) },
         max_shrink_iters: 0,
         failure_persistence: None,
         ..usual

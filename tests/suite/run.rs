@@ -28,17 +28,7 @@ particle = 0
 fn check_needs_no_adapter_and_gives_mass_and_counts() {
     let sandbox = Sandbox::with_scene(FALLING);
     let outcome = sandbox.wobble(&["check", "scene.toml", "--adapter", "no such device"]);
-    assert_says(
-        &outcome.stdout,
-        &[
-            "27 particles",
-            "cube",
-            "solid",
-            "125 kg",
-            "Hz",
-            "probes: corner",
-        ],
-    );
+    assert_says(&outcome.stdout, &["27 particles", "cube", "solid", "125 kg", "Hz", "probes: corner"]);
     let heavier = sandbox.wobble(&["check", "scene.toml", "--set", "cube.material.density=2000"]);
     assert_says(&heavier.stdout, &["250 kg"]);
 }
@@ -74,26 +64,13 @@ fn meshes_are_found_beside_the_scene_or_given_bare() {
 fn bad_arguments_are_bad_input() {
     let sandbox = Sandbox::with_scene(&FALLING.replace("resolution", "resolutoin"));
     let cases: [(&[&str], &str); 7] = [
-        (
-            &["check", "scene.toml"],
-            "error: scene.toml:8: cube.resolutoin",
-        ),
+        (&["check", "scene.toml"], "error: scene.toml:8: cube.resolutoin"),
         (&["check", "absent.toml"], "absent.toml: no such file"),
         (&["run", "shear", "--seconds", "-1"], "number of seconds"),
         (&["run", "shear", "--seconds", "nan"], "number of seconds"),
         (&["run", "shear", "--every", "0"], "--every"),
         (&["run", "shear", "--full"], "--json"),
-        (
-            &[
-                "--set",
-                "world.settle=1",
-                "check",
-                "shear",
-                "--set",
-                "world.settle=2",
-            ],
-            "every --set",
-        ),
+        (&["--set", "world.settle=1", "check", "shear", "--set", "world.settle=2"], "every --set"),
     ];
     for (args, words) in cases {
         assert_says(&sandbox.refusal(args), &[words]);
@@ -103,11 +80,7 @@ fn bad_arguments_are_bad_input() {
 #[test]
 fn json_has_the_start_every_nth_frame_and_the_last() {
     let run = run(FALLING, 0.25, 6);
-    let frames: Vec<f64> = run
-        .times()
-        .iter()
-        .map(|time| (time * 60.0).round())
-        .collect();
+    let frames: Vec<f64> = run.times().iter().map(|time| (time * 60.0).round()).collect();
     assert_eq!(frames, [0.0, 6.0, 12.0, 15.0]);
     assert_eq!(run.stderr, "");
     assert!((vector(&run.last(0)["velocity"]).y + 9.81 * 0.25).abs() < 1e-3);
@@ -115,40 +88,22 @@ fn json_has_the_start_every_nth_frame_and_the_last() {
     assert_eq!(run.last(0)["regions"][0]["name"], "top");
     assert_eq!(run.frames[0]["probes"][0]["name"], "corner");
     for key in ["masses", "springs", "triangles"] {
-        assert!(
-            run.first(0)[key].is_array() && run.last(0).get(key).is_none(),
-            "{key}"
-        );
+        assert!(run.first(0)[key].is_array() && run.last(0).get(key).is_none(), "{key}");
     }
 }
 
 #[test]
 fn json_keeps_small_distances_far_from_the_origin() {
-    let run = run(
-        "[[body]]\nshape = { points = [[0, 0, 0], [1e-5, 0, 0]] }\nposition = [1000, 0, 0]",
-        0.0,
-        1,
-    );
+    let run = run("[[body]]\nshape = { points = [[0, 0, 0], [1e-5, 0, 0]] }\nposition = [1000, 0, 0]", 0.0, 1);
     let particles = vectors(&run.first(0)["particles"]);
-    assert!(
-        (particles[1] - particles[0]).abs_diff_eq(DVec3::X * 1e-5, 1e-7),
-        "{particles:?}"
-    );
+    assert!((particles[1] - particles[0]).abs_diff_eq(DVec3::X * 1e-5, 1e-7), "{particles:?}");
 }
 
 #[test]
 fn a_flat_scene_prints_two_numbers_a_vector_and_its_area() {
-    let run = run(
-        "world.dimensions = 2\n[[body]]\nshape = { box = [1, 2] }\nresolution = 2",
-        0.0,
-        1,
-    );
+    let run = run("world.dimensions = 2\n[[body]]\nshape = { box = [1, 2] }\nresolution = 2", 0.0, 1);
     let body = run.first(0);
-    for vector in [
-        &body["center"],
-        &body["bounds"]["min"],
-        &body["vertices"][0],
-    ] {
+    for vector in [&body["center"], &body["bounds"]["min"], &body["vertices"][0]] {
         assert_eq!(vector.as_array().unwrap().len(), 2);
     }
     assert!((number(&body["area"]) - 2.0).abs() < 1e-4);
@@ -163,19 +118,9 @@ fn csv_agrees_with_json_and_keeps_names_as_text() {
     let text = sandbox.wobble(&[&args[..], &["--csv"]].concat()).stdout;
     let mut table = csv::Reader::from_reader(text.as_bytes());
     let headings = table.headers().unwrap().clone();
-    let column = headings
-        .iter()
-        .position(|h| h == "'=SUM(1,\"2\");'@x.center.y")
-        .unwrap();
-    assert!(
-        headings
-            .iter()
-            .any(|heading| heading.starts_with("corner."))
-    );
-    let heights: Vec<f64> = table
-        .records()
-        .map(|row| row.unwrap()[column].parse().unwrap())
-        .collect();
+    let column = headings.iter().position(|h| h == "'=SUM(1,\"2\");'@x.center.y").unwrap();
+    assert!(headings.iter().any(|heading| heading.starts_with("corner.")));
+    let heights: Vec<f64> = table.records().map(|row| row.unwrap()[column].parse().unwrap()).collect();
     assert_eq!(heights.len(), 3);
     assert!((heights[2] - vector(&json.last(0)["center"]).y).abs() < 1e-12 && heights[2] < -0.04);
 }
@@ -185,18 +130,11 @@ fn a_closed_pipe_ends_a_run_quietly() {
     for format in ["--json", "--csv"] {
         let sandbox = Sandbox::with_scene(FALLING);
         let mut command = sandbox.command(&["run", "scene.toml", "--seconds", "100000", format]);
-        let mut child = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
         assert_says(&first.unwrap().unwrap(), &["time"]);
         let output = child.wait_with_output().unwrap();
-        assert_eq!(
-            (output.status.code(), output.stderr.as_slice()),
-            (Some(0), &b""[..])
-        );
+        assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
     }
 }
 
@@ -230,11 +168,7 @@ fn overriding_an_animated_value_is_a_warning_on_stderr() {
 fn info_marks_the_adapter_in_use_and_an_unknown_one_fails() {
     let sandbox = Sandbox::new();
     let listing = sandbox.wobble(&["info"]).stdout;
-    assert_eq!(
-        listing.lines().filter(|line| line.starts_with('*')).count(),
-        1,
-        "{listing}"
-    );
+    assert_eq!(listing.lines().filter(|line| line.starts_with('*')).count(), 1, "{listing}");
     let outcome = sandbox.attempt(&["run", "springs", "--adapter", "no such device"]);
     assert!(matches!(outcome.status, Some(1 | 2)) && outcome.stdout.is_empty());
     assert_says(&outcome.stderr, &["no such device"]);

@@ -6,18 +6,11 @@ use crate::trial::*;
 
 const FLOOR: &str = "collider = [{ shape = 'plane' }]";
 /// One square, 1 m across, that faces up.
-const SQUARE: (&str, &str) = (
-    "square.obj",
-    "v -0.5 0 -0.5\nv -0.5 0 0.5\nv 0.5 0 0.5\nv 0.5 0 -0.5\nf 1 2 3 4\n",
-);
+const SQUARE: (&str, &str) = ("square.obj", "v -0.5 0 -0.5\nv -0.5 0 0.5\nv 0.5 0 0.5\nv 0.5 0 -0.5\nf 1 2 3 4\n");
 
 /// The kinds and times of the events between two things.
 fn between(events: &[Event], names: [&str; 2]) -> Vec<(EventKind, f64)> {
-    let theirs = events.iter().filter(|event| {
-        names
-            .iter()
-            .all(|name| event.between.iter().any(|other| other == name))
-    });
+    let theirs = events.iter().filter(|event| names.iter().all(|name| event.between.iter().any(|other| other == name)));
     theirs.map(|event| (event.kind, event.time)).collect()
 }
 
@@ -68,11 +61,8 @@ fn a_body_rests_on_each_shape_of_collider() {
 
 #[test]
 fn things_touch_only_when_each_allows_the_others_group() {
-    let point = |keys| {
-        format!(
-            "[[body]]\nshape = {{ points = [[0, 0.2, 0]] }}\nradius = 0.05\nself_contact = false\n{keys}\n"
-        )
-    };
+    let point =
+        |keys| format!("[[body]]\nshape = {{ points = [[0, 0.2, 0]] }}\nradius = 0.05\nself_contact = false\n{keys}\n");
     let bodies = [
         "group = 'guest'\ntouches = ['ground']",
         "group = 'stranger'\ntouches = ['ground']",
@@ -109,14 +99,8 @@ fn a_solids_limb_rests_on_its_own_foot_unless_self_contact_is_off() {
         )
     };
     let states = Trial::new(&(clamp(0, true) + &clamp(2, false))).until(0.5);
-    let lowest_tip = |body: usize| {
-        lowest(
-            &states
-                .iter()
-                .map(|state| state.bodies[body].regions[0].position)
-                .collect::<Vec<_>>(),
-        )
-    };
+    let lowest_tip =
+        |body: usize| lowest(&states.iter().map(|state| state.bodies[body].regions[0].position).collect::<Vec<_>>());
     assert_near(lowest_tip(0), 0.05, 0.015);
     assert!(lowest_tip(1) < 0.0, "{}", lowest_tip(1));
 }
@@ -143,10 +127,7 @@ fn a_colliding_skin_carries_its_body_by_each_binding() {
         assert_near(lowest(&skin.vertices), 0.001, 0.004);
         assert_near(body.center.y, 0.105, 0.025);
     }
-    assert!(
-        end.bodies[3].center.y < -1.0,
-        "a skin that is only shown stops nothing"
-    );
+    assert!(end.bodies[3].center.y < -1.0, "a skin that is only shown stops nothing");
 }
 
 #[test]
@@ -156,11 +137,8 @@ fn sensors_report_a_passage_and_stop_nothing() {
             "[[skin]]\nname = '{name}'\nbody = 'frame'\nshape = {{ mesh = 'square.obj' }}\nposition = [0, -1.1, 0]\nsensor = true\nthickness = 0.002\n{bind}\n"
         )
     };
-    let skins = [
-        ("cells", ""),
-        ("nearest", "bind = { nearest = 0.2 }"),
-        ("listed", "bind = { indices = [0, 1, 2, 3] }"),
-    ];
+    let skins =
+        [("cells", ""), ("nearest", "bind = { nearest = 0.2 }"), ("listed", "bind = { indices = [0, 1, 2, 3] }")];
     let mut trial = Trial::with_files(
         &format!(
             "world = {{ air_density = 0 }}
@@ -183,26 +161,12 @@ fn sensors_report_a_passage_and_stop_nothing() {
 
 #[test]
 fn a_resting_contact_begins_once_and_ends_when_the_body_leaves() {
-    let mut trial = Trial::new(&format!(
-        "{FLOOR}\n[[body]]\nname = 'cube'\n{APART}\n{CUBE}\nposition = [0, 0.102, 0]"
-    ));
+    let mut trial = Trial::new(&format!("{FLOOR}\n[[body]]\nname = 'cube'\n{APART}\n{CUBE}\nposition = [0, 0.102, 0]"));
     trial.at(1.0);
     let events = trial.0.take_events();
-    assert!(
-        matches!(
-            between(&events, ["cube", "floor"])[..],
-            [(EventKind::Begin, ..0.05)]
-        ),
-        "{events:?}"
-    );
+    assert!(matches!(between(&events, ["cube", "floor"])[..], [(EventKind::Begin, ..0.05)]), "{events:?}");
     trial.0.push("cube", glam::DVec3::Y * 24.0).unwrap();
     trial.at(1.2);
     let events = trial.0.take_events();
-    assert!(
-        matches!(
-            between(&events, ["cube", "floor"])[..],
-            [(EventKind::End, 0.98..1.07)]
-        ),
-        "{events:?}"
-    );
+    assert!(matches!(between(&events, ["cube", "floor"])[..], [(EventKind::End, 0.98..1.07)]), "{events:?}");
 }

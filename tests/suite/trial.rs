@@ -12,7 +12,8 @@ pub const SPACE: &str = "world = { gravity = [0, 0, 0], air_density = 0 }";
 /// and its shaders. It still touches colliders.
 pub const APART: &str = "self_contact = false\ngroup = 'apart'\ntouches = ['default']";
 /// A cube of 27 particles, 0.2 m across and 8 kg.
-pub const CUBE: &str = "shape = { box = [0.2, 0.2, 0.2] }\nresolution = 2\nmaterial = { young = 5e4, poisson = 0.3, density = 1000 }";
+pub const CUBE: &str =
+    "shape = { box = [0.2, 0.2, 0.2] }\nresolution = 2\nmaterial = { young = 5e4, poisson = 0.3, density = 1000 }";
 
 pub struct Trial(pub Simulation);
 
@@ -82,65 +83,33 @@ pub fn energy(body: &BodyState) -> f64 {
 }
 
 pub fn momentum(state: &Snapshot) -> DVec3 {
-    state
-        .bodies
-        .iter()
-        .map(|body| body.velocity * body.mass)
-        .sum()
+    state.bodies.iter().map(|body| body.velocity * body.mass).sum()
 }
 
 /// The greatest distance between matching points.
 #[track_caller]
 pub fn farthest(a: &[DVec3], b: &[DVec3]) -> f64 {
-    assert!(
-        a.len() == b.len() && !a.is_empty(),
-        "{} and {} points",
-        a.len(),
-        b.len()
-    );
-    a.iter()
-        .zip(b)
-        .map(|(a, b)| a.distance(*b))
-        .max_by(f64::total_cmp)
-        .unwrap()
+    assert!(a.len() == b.len() && !a.is_empty(), "{} and {} points", a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| a.distance(*b)).max_by(f64::total_cmp).unwrap()
 }
 
 pub fn lowest(points: &[DVec3]) -> f64 {
-    points
-        .iter()
-        .map(|point| point.y)
-        .min_by(f64::total_cmp)
-        .unwrap()
+    points.iter().map(|point| point.y).min_by(f64::total_cmp).unwrap()
 }
 
 #[track_caller]
 pub fn probe(state: &Snapshot, name: &str, figure: &str) -> f64 {
-    let probe = state
-        .probes
-        .iter()
-        .find(|probe| probe.name == name)
-        .unwrap();
-    probe
-        .values
-        .iter()
-        .find(|(key, _)| *key == figure)
-        .unwrap()
-        .1
+    let probe = state.probes.iter().find(|probe| probe.name == name).unwrap();
+    probe.values.iter().find(|(key, _)| *key == figure).unwrap().1
 }
 
 #[track_caller]
 pub fn assert_near(value: f64, wanted: f64, tolerance: f64) {
-    assert!(
-        (value - wanted).abs() <= tolerance,
-        "{value} is not within {tolerance} of {wanted}"
-    );
+    assert!((value - wanted).abs() <= tolerance, "{value} is not within {tolerance} of {wanted}");
 }
 
 #[track_caller]
 pub fn assert_at(point: DVec3, wanted: impl Into<DVec3>, tolerance: f64) {
     let wanted = wanted.into();
-    assert!(
-        point.distance(wanted) <= tolerance,
-        "{point} is not within {tolerance} of {wanted}"
-    );
+    assert!(point.distance(wanted) <= tolerance, "{point} is not within {tolerance} of {wanted}");
 }

@@ -46,9 +46,8 @@ color = "#e00000"
 
 /// The pixels of the view in which one channel is far above the others.
 fn patch(picture: &RgbImage, channel: usize) -> Vec<[u32; 2]> {
-    let stands_out = |pixel: [u8; 3]| {
-        (0..3).all(|other| other == channel || pixel[channel] > pixel[other].saturating_add(70))
-    };
+    let stands_out =
+        |pixel: [u8; 3]| (0..3).all(|other| other == channel || pixel[channel] > pixel[other].saturating_add(70));
     let pixels = picture.enumerate_pixels();
     let chosen = pixels.filter(|(x, y, pixel)| *x < VIEW_WIDTH && *y > 70 && stands_out(pixel.0));
     chosen.map(|(x, y, _)| [x, y]).collect()

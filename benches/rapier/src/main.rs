@@ -70,10 +70,7 @@ fn run() -> Result<()> {
     (0..frames as u64).for_each(|_| world.step());
     let ms_per_frame = clock.elapsed().as_secs_f64() * 1e3 / f64::from(frames);
     let last = shapes(&world);
-    println!(
-        "{}",
-        json!({ "ms_per_frame": ms_per_frame, "first": first, "last": last })
-    );
+    println!("{}", json!({ "ms_per_frame": ms_per_frame, "first": first, "last": last }));
     Ok(())
 }
 
@@ -91,12 +88,7 @@ fn collider_parts(collider: &scene::Collider) -> Vec<ColliderBuilder> {
     match collider.shape {
         ColliderShape::Plane => vec![cuboid(Vector::new(100.0, 1.0, 100.0), Vector::Y * -0.5)],
         ColliderShape::Box(size) => vec![cuboid(size.into(), Vector::ZERO)],
-        ColliderShape::Stairs {
-            steps,
-            rise,
-            run,
-            width,
-        } => (0..steps)
+        ColliderShape::Stairs { steps, rise, run, width } => (0..steps)
             .map(|step| {
                 let height = Real::from(steps - step) * rise;
                 let center = Vector::new((Real::from(step) + 0.5) * run, height / 2.0, 0.0);
@@ -109,8 +101,7 @@ fn collider_parts(collider: &scene::Collider) -> Vec<ColliderBuilder> {
 fn soft_body(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBuilder> {
     let builder = unplaced(body, model)?;
     let [x, y, z] = body.rotation.map(Real::to_radians);
-    let rotation =
-        Rotation::from_rotation_z(z) * Rotation::from_rotation_y(y) * Rotation::from_rotation_x(x);
+    let rotation = Rotation::from_rotation_z(z) * Rotation::from_rotation_y(y) * Rotation::from_rotation_x(x);
     let place = |&point: &Vector| rotation * point + Vector::from(body.position);
     let points: Vec<Vector> = builder.particle_positions().iter().map(place).collect();
     let is_pinned = |&index: &u32| {
@@ -120,9 +111,7 @@ fn soft_body(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBui
     };
     let pinned: Vec<u32> = (0..points.len() as u32).filter(is_pinned).collect();
     // Only the template's contact settings count; its shape is replaced by the body's surface.
-    let surface = ColliderBuilder::ball(0.05)
-        .density(0.0)
-        .friction(body.friction.unwrap_or(0.5));
+    let surface = ColliderBuilder::ball(0.05).density(0.0).friction(body.friction.unwrap_or(0.5));
     Ok(builder
         .positions(points)
         .pinned_particles(pinned)
@@ -134,34 +123,19 @@ fn soft_body(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBui
 fn unplaced(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBuilder> {
     let cells = |side: Real, longest: Real| (side / longest * Real::from(body.resolution)).round();
     match (&body.shape, &body.material) {
-        (
-            &BodyShape::Box(sides),
-            &Material::Solid {
-                young,
-                poisson,
-                density,
-            },
-        ) => {
+        (&BodyShape::Box(sides), &Material::Solid { young, poisson, density }) => {
             let size = Vector::from(sides);
             let [nx, ny, nz] = sides.map(|side| cells(side, size.max_element()) as usize + 1);
-            let material = SoftBodyMaterial {
-                young_modulus: young,
-                poisson_ratio: poisson,
-                ..Default::default()
-            };
-            Ok(
-                SoftBodyBuilder::cuboid(Vector::ZERO, size / 2.0, nx, ny, nz)
-                    .material(material)
-                    .cell_model(model)
-                    .mass(density * size.element_product()),
-            )
+            let material = SoftBodyMaterial { young_modulus: young, poisson_ratio: poisson, ..Default::default() };
+            Ok(SoftBodyBuilder::cuboid(Vector::ZERO, size / 2.0, nx, ny, nz)
+                .material(material)
+                .cell_model(model)
+                .mass(density * size.element_product()))
         }
         (&BodyShape::Sheet([x, z]), &Material::Cloth { area_density, .. }) => {
             let [across, along] = [x, z].map(|side| cells(side, x.max(z)));
-            let material = SoftBodyMaterial {
-                edge_softness: SpringCoefficients::new(CLOTH_FREQUENCY, 1.0),
-                ..Default::default()
-            };
+            let material =
+                SoftBodyMaterial { edge_softness: SpringCoefficients::new(CLOTH_FREQUENCY, 1.0), ..Default::default() };
             let sheet = SoftBodyBuilder::cloth(
                 Vector::new(-x / 2.0, 0.0, -z / 2.0),
                 Vector::X * x / across,
@@ -169,10 +143,7 @@ fn unplaced(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBuil
                 across as usize + 1,
                 along as usize + 1,
             );
-            Ok(sheet
-                .material(material)
-                .additional_pgs_iterations(CLOTH_EXTRA_SWEEPS)
-                .mass(area_density * x * z))
+            Ok(sheet.material(material).additional_pgs_iterations(CLOTH_EXTRA_SWEEPS).mass(area_density * x * z))
         }
         _ => Err("a box needs a solid's material, and a sheet a cloth's".into()),
     }

@@ -34,12 +34,7 @@ pub struct Collider {
 pub enum ColliderShape {
     Plane,
     Box([f32; 3]),
-    Stairs {
-        steps: u16,
-        rise: f32,
-        run: f32,
-        width: f32,
-    },
+    Stairs { steps: u16, rise: f32, run: f32, width: f32 },
 }
 
 #[derive(Deserialize)]

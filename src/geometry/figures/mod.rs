@@ -17,16 +17,9 @@ use super::{Files, Mesh, Report, load};
 
 /// A mesh as OBJ text. `colors` are in sRGB, as the format has them.
 fn obj_text(title: &str, mesh: &Mesh, colors: &[Vec3]) -> String {
-    let mut text = format!(
-        "# {title}\n# Made by src/geometry/figures. Change the generator, not this file.\n"
-    );
+    let mut text = format!("# {title}\n# Made by src/geometry/figures. Change the generator, not this file.\n");
     for (index, position) in mesh.positions.iter().enumerate() {
-        write!(
-            text,
-            "v {:.5} {:.5} {:.5}",
-            position.x, position.y, position.z
-        )
-        .unwrap();
+        write!(text, "v {:.5} {:.5} {:.5}", position.x, position.y, position.z).unwrap();
         if let Some(color) = colors.get(index) {
             write!(text, " {:.2} {:.2} {:.2}", color.x, color.y, color.z).unwrap();
         }
@@ -52,29 +45,16 @@ fn check(name: &str, text: &str) {
     };
     assert!(
         saved.lines().count() == text.lines().count()
-            && saved
-                .split_whitespace()
-                .zip(text.split_whitespace())
-                .all(alike),
+            && saved.split_whitespace().zip(text.split_whitespace()).all(alike),
         "{name} is stale: run WOBBLE_WRITE_MESHES=1 cargo test --lib figures"
     );
     let report = Report::new(&load(&Files::Folder(folder), name).unwrap().mesh);
-    assert!(
-        report.closed && report.pieces == 1 && report.volume > 0.0,
-        "{name}: {report}"
-    );
+    assert!(report.closed && report.pieces == 1 && report.volume > 0.0, "{name}: {report}");
 }
 
 #[test]
 fn the_gummy_bear_matches_its_generator() {
-    check(
-        "gummy-bear.obj",
-        &obj_text(
-            "A gummy bear, 1 tall, standing on y = 0 and facing +z.",
-            &bear::mesh(),
-            &[],
-        ),
-    );
+    check("gummy-bear.obj", &obj_text("A gummy bear, 1 tall, standing on y = 0 and facing +z.", &bear::mesh(), &[]));
 }
 
 #[test]
@@ -82,22 +62,12 @@ fn the_mascot_matches_its_generator() {
     let (mesh, colors) = mascot::mesh();
     check(
         "mascot.obj",
-        &obj_text(
-            "An inflatable ghost, 1 tall, with a flat base on y = 0, facing +z.",
-            &mesh,
-            &colors,
-        ),
+        &obj_text("An inflatable ghost, 1 tall, with a flat base on y = 0, facing +z.", &mesh, &colors),
     );
 }
 
 #[test]
 fn the_dishes_match_their_generators() {
-    check(
-        "bowl.obj",
-        &obj_text("A bowl, 1 wide, standing on y = 0.", &dishes::bowl(), &[]),
-    );
-    check(
-        "plate.obj",
-        &obj_text("A plate, 1 wide, standing on y = 0.", &dishes::plate(), &[]),
-    );
+    check("bowl.obj", &obj_text("A bowl, 1 wide, standing on y = 0.", &dishes::bowl(), &[]));
+    check("plate.obj", &obj_text("A plate, 1 wide, standing on y = 0.", &dishes::plate(), &[]));
 }

@@ -17,8 +17,7 @@ pub fn ellipsoid(point: Vec3, center: [f32; 3], radii: [f32; 3]) -> f32 {
 /// A rod with round ends, whose radius goes from the first to the second.
 pub fn limb(point: Vec3, from: [f32; 3], to: [f32; 3], radii: [f32; 2]) -> f32 {
     let share = closest_on_segment(point, from.into(), to.into());
-    Vec3::from(from).lerp(to.into(), share).distance(point)
-        - (radii[0] + share * (radii[1] - radii[0]))
+    Vec3::from(from).lerp(to.into(), share).distance(point) - (radii[0] + share * (radii[1] - radii[0]))
 }
 
 /// The union of two shapes, with a fillet about `width` wide.
@@ -43,15 +42,9 @@ pub struct Fineness {
 
 /// The surface of a shape about 1 tall that stands near y = 0, scaled and moved to be exactly so.
 pub fn surface(distance: fn(Vec3) -> f32, fineness: &Fineness) -> Mesh {
-    let Mesh {
-        mut positions,
-        mut triangles,
-        ..
-    } = surface_net(distance, fineness.grain);
+    let Mesh { mut positions, mut triangles, .. } = surface_net(distance, fineness.grain);
     for round in 0..3 {
-        positions
-            .iter_mut()
-            .for_each(|position| *position = settle(distance, *position));
+        positions.iter_mut().for_each(|position| *position = settle(distance, *position));
         let slack = vec![fineness.slack; positions.len()];
         let mut editor = Editor::new(positions, &triangles, slack, fineness.slack);
         let longest = 1.5 * fineness.edge;
@@ -67,9 +60,7 @@ pub fn surface(distance: fn(Vec3) -> f32, fineness: &Fineness) -> Mesh {
         }
         (positions, triangles) = editor.finish();
     }
-    positions
-        .iter_mut()
-        .for_each(|position| *position = settle(distance, *position));
+    positions.iter_mut().for_each(|position| *position = settle(distance, *position));
     let (min, max) = crate::geometry::bounds_of(positions.iter().copied());
     let stand = |position: Vec3| (position - min.y * Vec3::Y) / (max.y - min.y);
     Mesh::new(positions.into_iter().map(stand).collect(), triangles)
@@ -79,9 +70,8 @@ pub fn surface(distance: fn(Vec3) -> f32, fineness: &Fineness) -> Mesh {
 pub fn settle(distance: fn(Vec3) -> f32, mut point: Vec3) -> Vec3 {
     const STEP: f32 = 1e-3;
     for _ in 0..3 {
-        let slope = Vec3::from(
-            Vec3::AXES.map(|axis| distance(point + STEP * axis) - distance(point - STEP * axis)),
-        ) / (2.0 * STEP);
+        let slope = Vec3::from(Vec3::AXES.map(|axis| distance(point + STEP * axis) - distance(point - STEP * axis)))
+            / (2.0 * STEP);
         point -= distance(point) * slope / slope.length_squared().max(0.1);
     }
     point
@@ -96,9 +86,8 @@ fn surface_net(distance: fn(Vec3) -> f32, grain: f32) -> Mesh {
     let mut mesh = Mesh::default();
     let mut cells = FxHashMap::default();
     let mut crossings: Vec<(Vec3, f32)> = Vec::new();
-    let nodes = (low.y..high.y).flat_map(|y| {
-        (low.z..high.z).flat_map(move |z| (low.x..high.x).map(move |x| IVec3::new(x, y, z)))
-    });
+    let nodes = (low.y..high.y)
+        .flat_map(|y| (low.z..high.z).flat_map(move |z| (low.x..high.x).map(move |x| IVec3::new(x, y, z))));
     for node in nodes {
         let here = distance(place(node));
         for axis in (0..3).filter(|_| here.abs() < 3.0 * grain) {
@@ -116,16 +105,9 @@ fn surface_net(distance: fn(Vec3) -> f32, grain: f32) -> Mesh {
                 crossings[vertex] = (crossings[vertex].0 + crossing, crossings[vertex].1 + 1.0);
                 vertex as u32
             });
-            mesh.triangles.extend(if here < 0.0 {
-                [[a, b, c], [a, c, d]]
-            } else {
-                [[a, c, b], [a, d, c]]
-            });
+            mesh.triangles.extend(if here < 0.0 { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] });
         }
     }
-    mesh.positions = crossings
-        .into_iter()
-        .map(|(sum, count)| sum / count)
-        .collect();
+    mesh.positions = crossings.into_iter().map(|(sum, count)| sum / count).collect();
     mesh
 }

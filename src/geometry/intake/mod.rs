@@ -45,61 +45,39 @@ pub fn is_mesh_path(path: &Path) -> bool {
 }
 
 fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Reads a mesh with its materials and textures. A missing material or texture is a warning.
 pub fn load(files: &Files, path: &str) -> Result<Loaded> {
-    let mut source = Source {
-        files,
-        path,
-        warnings: Vec::new(),
-        watched: Vec::new(),
-    };
+    let mut source = Source { files, path, warnings: Vec::new(), watched: Vec::new() };
     let bytes = source.read(path)?;
     if let Some(cause) = not_a_mesh(&bytes) {
         return Err(source.error(cause));
     }
-    let mesh =
-        match extension(Path::new(path)).as_str() {
-            "obj" => obj::read(&mut source, bytes),
-            "stl" => stl::read(&source, bytes),
-            "gltf" | "glb" => gltf::read(&mut source, &bytes),
-            _ => Err(source
-                .error("this kind of file is not read; export it as .obj, .stl, .gltf or .glb")),
-        }?;
+    let mesh = match extension(Path::new(path)).as_str() {
+        "obj" => obj::read(&mut source, bytes),
+        "stl" => stl::read(&source, bytes),
+        "gltf" | "glb" => gltf::read(&mut source, &bytes),
+        _ => Err(source.error("this kind of file is not read; export it as .obj, .stl, .gltf or .glb")),
+    }?;
     if mesh.triangles.is_empty() {
         return Err(source.error("it has no faces; export the surface, not only points or curves"));
     }
     if mesh.area() == 0.0 {
-        return Err(
-            source.error("none of its faces has any area; check the scale it was exported at")
-        );
+        return Err(source.error("none of its faces has any area; check the scale it was exported at"));
     }
-    let Source {
-        mut warnings,
-        watched,
-        ..
-    } = source;
+    let Source { mut warnings, watched, .. } = source;
     if warnings.len() > MAX_WARNINGS {
         let more = warnings.drain(MAX_WARNINGS..).count();
         warnings.push(format!("{path}: {more} more warnings"));
     }
-    Ok(Loaded {
-        mesh,
-        warnings,
-        files: watched,
-    })
+    Ok(Loaded { mesh, warnings, files: watched })
 }
 
 /// Recognises what is often found in place of a mesh.
 fn not_a_mesh(bytes: &[u8]) -> Option<&'static str> {
-    let start = super::decode_text(&bytes[..bytes.len().min(256)])
-        .trim_start()
-        .to_lowercase();
+    let start = super::decode_text(&bytes[..bytes.len().min(256)]).trim_start().to_lowercase();
     if start.is_empty() && bytes.len() <= 256 {
         Some("the file is empty; export it again")
     } else if start.starts_with("version https://git-lfs") {
@@ -123,10 +101,7 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn read(&mut self, path: &str) -> Result<Cow<'static, [u8]>> {
-        let on_disk = self
-            .files
-            .on_disk(path)
-            .filter(|path| !self.watched.contains(path));
+        let on_disk = self.files.on_disk(path).filter(|path| !self.watched.contains(path));
         self.watched.extend(on_disk);
         self.files.read(path)
     }
@@ -135,20 +110,13 @@ impl Source<'_> {
     /// the path on their own machine, so the bare name is tried too.
     fn read_beside(&mut self, referrer: &str, name: &str) -> Result<(String, Cow<'static, [u8]>)> {
         let folder = &referrer[..referrer.len() - file_name(referrer).len()];
-        let written = if Path::new(name).is_absolute() {
-            name.to_owned()
-        } else {
-            format!("{folder}{name}")
-        };
+        let written = if Path::new(name).is_absolute() { name.to_owned() } else { format!("{folder}{name}") };
         let error = match self.read(&written) {
             Ok(bytes) => return Ok((written, bytes)),
             Err(error) => error,
         };
-        let guesses = ["", "textures/", "../textures/"]
-            .map(|place| format!("{folder}{place}{}", file_name(name)));
-        let found = guesses
-            .into_iter()
-            .find_map(|path| self.files.read(&path).ok().map(|bytes| (path, bytes)));
+        let guesses = ["", "textures/", "../textures/"].map(|place| format!("{folder}{place}{}", file_name(name)));
+        let found = guesses.into_iter().find_map(|path| self.files.read(&path).ok().map(|bytes| (path, bytes)));
         let (path, bytes) = found.ok_or(error)?;
         self.watched.extend(self.files.on_disk(&path));
         Ok((path, bytes))
@@ -167,12 +135,11 @@ impl Source<'_> {
     }
 
     fn check_limits(&self, vertices: usize, triangles: usize) -> Result<()> {
-        for (count, limit, what) in [
-            (triangles, MAX_TRIANGLES, "triangles"),
-            (vertices, MAX_VERTICES, "vertices"),
-        ] {
+        for (count, limit, what) in [(triangles, MAX_TRIANGLES, "triangles"), (vertices, MAX_VERTICES, "vertices")] {
             if count > limit {
-                return Err(self.error(format!("it has {count} {what} and the limit is {limit}; decimate it in a modelling program")));
+                return Err(self.error(format!(
+                    "it has {count} {what} and the limit is {limit}; decimate it in a modelling program"
+                )));
             }
         }
         Ok(())
@@ -189,15 +156,9 @@ fn in_range(point: DVec3) -> bool {
 
 /// Zero, unless the points are so far away for their spread that f32 would blur them.
 fn origin_for(points: impl Iterator<Item = DVec3>) -> DVec3 {
-    let (min, max) = points.fold((DVec3::MAX, DVec3::MIN), |(min, max), point| {
-        (min.min(point), max.max(point))
-    });
+    let (min, max) = points.fold((DVec3::MAX, DVec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
     let center = min.midpoint(max);
-    if center.abs().max_element() > 8.0 * (max - min).max_element() {
-        center
-    } else {
-        DVec3::ZERO
-    }
+    if center.abs().max_element() > 8.0 * (max - min).max_element() { center } else { DVec3::ZERO }
 }
 
 /// The smoothing number for a normal from a file: the same for normals within about a degree.

@@ -11,53 +11,32 @@ use super::{Source, file_name};
 use crate::geometry::{Mesh, SurfaceMaterial, decode_text};
 
 /// Gives a mesh its materials. `uses` are the triangles from which each name applies.
-pub(super) fn apply(
-    source: &mut Source,
-    mesh: &mut Mesh,
-    libraries: &[String],
-    uses: &[(u32, String)],
-) {
+pub(super) fn apply(source: &mut Source, mesh: &mut Mesh, libraries: &[String], uses: &[(u32, String)]) {
     if uses.is_empty() {
         return;
     }
     let (defined, complete) = read_libraries(source, libraries);
     let first = (0, String::new());
     let uses: Vec<_> = [&first].into_iter().chain(uses).collect();
-    let ends = uses
-        .iter()
-        .skip(1)
-        .map(|(start, _)| *start)
-        .chain([mesh.triangles.len() as u32]);
+    let ends = uses.iter().skip(1).map(|(start, _)| *start).chain([mesh.triangles.len() as u32]);
     let mut indices = FxHashMap::default();
     let mut textures = Textures::default();
     let mut placements = Vec::new();
-    for ((_, name), end) in uses
-        .iter()
-        .zip(ends)
-        .filter(|((start, _), end)| start < end)
-    {
+    for ((_, name), end) in uses.iter().zip(ends).filter(|((start, _), end)| start < end) {
         let index = *indices.entry(name).or_insert_with(|| {
-            let mut material = SurfaceMaterial {
-                name: name.clone(),
-                ..SurfaceMaterial::default()
-            };
+            let mut material = SurfaceMaterial { name: name.clone(), ..SurfaceMaterial::default() };
             let mut placement = Affine2::IDENTITY;
             if let Some((library, definition)) = defined.get(name) {
                 if let Some(map) = &definition.diffuse_texture {
                     let file;
                     (file, placement) = texture_options(map);
-                    material.texture = textures
-                        .file(source, library, file)
-                        .filter(|_| !mesh.uvs.is_empty());
+                    material.texture = textures.file(source, library, file).filter(|_| !mesh.uvs.is_empty());
                 }
                 // Exporters leave a meaningless grey or black beside a texture.
                 let color = definition.diffuse.filter(|_| material.texture.is_none());
                 material.color = color.map(|color| Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE));
             } else if complete && !matches!(name.as_str(), "" | "None" | "(null)" | "default") {
-                source.warn(format!(
-                    "the material {} is in no MTL file; it is drawn plain",
-                    quoted(name)
-                ));
+                source.warn(format!("the material {} is in no MTL file; it is drawn plain", quoted(name)));
             }
             mesh.materials.push(material);
             placements.push(placement);
@@ -69,33 +48,19 @@ pub(super) fn apply(
 }
 
 /// Each material with the path of its file, and whether there were files and all could be read.
-fn read_libraries(
-    source: &mut Source,
-    names: &[String],
-) -> (FxHashMap<String, (String, tobj::Material)>, bool) {
+fn read_libraries(source: &mut Source, names: &[String]) -> (FxHashMap<String, (String, tobj::Material)>, bool) {
     let mut defined = FxHashMap::default();
     let mut complete = !names.is_empty();
     let mut seen = FxHashSet::default();
-    for name in names
-        .iter()
-        .flat_map(|line| library_names(line))
-        .filter(|&name| seen.insert(name))
-    {
+    for name in names.iter().flat_map(|line| library_names(line)).filter(|&name| seen.insert(name)) {
         // An OBJ and its MTL are often renamed together, which leaves the old name inside.
         let own = file_name(source.path);
         let namesake = format!("{}.mtl", own.rsplit_once('.').map_or(own, |(stem, _)| stem));
         let found = source.read_beside(source.path, name);
-        match found.or_else(|error| {
-            source
-                .read_beside(source.path, &namesake)
-                .map_err(|_| error)
-        }) {
+        match found.or_else(|error| source.read_beside(source.path, &namesake).map_err(|_| error)) {
             Ok((path, bytes)) => {
                 let text = normalize(&decode_text(&bytes));
-                for material in tobj::load_mtl_buf(&mut text.as_bytes())
-                    .unwrap_or_default()
-                    .0
-                {
+                for material in tobj::load_mtl_buf(&mut text.as_bytes()).unwrap_or_default().0 {
                     defined.insert(material.name.clone(), (path.clone(), material));
                 }
             }
@@ -111,17 +76,9 @@ fn read_libraries(
 /// One `mtllib` may list several files, and a name may have spaces.
 fn library_names(line: &str) -> Vec<&str> {
     let lower = line.to_ascii_lowercase();
-    let ends = lower
-        .match_indices(".mtl ")
-        .map(|(at, _)| at + 4)
-        .chain([line.len()]);
-    let names = ends.scan(0, |start, end| {
-        Some(&line[std::mem::replace(start, end)..end])
-    });
-    names
-        .map(|name| name.trim().trim_matches('"'))
-        .filter(|name| !name.is_empty())
-        .collect()
+    let ends = lower.match_indices(".mtl ").map(|(at, _)| at + 4).chain([line.len()]);
+    let names = ends.scan(0, |start, end| Some(&line[std::mem::replace(start, end)..end]));
+    names.map(|name| name.trim().trim_matches('"')).filter(|name| !name.is_empty()).collect()
 }
 
 /// Keeps only the statements that are used, spelled so that tobj accepts them.
@@ -134,18 +91,8 @@ fn normalize(text: &str) -> String {
             ("newmtl", _) => writeln!(clean, "newmtl {}", statement.rest()),
             ("map_kd", _) => writeln!(clean, "map_Kd {}", statement.rest()),
             ("kd", [red, green, blue, ..]) => {
-                let scale = if red.max(*green).max(*blue) > 2.0 {
-                    255.0
-                } else {
-                    1.0
-                };
-                writeln!(
-                    clean,
-                    "Kd {} {} {}",
-                    red / scale,
-                    green / scale,
-                    blue / scale
-                )
+                let scale = if red.max(*green).max(*blue) > 2.0 { 255.0 } else { 1.0 };
+                writeln!(clean, "Kd {} {} {}", red / scale, green / scale, blue / scale)
             }
             ("kd", [grey, ..]) => writeln!(clean, "Kd {grey} {grey} {grey}"),
             _ => Ok(()),
@@ -177,10 +124,7 @@ fn texture_options(mut rest: &str) -> (&str, Affine2) {
     }
     // The file's v runs up the image and the mesh's runs down.
     let offset = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
-    (
-        rest.trim_matches('"'),
-        Affine2::from_scale_angle_translation(scale, 0.0, offset),
-    )
+    (rest.trim_matches('"'), Affine2::from_scale_angle_translation(scale, 0.0, offset))
 }
 
 fn place_textures(mesh: &mut Mesh, placements: &[Affine2]) {
@@ -188,8 +132,7 @@ fn place_textures(mesh: &mut Mesh, placements: &[Affine2]) {
         let placement = placements[material as usize];
         if placement != Affine2::IDENTITY {
             for corner in corners {
-                mesh.uvs
-                    .push(placement.transform_point2(mesh.uvs[*corner as usize]));
+                mesh.uvs.push(placement.transform_point2(mesh.uvs[*corner as usize]));
                 *corner = mesh.uvs.len() as u32 - 1;
             }
         }

@@ -66,15 +66,12 @@ pub(super) fn normalize(source: &mut Source, text: &str) -> Result<Normalized> {
     }
     let mut pass = Pass::default();
     for statement in statements(text) {
-        pass.read(&statement)
-            .map_err(|cause| source.error_at(statement.line, cause))?;
+        pass.read(&statement).map_err(|cause| source.error_at(statement.line, cause))?;
     }
     pass.end_run();
     let vertices = pass.positions.len();
     if let Some(&(line, vertex)) = pass.ahead.iter().find(|(_, vertex)| *vertex > vertices) {
-        let cause = format!(
-            "a face uses vertex {vertex}, but the file has {vertices}; export the mesh again"
-        );
+        let cause = format!("a face uses vertex {vertex}, but the file has {vertices}; export the mesh again");
         return Err(source.error_at(line, cause));
     }
     if pass.out.notes.face_count == 0 {
@@ -85,9 +82,7 @@ pub(super) fn normalize(source: &mut Source, text: &str) -> Result<Normalized> {
         }));
     }
     for (what, (line, count)) in &pass.ignored {
-        source.warn(format!(
-            "ignored {what} ({count} in all, the first on line {line})"
-        ));
+        source.warn(format!("ignored {what} ({count} in all, the first on line {line})"));
     }
     pass.write_vertices();
     Ok(pass.out)
@@ -95,33 +90,18 @@ pub(super) fn normalize(source: &mut Source, text: &str) -> Result<Normalized> {
 
 /// The vertices and triangles of a file, without storing any.
 fn count(text: &str) -> (usize, usize) {
-    statements(text).fold(
-        (0, 0),
-        |(vertices, triangles), statement| match &*statement.keyword() {
-            "v" => (vertices + 1, triangles),
-            "f" | "fo" => (
-                vertices,
-                triangles + statement.words().count().saturating_sub(2),
-            ),
-            _ => (vertices, triangles),
-        },
-    )
+    statements(text).fold((0, 0), |(vertices, triangles), statement| match &*statement.keyword() {
+        "v" => (vertices + 1, triangles),
+        "f" | "fo" => (vertices, triangles + statement.words().count().saturating_sub(2)),
+        _ => (vertices, triangles),
+    })
 }
 
 /// An index counted from 1, or back from the last of `count` if negative, as one counted from 1.
 fn absolute(word: &str, count: usize) -> Option<usize> {
-    let index: i64 = word.parse().ok().or_else(|| {
-        number(word)
-            .filter(|value| value.fract() == 0.0)
-            .map(|value| value as i64)
-    })?;
-    usize::try_from(if index < 0 {
-        index + count as i64 + 1
-    } else {
-        index
-    })
-    .ok()
-    .filter(|&index| index > 0)
+    let index: i64 =
+        word.parse().ok().or_else(|| number(word).filter(|value| value.fract() == 0.0).map(|value| value as i64))?;
+    usize::try_from(if index < 0 { index + count as i64 + 1 } else { index }).ok().filter(|&index| index > 0)
 }
 
 fn three_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Vec3> {
@@ -143,13 +123,7 @@ impl Pass {
                 }
             }
             "vt" => {
-                let mut next = || {
-                    words
-                        .next()
-                        .and_then(number)
-                        .unwrap_or(0.0)
-                        .clamp(-1e6, 1e6) as f32
-                };
+                let mut next = || words.next().and_then(number).unwrap_or(0.0).clamp(-1e6, 1e6) as f32;
                 if self.uv_count == 0 {
                     // For the corners that have no UV.
                     self.out.head.push_str("vt 0 0\n");
@@ -157,16 +131,12 @@ impl Pass {
                 self.uv_count += 1;
                 let _ = writeln!(self.out.head, "vt {} {}", next(), next());
             }
-            "vn" => self
-                .normals
-                .push(three_numbers(words).map_or(ABSENT, smoothing_number)),
+            "vn" => self.normals.push(three_numbers(words).map_or(ABSENT, smoothing_number)),
             "f" | "fo" => self.read_face(statement)?,
             // Exporters write `s off` whatever the surface, so it leaves the choice to the angle.
             "s" => {
-                self.smoothing_group = words
-                    .next()
-                    .and_then(|word| word.parse().ok())
-                    .filter(|group| (1..1 << 31).contains(group))
+                self.smoothing_group =
+                    words.next().and_then(|word| word.parse().ok()).filter(|group| (1..1 << 31).contains(group))
             }
             "g" => {
                 self.end_run();
@@ -181,16 +151,9 @@ impl Pass {
                 self.object = statement.rest().to_owned();
                 self.groups.clear();
             }
-            "usemtl" => self
-                .out
-                .notes
-                .materials
-                .push((self.out.notes.face_count, statement.rest().to_owned())),
+            "usemtl" => self.out.notes.materials.push((self.out.notes.face_count, statement.rest().to_owned())),
             "mtllib" => self.out.notes.libraries.push(statement.rest().to_owned()),
-            "surf" => self.ignore(
-                "free-form surfaces, which need exporting as polygons",
-                statement.line,
-            ),
+            "surf" => self.ignore("free-form surfaces, which need exporting as polygons", statement.line),
             _ => {}
         }
         Ok(())
@@ -205,38 +168,28 @@ impl Pass {
             let (vertex, uv, normal) = (next(), next(), next());
             let known = self.positions.len();
             let vertex = absolute(vertex, known).ok_or_else(|| {
-                format!("{} is not a vertex: they count from 1, or back from -1, and there are {known} so far", quoted(word))
+                format!(
+                    "{} is not a vertex: they count from 1, or back from -1, and there are {known} so far",
+                    quoted(word)
+                )
             })?;
             if vertex > known.max(self.ahead.last().map_or(0, |last| last.1)) {
                 self.ahead.push((statement.line, vertex));
             }
             let _ = write!(self.out.faces, " {vertex}");
             if self.uv_count > 0 {
-                let index = Some(uv)
-                    .filter(|uv| !uv.is_empty())
-                    .and_then(|uv| absolute(uv, self.uv_count));
+                let index = Some(uv).filter(|uv| !uv.is_empty()).and_then(|uv| absolute(uv, self.uv_count));
                 if index.is_some_and(|index| index > self.uv_count) {
-                    self.ignore(
-                        "texture coordinates that the file does not have",
-                        statement.line,
-                    );
+                    self.ignore("texture coordinates that the file does not have", statement.line);
                 }
-                let _ = write!(
-                    self.out.faces,
-                    "/{}",
-                    1 + index.filter(|&index| index <= self.uv_count).unwrap_or(0)
-                );
+                let _ = write!(self.out.faces, "/{}", 1 + index.filter(|&index| index <= self.uv_count).unwrap_or(0));
             }
             let normal = Some(normal)
                 .filter(|normal| !normal.is_empty())
                 .and_then(|normal| absolute(normal, self.normals.len()));
-            let smoothing = normal
-                .and_then(|index| self.normals.get(index - 1).copied())
-                .filter(|&number| number != ABSENT);
-            self.out
-                .notes
-                .smoothing
-                .push(smoothing.or(self.smoothing_group).unwrap_or(ABSENT));
+            let smoothing =
+                normal.and_then(|index| self.normals.get(index - 1).copied()).filter(|&number| number != ABSENT);
+            self.out.notes.smoothing.push(smoothing.or(self.smoothing_group).unwrap_or(ABSENT));
         }
         if self.out.notes.smoothing.len() - first_corner < 3 {
             self.out.faces.truncate(text_start);
@@ -256,12 +209,7 @@ impl Pass {
     /// Gives the faces since the last change to the current object and groups.
     fn end_run(&mut self) {
         let run = std::mem::replace(&mut self.run_start, self.out.notes.face_count)..self.run_start;
-        for name in self
-            .groups
-            .iter()
-            .chain([&self.object])
-            .filter(|name| !name.is_empty() && !run.is_empty())
-        {
+        for name in self.groups.iter().chain([&self.object]).filter(|name| !name.is_empty() && !run.is_empty()) {
             let runs = self.out.notes.groups.entry(name.clone()).or_default();
             match runs.last_mut() {
                 Some(last) if last.end >= run.start => last.end = run.end,
@@ -272,11 +220,7 @@ impl Pass {
 
     fn write_vertices(&mut self) {
         let origin = origin_for(self.positions.iter().copied());
-        let bytes = self
-            .colors
-            .iter()
-            .flatten()
-            .any(|color| color.max_element() > 1.5);
+        let bytes = self.colors.iter().flatten().any(|color| color.max_element() > 1.5);
         let head = &mut self.out.head;
         for (index, &position) in self.positions.iter().enumerate() {
             let [x, y, z] = (position - origin).as_vec3().to_array();

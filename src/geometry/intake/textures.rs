@@ -17,15 +17,8 @@ pub(super) struct Textures(FxHashMap<String, Option<Arc<RgbaImage>>>);
 
 impl Textures {
     /// The image in the file that `referrer` calls `name`.
-    pub fn file(
-        &mut self,
-        source: &mut Source,
-        referrer: &str,
-        name: &str,
-    ) -> Option<Arc<RgbaImage>> {
-        self.get(source, name, |source| {
-            Ok(source.read_beside(referrer, name)?.1.into_owned())
-        })
+    pub fn file(&mut self, source: &mut Source, referrer: &str, name: &str) -> Option<Arc<RgbaImage>> {
+        self.get(source, name, |source| Ok(source.read_beside(referrer, name)?.1.into_owned()))
     }
 
     /// The image that `read` gives, known by `name`.
@@ -36,17 +29,11 @@ impl Textures {
         read: impl FnOnce(&mut Source) -> Result<Vec<u8>>,
     ) -> Option<Arc<RgbaImage>> {
         let entry = self.0.entry(name.to_owned()).or_insert_with(|| {
-            let decoded = read(source)
-                .map_err(|error| error.to_string())
-                .and_then(|bytes| {
-                    decode(&bytes).map_err(|error| {
-                        format!("cannot decode {name} ({error}); save it as PNG, JPEG, BMP or TGA")
-                    })
-                });
-            decoded
-                .map_err(|cause| source.warn(format!("a texture is left out: {cause}")))
-                .ok()
-                .map(Arc::new)
+            let decoded = read(source).map_err(|error| error.to_string()).and_then(|bytes| {
+                decode(&bytes)
+                    .map_err(|error| format!("cannot decode {name} ({error}); save it as PNG, JPEG, BMP or TGA"))
+            });
+            decoded.map_err(|cause| source.warn(format!("a texture is left out: {cause}"))).ok().map(Arc::new)
         });
         entry.clone()
     }
@@ -55,16 +42,10 @@ impl Textures {
 fn decode(bytes: &[u8]) -> image::ImageResult<RgbaImage> {
     // The contents decide, as extensions often lie. Only TGA has no signature.
     let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
-    let image = ImageReader::with_format(Cursor::new(bytes), format)
-        .decode()?
-        .into_rgba8();
+    let image = ImageReader::with_format(Cursor::new(bytes), format).decode()?.into_rgba8();
     let shrink = image.width().max(image.height()).div_ceil(MAX_SIDE);
     Ok(match shrink {
         0 | 1 => image,
-        _ => image::imageops::thumbnail(
-            &image,
-            image.width().div_ceil(shrink),
-            image.height().div_ceil(shrink),
-        ),
+        _ => image::imageops::thumbnail(&image, image.width().div_ceil(shrink), image.height().div_ceil(shrink)),
     })
 }

@@ -36,22 +36,10 @@ pub(in crate::geometry) struct Editor {
 
 impl Editor {
     /// The triangles must be welded.
-    pub fn new(
-        positions: Vec<Vec3>,
-        triangles: &[[u32; 3]],
-        slack: Vec<f32>,
-        new_slack: f32,
-    ) -> Self {
+    pub fn new(positions: Vec<Vec3>, triangles: &[[u32; 3]], slack: Vec<f32>, new_slack: f32) -> Self {
         let fans = vec![Vec::new(); positions.len()];
-        let mut editor = Self {
-            positions,
-            slack,
-            triangles: Vec::new(),
-            fans,
-            witnesses: Vec::new(),
-            leniency: 1.0,
-            new_slack,
-        };
+        let mut editor =
+            Self { positions, slack, triangles: Vec::new(), fans, witnesses: Vec::new(), leniency: 1.0, new_slack };
         editor.replace(&[], triangles);
         editor
     }
@@ -63,10 +51,7 @@ impl Editor {
     }
 
     pub(super) fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
-        self.triangles
-            .iter()
-            .copied()
-            .filter(|triangle| triangle[0] != ABSENT)
+        self.triangles.iter().copied().filter(|triangle| triangle[0] != ABSENT)
     }
 
     pub(super) fn at(&self, vertex: u32) -> Vec3 {
@@ -82,30 +67,19 @@ impl Editor {
     }
 
     pub(super) fn fan(&self, vertex: u32) -> impl Iterator<Item = [u32; 3]> {
-        self.fans[vertex as usize]
-            .iter()
-            .map(|&index| self.triangles[index as usize])
+        self.fans[vertex as usize].iter().map(|&index| self.triangles[index as usize])
     }
 
     /// The triangles on an edge.
     pub(super) fn sharing(&self, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> {
-        let (near, far) = if self.fans[a as usize].len() <= self.fans[b as usize].len() {
-            (a, b)
-        } else {
-            (b, a)
-        };
-        self.fans[near as usize]
-            .iter()
-            .copied()
-            .filter(move |&index| self.triangles[index as usize].contains(&far))
+        let (near, far) = if self.fans[a as usize].len() <= self.fans[b as usize].len() { (a, b) } else { (b, a) };
+        self.fans[near as usize].iter().copied().filter(move |&index| self.triangles[index as usize].contains(&far))
     }
 
     /// The vertices joined to one, each with the number of triangles on the joining edge. `None`
     /// for a vertex that must stay as it is.
     pub(super) fn ring(&self, vertex: u32) -> Option<Vec<(u32, u32)>> {
-        if self.slack[vertex as usize] == 0.0
-            || !(1..=MAX_FAN).contains(&self.fans[vertex as usize].len())
-        {
+        if self.slack[vertex as usize] == 0.0 || !(1..=MAX_FAN).contains(&self.fans[vertex as usize].len()) {
             return None;
         }
         let mut ring: Vec<(u32, u32)> = Vec::with_capacity(12);
@@ -119,16 +93,11 @@ impl Editor {
     }
 
     pub(super) fn witness(&self, vertex: u32) -> Witness {
-        Witness {
-            point: self.at(vertex),
-            slack: self.slack[vertex as usize],
-        }
+        Witness { point: self.at(vertex), slack: self.slack[vertex as usize] }
     }
 
     fn witnesses_of(&self, triangles: &[u32]) -> impl Iterator<Item = Witness> {
-        triangles
-            .iter()
-            .flat_map(|&index| self.witnesses[index as usize].iter().copied())
+        triangles.iter().flat_map(|&index| self.witnesses[index as usize].iter().copied())
     }
 
     /// The nearest of `faces` to each witness, and whether all are near enough.
@@ -139,11 +108,7 @@ impl Editor {
         strict: bool,
     ) -> Option<Vec<(usize, Witness)>> {
         let home = |witness: Witness| {
-            let gaps = faces.iter().map(|&face| {
-                closest_on_triangle(witness.point, face)
-                    .0
-                    .distance(witness.point)
-            });
+            let gaps = faces.iter().map(|&face| closest_on_triangle(witness.point, face).0.distance(witness.point));
             let (home, gap) = gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
             (!strict || gap <= self.leniency * witness.slack).then_some((home, witness))
         };
@@ -170,19 +135,9 @@ impl Editor {
     }
 
     /// Swaps triangles for others if the witnesses, `extra` among them, allow it.
-    pub(super) fn try_replace(
-        &mut self,
-        old: &[u32],
-        new: &[[u32; 3]],
-        extra: Option<Witness>,
-        strict: bool,
-    ) -> bool {
+    pub(super) fn try_replace(&mut self, old: &[u32], new: &[[u32; 3]], extra: Option<Witness>, strict: bool) -> bool {
         let faces: Vec<_> = new.iter().map(|&triangle| self.face(triangle)).collect();
-        let Some(homes) = self.house(
-            extra.into_iter().chain(self.witnesses_of(old)),
-            &faces,
-            strict,
-        ) else {
+        let Some(homes) = self.house(extra.into_iter().chain(self.witnesses_of(old)), &faces, strict) else {
             return false;
         };
         let first = self.replace(old, new);

@@ -15,11 +15,7 @@ impl Editor {
         }
         let middle = self.positions.len() as u32;
         self.positions.push(self.at(a).lerp(self.at(b), share));
-        self.slack.push(
-            self.slack[a as usize]
-                .max(self.slack[b as usize])
-                .max(self.new_slack),
-        );
+        self.slack.push(self.slack[a as usize].max(self.slack[b as usize]).max(self.new_slack));
         self.fans.push(Vec::new());
         let (mut new, mut edges) = (Vec::new(), vec![[a, middle], [b, middle]]);
         for triangle in old.iter().map(|&index| self.triangles[index as usize]) {
@@ -35,11 +31,7 @@ impl Editor {
     pub(super) fn rate_collapse(&self, from: u32, to: u32, longest: f32) -> Option<f32> {
         let ring = self.ring(from)?;
         let shared = ring.iter().find(|(other, _)| *other == to)?.1;
-        let borders: Vec<u32> = ring
-            .iter()
-            .filter(|(_, count)| *count != 2)
-            .map(|(other, _)| *other)
-            .collect();
+        let borders: Vec<u32> = ring.iter().filter(|(_, count)| *count != 2).map(|(other, _)| *other).collect();
         match borders[..] {
             [] => {}
             [a, b] if shared != 2 => {
@@ -56,13 +48,7 @@ impl Editor {
         let longest = ring
             .iter()
             .map(|&(other, _)| self.length([from, other]))
-            .fold(0.0, |most: f32, length| {
-                most.max(if length > longest {
-                    1.05 * length
-                } else {
-                    longest
-                })
-            });
+            .fold(0.0, |most: f32, length| most.max(if length > longest { 1.05 * length } else { longest }));
         let mut common = 0;
         for &(other, _) in ring.iter().filter(|(other, _)| *other != to) {
             if self.sharing([other, to]).next().is_some() {
@@ -84,14 +70,8 @@ impl Editor {
                 continue;
             }
             let moved = renamed(triangle, from, to);
-            let repeats = |index: u32| {
-                moved
-                    .iter()
-                    .all(|vertex| self.triangles[index as usize].contains(vertex))
-            };
-            if self.sharing([moved[0], moved[1]]).any(repeats)
-                || folds(self.face(triangle), self.face(moved), normal)
-            {
+            let repeats = |index: u32| moved.iter().all(|vertex| self.triangles[index as usize].contains(vertex));
+            if self.sharing([moved[0], moved[1]]).any(repeats) || folds(self.face(triangle), self.face(moved), normal) {
                 return None;
             }
             worst = worst.min(quality(self.face(moved)));
@@ -120,17 +100,11 @@ impl Editor {
     }
 
     pub(super) fn worst_quality(&self, vertex: u32) -> f32 {
-        self.fan(vertex)
-            .take(MAX_FAN)
-            .map(|triangle| quality(self.face(triangle)))
-            .fold(1.0, f32::min)
+        self.fan(vertex).take(MAX_FAN).map(|triangle| quality(self.face(triangle))).fold(1.0, f32::min)
     }
 
     fn normal(&self, vertex: u32) -> Vec3 {
-        self.fan(vertex)
-            .map(|triangle| area_vector(self.face(triangle)))
-            .sum::<Vec3>()
-            .normalize_or_zero()
+        self.fan(vertex).map(|triangle| area_vector(self.face(triangle))).sum::<Vec3>().normalize_or_zero()
     }
 
     /// Turns an edge to join the two vertices that face it, if their angles sum to well over 180°.
@@ -142,16 +116,10 @@ impl Editor {
             sharing.next().is_none().then_some(old)?
         };
         let [first, second] = old.map(|index| self.triangles[index as usize]);
-        let [a, b] = if sides_of(first).contains(&edge) {
-            edge
-        } else {
-            [edge[1], edge[0]]
-        };
+        let [a, b] = if sides_of(first).contains(&edge) { edge } else { [edge[1], edge[0]] };
         let (c, d) = (opposite(first, edge), opposite(second, edge));
         let cosine = |apex: u32| {
-            (self.at(a) - self.at(apex))
-                .normalize_or_zero()
-                .dot((self.at(b) - self.at(apex)).normalize_or_zero())
+            (self.at(a) - self.at(apex)).normalize_or_zero().dot((self.at(b) - self.at(apex)).normalize_or_zero())
         };
         if cosine(c) + cosine(d) > -0.02 || self.length([c, d]) > longest.max(self.length(edge)) {
             return None;
@@ -160,77 +128,36 @@ impl Editor {
             return None;
         }
         let new = [[a, d, c], [b, c, d]];
-        let normal =
-            (area_vector(self.face(first)) + area_vector(self.face(second))).normalize_or_zero();
-        if new.iter().any(|&triangle| {
-            area_vector(self.face(triangle))
-                .normalize_or_zero()
-                .dot(normal)
-                < 0.5
-        }) {
+        let normal = (area_vector(self.face(first)) + area_vector(self.face(second))).normalize_or_zero();
+        if new.iter().any(|&triangle| area_vector(self.face(triangle)).normalize_or_zero().dot(normal) < 0.5) {
             return None;
         }
         let crossing = closest_on_segment(self.at(c).midpoint(self.at(d)), self.at(a), self.at(b));
-        let slack = self.slack[a as usize]
-            .min(self.slack[b as usize])
-            .max(self.new_slack);
-        let ridge = Witness {
-            point: self.at(a).lerp(self.at(b), crossing),
-            slack,
-        };
+        let slack = self.slack[a as usize].min(self.slack[b as usize]).max(self.new_slack);
+        let ridge = Witness { point: self.at(a).lerp(self.at(b), crossing), slack };
         // On a flat patch the old edge needs no witness.
-        let bent = (self.at(c) - self.at(a))
-            .dot(normal)
-            .abs()
-            .max((self.at(d) - self.at(a)).dot(normal).abs())
-            > 0.01 * slack;
-        self.try_replace(&old, &new, bent.then_some(ridge), true)
-            .then_some([[a, c], [c, b], [b, d], [d, a]])
+        let bent =
+            (self.at(c) - self.at(a)).dot(normal).abs().max((self.at(d) - self.at(a)).dot(normal).abs()) > 0.01 * slack;
+        self.try_replace(&old, &new, bent.then_some(ridge), true).then_some([[a, c], [c, b], [b, d], [d, a]])
     }
 
     /// Slides an inner vertex towards the middle of its neighbours, if that improves its worst
     /// triangle.
     pub(super) fn relax(&mut self, vertex: u32, longest: f32) {
-        let Some(ring) = self
-            .ring(vertex)
-            .filter(|ring| ring.iter().all(|(_, count)| *count == 2))
-        else {
+        let Some(ring) = self.ring(vertex).filter(|ring| ring.iter().all(|(_, count)| *count == 2)) else {
             return;
         };
-        let (start, normal, before) = (
-            self.witness(vertex),
-            self.normal(vertex),
-            self.worst_quality(vertex),
-        );
-        let middle =
-            ring.iter().map(|&(other, _)| self.at(other)).sum::<Vec3>() / ring.len() as f32;
+        let (start, normal, before) = (self.witness(vertex), self.normal(vertex), self.worst_quality(vertex));
+        let middle = ring.iter().map(|&(other, _)| self.at(other)).sum::<Vec3>() / ring.len() as f32;
         let step = (middle - start.point).reject_from_normalized(normal);
-        let (old, new): (_, Vec<_>) = (
-            self.fans[vertex as usize].clone(),
-            self.fan(vertex).collect(),
-        );
+        let (old, new): (_, Vec<_>) = (self.fans[vertex as usize].clone(), self.fan(vertex).collect());
         let faces: Vec<_> = new.iter().map(|&triangle| self.face(triangle)).collect();
         for share in [1.0, 0.4] {
             self.positions[vertex as usize] = start.point + share * step;
             if self.worst_quality(vertex) > before
-                && ring
-                    .iter()
-                    .all(|&(other, _)| self.length([vertex, other]) <= longest)
-                && !faces
-                    .iter()
-                    .zip(&new)
-                    .any(|(&face, &triangle)| folds(face, self.face(triangle), normal))
-                && self
-                    .house(
-                        [Witness {
-                            point: self.at(vertex),
-                            ..start
-                        }]
-                        .into_iter(),
-                        &faces,
-                        true,
-                    )
-                    .is_some()
+                && ring.iter().all(|&(other, _)| self.length([vertex, other]) <= longest)
+                && !faces.iter().zip(&new).any(|(&face, &triangle)| folds(face, self.face(triangle), normal))
+                && self.house([Witness { point: self.at(vertex), ..start }].into_iter(), &faces, true).is_some()
                 && self.try_replace(&old, &new, Some(start), true)
             {
                 return;

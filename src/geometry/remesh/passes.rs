@@ -15,14 +15,9 @@ impl Editor {
     /// Halves edges, the longest first, until none passes `longest`.
     pub fn split_long_edges(&mut self, longest: f32) {
         // Positive floats sort as their bits do.
-        let entry = |editor: &Self, edge| {
-            (editor.length(edge) > longest).then(|| (editor.length(edge).to_bits(), edge))
-        };
-        let mut queue: BinaryHeap<_> = self
-            .edges()
-            .into_iter()
-            .filter_map(|edge| entry(self, edge))
-            .collect();
+        let entry =
+            |editor: &Self, edge| (editor.length(edge) > longest).then(|| (editor.length(edge).to_bits(), edge));
+        let mut queue: BinaryHeap<_> = self.edges().into_iter().filter_map(|edge| entry(self, edge)).collect();
         while let Some((_, edge)) = queue.pop() {
             for new in self.split(edge, 0.5) {
                 queue.extend(entry(self, new));
@@ -32,11 +27,7 @@ impl Editor {
 
     /// Splits long edges in stages, flipping in between, so that a sliver does not multiply.
     pub fn refine(&mut self, longest: f32) {
-        let mut stage = self
-            .triangles()
-            .flat_map(sides_of)
-            .map(|edge| self.length(edge))
-            .fold(0.0, f32::max);
+        let mut stage = self.triangles().flat_map(sides_of).map(|edge| self.length(edge)).fold(0.0, f32::max);
         while longest > 0.0 && stage.is_finite() && stage > longest {
             self.flip_to_delaunay(longest);
             stage = (0.6 * stage).max(longest);
@@ -50,9 +41,7 @@ impl Editor {
         let mut unsettled = vec![true; self.positions.len()];
         loop {
             let mut short = self.edges();
-            short.retain(|&edge| {
-                edge.iter().any(|&end| unsettled[end as usize]) && self.length(edge) < shortest
-            });
+            short.retain(|&edge| edge.iter().any(|&end| unsettled[end as usize]) && self.length(edge) < shortest);
             if short.is_empty() {
                 return;
             }
@@ -65,18 +54,13 @@ impl Editor {
                 }
                 let rate = |from, to| {
                     let worst = self.rate_collapse(from, to, longest)?;
-                    (worst >= 0.25 || worst >= 0.7 * self.worst_quality(from))
-                        .then_some((worst, from, to))
+                    (worst >= 0.25 || worst >= 0.7 * self.worst_quality(from)).then_some((worst, from, to))
                 };
                 let mut ways = [rate(a, b), rate(b, a)];
                 if ways[0] < ways[1] {
                     ways.swap(0, 1);
                 }
-                if let Some((_, _, to)) = ways
-                    .into_iter()
-                    .flatten()
-                    .find(|&(_, from, to)| self.collapse(from, to))
-                {
+                if let Some((_, _, to)) = ways.into_iter().flatten().find(|&(_, from, to)| self.collapse(from, to)) {
                     unsettled[to as usize] = true;
                 }
             }
@@ -107,16 +91,12 @@ impl Editor {
 
     /// Cuts each flat, wide triangle under its apex, which leaves a short edge to collapse.
     pub fn split_caps(&mut self) {
-        let slivers: Vec<_> = self
-            .triangles()
-            .filter(|&triangle| quality(self.face(triangle)) < 0.25)
-            .collect();
+        let slivers: Vec<_> = self.triangles().filter(|&triangle| quality(self.face(triangle)) < 0.25).collect();
         for [a, b, c] in slivers {
             for [from, to, apex] in [[a, b, c], [b, c, a], [c, a, b]] {
                 let share = closest_on_segment(self.at(apex), self.at(from), self.at(to));
                 if (0.15..0.85).contains(&share)
-                    && self.length([from, to])
-                        > self.length([from, apex]).max(self.length([to, apex]))
+                    && self.length([from, to]) > self.length([from, apex]).max(self.length([to, apex]))
                 {
                     self.split([from, to], share);
                 }

@@ -13,19 +13,12 @@ const DENSE: usize = 20_000;
 
 /// Merges the joined vertices within each cube of side `grain` into the outermost of them, so that
 /// tips and rims stay. Pieces only a few grains wide, which would vanish, are left alone.
-pub(super) fn merge_grains(
-    positions: &[Vec3],
-    triangles: &[[u32; 3]],
-    grain: f32,
-) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+pub(super) fn merge_grains(positions: &[Vec3], triangles: &[[u32; 3]], grain: f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     if triangles.len() < DENSE {
         return (positions.to_vec(), triangles.to_vec());
     }
     let (piece_of, boxes) = piece_boxes(positions, triangles);
-    let cubes: Vec<IVec3> = positions
-        .iter()
-        .map(|&position| (position / grain + 0.37).floor().as_ivec3())
-        .collect();
+    let cubes: Vec<IVec3> = positions.iter().map(|&position| (position / grain + 0.37).floor().as_ivec3()).collect();
     let mut grains = Sets::new(positions.len());
     for &triangle in triangles {
         let (min, max) = boxes[piece_of[triangle[0] as usize] as usize];
@@ -49,12 +42,8 @@ pub(super) fn merge_grains(
     }
     for edge in Sides::new(triangles).by_edge() {
         if let [side] = edge {
-            let (face, corner) = (
-                corners(positions, triangles[side.triangle()]),
-                side.corner as usize % 3,
-            );
-            let outward = (face[(corner + 1) % 3] - face[corner])
-                .cross(area_vector(face).normalize_or_zero());
+            let (face, corner) = (corners(positions, triangles[side.triangle()]), side.corner as usize % 3);
+            let outward = (face[(corner + 1) % 3] - face[corner]).cross(area_vector(face).normalize_or_zero());
             for end in side.ends {
                 rims[grain_of[end as usize] as usize] += outward;
             }
@@ -63,9 +52,7 @@ pub(super) fn merge_grains(
     let mut outermost = vec![(f32::NEG_INFINITY, Vec3::ZERO); count];
     for ((&position, &cube), &index) in positions.iter().zip(&cubes).zip(&grain_of) {
         let index = index as usize;
-        let outward = rims[index]
-            .try_normalize()
-            .unwrap_or(normals[index].normalize_or_zero());
+        let outward = rims[index].try_normalize().unwrap_or(normals[index].normalize_or_zero());
         // On flat ground the middle of the cube wins, which keeps the triangles from folding.
         let offset = position / grain - (cube.as_vec3() + 0.13);
         let score = offset.dot(outward) - 0.1 * offset.length();
@@ -73,10 +60,8 @@ pub(super) fn merge_grains(
             outermost[index] = (score, position);
         }
     }
-    let merged: Vec<[u32; 3]> = triangles
-        .iter()
-        .map(|triangle| triangle.map(|vertex| grain_of[vertex as usize]))
-        .collect();
+    let merged: Vec<[u32; 3]> =
+        triangles.iter().map(|triangle| triangle.map(|vertex| grain_of[vertex as usize])).collect();
     let firsts = first_copies(&merged).0;
     let mut kept: Vec<_> = merged
         .into_iter()
@@ -84,10 +69,7 @@ pub(super) fn merge_grains(
         .filter(|&(_, index)| firsts[index as usize] == index)
         .map(|(triangle, _)| triangle)
         .collect();
-    let positions: Vec<Vec3> = outermost
-        .into_iter()
-        .map(|(_, position)| position)
-        .collect();
+    let positions: Vec<Vec3> = outermost.into_iter().map(|(_, position)| position).collect();
     (drop_unused(&positions, &mut kept).0, kept)
 }
 
@@ -98,32 +80,14 @@ pub(super) fn drop_crowded_specks(positions: &[Vec3], triangles: &mut Vec<[u32; 
     if boxes.len() < 64 {
         return;
     }
-    let middle = boxes
-        .iter()
-        .map(|&(min, max)| min.midpoint(max))
-        .sum::<Vec3>()
-        / boxes.len() as f32;
-    let reach = |piece: usize| {
-        (boxes[piece].1 - middle)
-            .max(middle - boxes[piece].0)
-            .length()
-    };
+    let middle = boxes.iter().map(|&(min, max)| min.midpoint(max)).sum::<Vec3>() / boxes.len() as f32;
+    let reach = |piece: usize| (boxes[piece].1 - middle).max(middle - boxes[piece].0).length();
     let mut kept = vec![true; boxes.len()];
     let mut holders = FxHashMap::default();
-    for (piece, &(min, max)) in boxes
-        .iter()
-        .enumerate()
-        .filter(|(_, (min, max))| min.distance(*max) < cell)
-    {
-        let holder = holders
-            .entry(((min + max) / cell).floor().as_ivec3())
-            .or_insert(piece);
+    for (piece, &(min, max)) in boxes.iter().enumerate().filter(|(_, (min, max))| min.distance(*max) < cell) {
+        let holder = holders.entry(((min + max) / cell).floor().as_ivec3()).or_insert(piece);
         if *holder != piece {
-            let loser = if reach(piece) > reach(*holder) {
-                std::mem::replace(holder, piece)
-            } else {
-                piece
-            };
+            let loser = if reach(piece) > reach(*holder) { std::mem::replace(holder, piece) } else { piece };
             kept[loser] = false;
         }
     }

@@ -13,33 +13,17 @@ fn cube(side: f32) -> Mesh {
 
 /// Both meshes in one, the second moved by `offset`.
 fn joined(first: &Mesh, second: &Mesh, offset: Vec3) -> Mesh {
-    let positions = first
-        .positions
-        .iter()
-        .copied()
-        .chain(second.positions.iter().map(|&point| point + offset));
-    let moved = second
-        .triangles
-        .iter()
-        .map(|triangle| triangle.map(|vertex| vertex + first.positions.len() as u32));
-    Mesh::new(
-        positions.collect(),
-        first.triangles.iter().copied().chain(moved).collect(),
-    )
+    let positions = first.positions.iter().copied().chain(second.positions.iter().map(|&point| point + offset));
+    let moved = second.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first.positions.len() as u32));
+    Mesh::new(positions.collect(), first.triangles.iter().copied().chain(moved).collect())
 }
 
 /// The same triangles, sharing no vertices.
 fn soup(mesh: &Mesh) -> Mesh {
-    let positions = mesh
-        .triangles
-        .iter()
-        .flat_map(|&triangle| corners(&mesh.positions, triangle))
-        .collect();
+    let positions = mesh.triangles.iter().flat_map(|&triangle| corners(&mesh.positions, triangle)).collect();
     Mesh::new(
         positions,
-        (0..mesh.triangles.len() as u32)
-            .map(|index| [0, 1, 2].map(|corner| 3 * index + corner))
-            .collect(),
+        (0..mesh.triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
     )
 }
 
@@ -54,10 +38,7 @@ fn stretched(mut mesh: Mesh, scale: [f64; 3]) -> Mesh {
 }
 
 fn signed_volume(mesh: &Mesh) -> f64 {
-    mesh.triangles
-        .iter()
-        .map(|&triangle| cone_volume(Vec3::ZERO, corners(&mesh.positions, triangle)))
-        .sum()
+    mesh.triangles.iter().map(|&triangle| cone_volume(Vec3::ZERO, corners(&mesh.positions, triangle))).sum()
 }
 
 /// The shortest and the longest edge.
@@ -66,15 +47,10 @@ fn edge_range(mesh: &Mesh) -> (f32, f32) {
     edges(&mesh.triangles)
         .into_iter()
         .map(length)
-        .fold((f32::MAX, 0.0), |(min, max), length| {
-            (min.min(length), max.max(length))
-        })
+        .fold((f32::MAX, 0.0), |(min, max), length| (min.min(length), max.max(length)))
 }
 
 #[track_caller]
 fn assert_near(value: f64, expected: f64, share: f64) {
-    assert!(
-        (value / expected - 1.0).abs() <= share,
-        "{value} is not within {share} of {expected}"
-    );
+    assert!((value / expected - 1.0).abs() <= share, "{value} is not within {share} of {expected}");
 }

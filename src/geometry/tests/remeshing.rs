@@ -18,12 +18,7 @@ fn cloth(mesh: &Mesh, edge: f32) -> Mesh {
 
 #[test]
 fn a_contact_surface_rests_where_its_mesh_would() {
-    let bear = load(
-        &Files::Folder(env!("CARGO_MANIFEST_DIR").into()),
-        "assets/meshes/gummy-bear.obj",
-    )
-    .unwrap()
-    .mesh;
+    let bear = load(&Files::Folder(env!("CARGO_MANIFEST_DIR").into()), "assets/meshes/gummy-bear.obj").unwrap().mesh;
     let meshes = [
         bear,
         cube(1.0),
@@ -37,23 +32,14 @@ fn a_contact_surface_rests_where_its_mesh_would() {
     for (index, mesh) in meshes.iter().enumerate() {
         let coarse = contact(mesh);
         let reach = |mesh: &Mesh, direction: Vec3| {
-            mesh.positions
-                .iter()
-                .map(|point| point.dot(direction))
-                .fold(f32::MIN, f32::max)
+            mesh.positions.iter().map(|point| point.dot(direction)).fold(f32::MIN, f32::max)
         };
         for direction in sphere(1.0, 8).positions {
             let gap = reach(mesh, direction) - reach(&coarse, direction);
-            assert!(
-                gap.abs() < 0.005,
-                "mesh {index} is {gap} off along {direction}"
-            );
+            assert!(gap.abs() < 0.005, "mesh {index} is {gap} off along {direction}");
         }
         let density = coarse.positions.len() as f64 * f64::from(CELL * CELL) / mesh.area();
-        assert!(
-            (0.7..3.0).contains(&density),
-            "mesh {index} has {density} vertices a cell"
-        );
+        assert!((0.7..3.0).contains(&density), "mesh {index} has {density} vertices a cell");
         assert!(edge_range(&coarse).1 <= 1.5 * CELL);
     }
     for mesh in &meshes[..2] {
@@ -78,10 +64,7 @@ fn loose_specks_are_thinned_but_not_lost() {
 fn even_cloth_is_left_as_it_is() {
     for mesh in [sheet(Vec2::ONE, UVec2::splat(10)), sphere(1.0, 20)] {
         let copy = cloth(&mesh, 0.1);
-        assert_eq!(
-            (copy.positions, copy.triangles),
-            (mesh.positions, mesh.triangles)
-        );
+        assert_eq!((copy.positions, copy.triangles), (mesh.positions, mesh.triangles));
     }
 }
 
@@ -89,27 +72,17 @@ fn even_cloth_is_left_as_it_is() {
 fn ragged_cloth_loses_its_slivers_and_keeps_its_corners() {
     let mut ragged = sheet(Vec2::ONE, UVec2::splat(20));
     let mut random = fastrand::Rng::with_seed(2);
-    for point in ragged
-        .positions
-        .iter_mut()
-        .filter(|point| point.abs().max_element() < 0.49)
-    {
+    for point in ragged.positions.iter_mut().filter(|point| point.abs().max_element() < 0.49) {
         *point += 0.03 * Vec3::new(random.f32() - 0.5, 0.0, random.f32() - 0.5);
     }
     ragged.triangles.push([0, 1, 2]);
     let grids = [[200, 2], [1, 1], [120, 120]].map(|cells| sheet(Vec2::ONE, cells.into()));
     for mesh in grids.iter().chain([&soup(&ragged)]) {
         let copy = cloth(mesh, 0.05);
-        let worst = copy
-            .triangles
-            .iter()
-            .map(|&triangle| quality(corners(&copy.positions, triangle)))
-            .fold(1.0, f32::min);
+        let worst =
+            copy.triangles.iter().map(|&triangle| quality(corners(&copy.positions, triangle))).fold(1.0, f32::min);
         let (shortest, longest) = edge_range(&copy);
-        assert!(
-            worst > 0.45 && shortest > 0.02 && longest < 0.1,
-            "quality {worst}, edges {shortest} to {longest}"
-        );
+        assert!(worst > 0.45 && shortest > 0.02 && longest < 0.1, "quality {worst}, edges {shortest} to {longest}");
         assert_near(copy.area(), 1.0, 1e-3);
         assert_eq!(boundary_loops(&copy.triangles).len(), 1);
         assert!(copy.positions.contains(&Vec3::new(0.5, 0.0, -0.5)));

@@ -80,7 +80,8 @@ impl Grid {
 
     fn index(&self, place: IVec3) -> Option<usize> {
         let n = self.counts.as_ivec3();
-        (place.cmpge(IVec3::ZERO).all() && place.cmplt(n).all()).then(|| ((place.z * n.y + place.y) * n.x + place.x) as usize)
+        (place.cmpge(IVec3::ZERO).all() && place.cmplt(n).all())
+            .then(|| ((place.z * n.y + place.y) * n.x + place.x) as usize)
     }
 
     /// 0 outside the grid.

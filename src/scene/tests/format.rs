@@ -17,39 +17,14 @@ fn without_defaults(text: &str) -> String {
 }
 
 fn meaning(scene: &Scene) -> String {
-    let Scene {
-        world,
-        camera,
-        stage,
-        bodies,
-        colliders,
-        skins,
-        attachments,
-        tracks,
-        ..
-    } = scene;
-    format!(
-        "{:#?}",
-        (
-            world,
-            camera,
-            stage,
-            bodies,
-            colliders,
-            skins,
-            attachments,
-            tracks
-        )
-    )
+    let Scene { world, camera, stage, bodies, colliders, skins, attachments, tracks, .. } = scene;
+    format!("{:#?}", (world, camera, stage, bodies, colliders, skins, attachments, tracks))
 }
 
 #[test]
 fn leaving_out_the_defaults_changes_nothing() {
     for text in [SPELT_OUT, FLAT_SPELT_OUT] {
-        let (spelt_out, brief) = (
-            meaning(&scene(text)),
-            meaning(&scene(&without_defaults(text))),
-        );
+        let (spelt_out, brief) = (meaning(&scene(text)), meaning(&scene(&without_defaults(text))));
         for (frozen, today) in spelt_out.lines().zip(brief.lines()) {
             assert_eq!(frozen, today);
         }
@@ -62,15 +37,10 @@ fn the_fixtures_pin_every_default() {
     for (owner, definition) in schema::root()["$defs"].as_object().unwrap() {
         let keys = definition["properties"].as_object().into_iter().flatten();
         for (key, _) in keys.filter(|(_, about)| {
-            !matches!(about["default"], Value::Null | Value::Array(_))
-                || about["default"][0].is_number()
+            !matches!(about["default"], Value::Null | Value::Array(_)) || about["default"][0].is_number()
         }) {
-            let sets_it =
-                |line: &str| line.split(" = ").next().unwrap().rsplit('.').next() == Some(key);
-            assert!(
-                lines().any(|line| sets_it(line) && line.ends_with("# default")),
-                "{owner}.{key}"
-            );
+            let sets_it = |line: &str| line.split(" = ").next().unwrap().rsplit('.').next() == Some(key);
+            assert!(lines().any(|line| sets_it(line) && line.ends_with("# default")), "{owner}.{key}");
         }
     }
 }
@@ -79,18 +49,9 @@ fn the_fixtures_pin_every_default() {
 fn presets_keep_their_values() {
     // young, poisson, density, stretch_stiffness, bend_stiffness, area_density, damping_ratio
     let frozen = [
-        (
-            Preset::Jelly,
-            [12e3, 0.45, 1050.0, 24.0, 1.003135e-5, 2.1, 0.05],
-        ),
-        (
-            Preset::Gummy,
-            [120e3, 0.45, 1300.0, 240.0, 1.003135e-4, 2.6, 0.08],
-        ),
-        (
-            Preset::Rubber,
-            [1e6, 0.47, 1100.0, 2000.0, 8.556882e-4, 2.2, 0.05],
-        ),
+        (Preset::Jelly, [12e3, 0.45, 1050.0, 24.0, 1.003135e-5, 2.1, 0.05]),
+        (Preset::Gummy, [120e3, 0.45, 1300.0, 240.0, 1.003135e-4, 2.6, 0.08]),
+        (Preset::Rubber, [1e6, 0.47, 1100.0, 2000.0, 8.556882e-4, 2.2, 0.05]),
         (Preset::Foam, [30e3, 0.2, 50.0, 60.0, 2.083333e-5, 0.1, 0.2]),
         (Preset::Cotton, [4e6, 0.3, 300.0, 2000.0, 2e-5, 0.15, 0.1]),
         (Preset::Silk, [4e6, 0.3, 250.0, 800.0, 2e-6, 0.05, 0.05]),
@@ -99,20 +60,10 @@ fn presets_keep_their_values() {
     ];
     for (preset, values) in frozen {
         let m = preset.material();
-        let today = [
-            m.young,
-            m.poisson,
-            m.density,
-            m.stretch_stiffness,
-            m.bend_stiffness,
-            m.area_density,
-            m.damping_ratio,
-        ];
+        let today =
+            [m.young, m.poisson, m.density, m.stretch_stiffness, m.bend_stiffness, m.area_density, m.damping_ratio];
         for (today, frozen) in today.into_iter().zip(values) {
-            assert!(
-                (today / frozen - 1.0).abs() < 1e-6,
-                "{preset:?}: {today}, not {frozen}"
-            );
+            assert!((today / frozen - 1.0).abs() < 1e-6, "{preset:?}: {today}, not {frozen}");
         }
     }
 }
@@ -121,9 +72,7 @@ fn presets_keep_their_values() {
 fn shapes_keep_their_kinds_presets_and_names() {
     let (solid, flat) = (scene(SPELT_OUT), scene(FLAT_SPELT_OUT));
     let bodies = solid.bodies.iter().chain(&flat.bodies);
-    let found: Vec<_> = bodies
-        .map(|body| (body.name.as_str(), body.kind(), body.preset()))
-        .collect();
+    let found: Vec<_> = bodies.map(|body| (body.name.as_str(), body.kind(), body.preset())).collect();
     let frozen = [
         ("body1", Kind::Solid, Preset::Gummy),
         ("body2", Kind::Cloth, Preset::Cotton),
@@ -135,21 +84,14 @@ fn shapes_keep_their_kinds_presets_and_names() {
         ("body2", Kind::Network, Preset::Gummy),
     ];
     assert_eq!(found, frozen);
-    assert_eq!(
-        solid.bodies[5].gas(),
-        Some(crate::scene::Gas::Inflation(1.0))
-    );
+    assert_eq!(solid.bodies[5].gas(), Some(crate::scene::Gas::Inflation(1.0)));
 }
 
 #[test]
 fn springs_keep_their_defaults_and_conversions() {
     let scene = scene(SPELT_OUT);
     let body = &scene.bodies[4];
-    let coefficients: Vec<_> = body
-        .springs
-        .iter()
-        .map(|spring| spring.coefficients(2.0))
-        .collect();
+    let coefficients: Vec<_> = body.springs.iter().map(|spring| spring.coefficients(2.0)).collect();
     assert_eq!(coefficients, [(100.0, 0.0), (50.0, 10.0), (3600.0, 30.0)]);
     assert_eq!((body.point_mass(1), body.spring_length(0)), (1.0, 5.0));
 }
@@ -157,10 +99,7 @@ fn springs_keep_their_defaults_and_conversions() {
 #[test]
 fn rotations_go_about_x_then_y_then_z() {
     let turned = orientation(DVec3::splat(90.0)) * DVec3::new(1.0, 2.0, 3.0);
-    assert!(
-        turned.abs_diff_eq(DVec3::new(3.0, 2.0, -1.0), 1e-12),
-        "{turned}"
-    );
+    assert!(turned.abs_diff_eq(DVec3::new(3.0, 2.0, -1.0), 1e-12), "{turned}");
 }
 
 #[test]

@@ -18,11 +18,8 @@ fn assert_all_refused(start: &str, cases: &str) {
 #[test]
 fn a_message_shows_the_file_line_key_and_a_suggestion() {
     let error = Scene::parse(&format!("{CUBE}positon = [0, 1, 0]\n")).unwrap_err();
-    let expected = [
-        "scene:4: cube.positon: unknown key; did you mean `position`?",
-        "  4 | positon = [0, 1, 0]",
-        "    | ^^^^^^^",
-    ];
+    let expected =
+        ["scene:4: cube.positon: unknown key; did you mean `position`?", "  4 | positon = [0, 1, 0]", "    | ^^^^^^^"];
     assert_eq!(error.to_string(), expected.join("\n"));
 }
 
@@ -152,10 +149,7 @@ fn broken_syntax_gets_its_likely_cause() {
 
 #[test]
 fn a_newer_format_is_refused_before_its_new_keys() {
-    assert_refused(
-        Scene::parse("format = 2\nfluid = 1\n"),
-        &["scene:1", "newer wobble"],
-    );
+    assert_refused(Scene::parse("format = 2\nfluid = 1\n"), &["scene:1", "newer wobble"]);
     assert_refused(Scene::parse(""), &["no body"]);
 }
 
@@ -165,9 +159,7 @@ fn default_names_avoid_those_that_are_given() {
     let ball = "[[body]]\nshape = { sphere = 1 }\n";
     let scene = scene(&format!("{plane}{plane}{ball}{ball}name = 'body1'\n"));
     let colliders = scene.colliders.iter().map(|collider| &collider.name);
-    let names: Vec<_> = colliders
-        .chain(scene.bodies.iter().map(|body| &body.name))
-        .collect();
+    let names: Vec<_> = colliders.chain(scene.bodies.iter().map(|body| &body.name)).collect();
     assert_eq!(names, ["floor", "collider2", "body2", "body1"]);
 }
 
@@ -175,14 +167,8 @@ fn default_names_avoid_those_that_are_given() {
 fn a_missing_file_suggests_a_neighbour_or_an_example() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("jelly.toml"), CUBE).unwrap();
-    assert_refused(
-        Scene::load(folder.path().join("jely.toml")),
-        &["jelly.toml`?"],
-    );
-    assert_refused(
-        Scene::load(folder.path().join("staircase.toml")),
-        &["example `staircase`"],
-    );
+    assert_refused(Scene::load(folder.path().join("jely.toml")), &["jelly.toml`?"]);
+    assert_refused(Scene::load(folder.path().join("staircase.toml")), &["example `staircase`"]);
     assert_refused(Scene::load(folder.path()), &["a folder"]);
 }
 

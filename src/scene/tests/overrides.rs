@@ -22,9 +22,7 @@ fn missing_tables_lists_and_components_are_created() {
     scene.set("collider.0.shape", "plane").unwrap();
     scene.set("floor.color", "#ff0000").unwrap();
     scene.set("cube.shape.sphere", "0.5").unwrap();
-    scene
-        .set("cube.pin.0", "{ name = 'my pin', indices = [0] }")
-        .unwrap();
+    scene.set("cube.pin.0", "{ name = 'my pin', indices = [0] }").unwrap();
     scene.set("\"my pin\".position", "[0, 0, 3]").unwrap();
     scene.set("body.cube.pin.'my pin'.position.x", "4").unwrap();
     assert_eq!(scene.world.gravity, DVec3::new(1.0, -9.81, 0.0));
@@ -37,36 +35,22 @@ fn missing_tables_lists_and_components_are_created() {
 
 #[test]
 fn a_body_may_be_called_body() {
-    let mut scene = scene(&format!(
-        "{CUBE}[[body]]\nname = 'body'\nshape = {{ sphere = 1 }}\n"
-    ));
+    let mut scene = scene(&format!("{CUBE}[[body]]\nname = 'body'\nshape = {{ sphere = 1 }}\n"));
     scene.set("body.friction", "0.25").unwrap();
     scene.set("body.0.friction", "0.75").unwrap();
-    assert_eq!(
-        [0, 1].map(|i| scene.bodies[i].contact.friction),
-        [0.75, 0.25]
-    );
+    assert_eq!([0, 1].map(|i| scene.bodies[i].contact.friction), [0.75, 0.25]);
 }
 
 #[test]
 fn a_bad_override_is_blamed_and_changes_nothing() {
     let mut scene = scene(&format!("{CUBE}friction = 0.25\n"));
-    assert_refused(
-        scene.set("cube.friction", "-1"),
-        &["`cube.friction=-1`", "at least 0"],
-    );
+    assert_refused(scene.set("cube.friction", "-1"), &["`cube.friction=-1`", "at least 0"]);
     assert_refused(scene.set("cub.friction", "1"), &["did you mean `cube`"]);
-    assert_refused(
-        scene.set("cube.materal.young", "1"),
-        &["=1`", "did you mean `material`"],
-    );
+    assert_refused(scene.set("cube.materal.young", "1"), &["=1`", "did you mean `material`"]);
     assert_refused(scene.set("body.5.friction", "1"), &["has 1 items"]);
     assert_refused(scene.set("cube.friction.x", "1"), &["single value"]);
     assert_refused(scene.set("cube.position", "[0,"), &["not valid TOML"]);
-    assert_refused(
-        Scene::load_with("shear", &["friction".into()]),
-        &["KEY=VALUE"],
-    );
+    assert_refused(Scene::load_with("shear", &["friction".into()]), &["KEY=VALUE"]);
     assert_eq!(scene.bodies[0].contact.friction, 0.25);
 }
 

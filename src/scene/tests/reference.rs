@@ -19,25 +19,16 @@ fn the_reference_page_is_up_to_date() {
     for section in sections {
         let (request, rest) = section.split_once(" -->").unwrap();
         let (_, prose) = rest.split_once("<!-- end -->").unwrap();
-        fresh += &format!(
-            "<!-- table: {request} -->\n{}<!-- end -->{prose}",
-            generate(request)
-        );
+        fresh += &format!("<!-- table: {request} -->\n{}<!-- end -->{prose}", generate(request));
     }
     for (name, definition) in schema::root()["$defs"].as_object().unwrap() {
         let is_covered = page.contains(&format!("<!-- table: {name} "));
-        assert!(
-            is_covered || definition["properties"].is_null(),
-            "the page lacks {name}"
-        );
+        assert!(is_covered || definition["properties"].is_null(), "the page lacks {name}");
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(PAGE, fresh).unwrap();
     } else {
-        assert!(
-            page == fresh,
-            "run: UPDATE_DOCS=1 cargo test --lib reference_page"
-        );
+        assert!(page == fresh, "run: UPDATE_DOCS=1 cargo test --lib reference_page");
     }
 }
 
@@ -58,14 +49,9 @@ fn generate(request: &str) -> String {
         name => {
             let mut rows = keys(name);
             names.for_each(|shared| rows.retain(|key, _| !keys(shared).contains_key(key)));
-            let rows = rows.iter().map(|(key, about)| {
-                [
-                    format!("`{key}`"),
-                    form(about),
-                    default(name, key, about),
-                    description(about),
-                ]
-            });
+            let rows = rows
+                .iter()
+                .map(|(key, about)| [format!("`{key}`"), form(about), default(name, key, about), description(about)]);
             table(["Key", "Value", "Default", "Meaning"], rows)
         }
     }
@@ -82,31 +68,23 @@ fn keys(name: &str) -> Map<String, Value> {
         _ => (definition(name).clone(), name),
     };
     let names = own["properties"].as_object().unwrap().keys();
-    names
-        .map(|key| (key.clone(), definition(host)["properties"][key].clone()))
-        .collect()
+    names.map(|key| (key.clone(), definition(host)["properties"][key].clone())).collect()
 }
 
 fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let head = format!("| {} |\n|{}\n", head.join(" | "), "---|".repeat(N));
-    head + &rows
-        .map(|row| format!("| {} |\n", row.join(" | ")))
-        .collect::<String>()
+    head + &rows.map(|row| format!("| {} |\n", row.join(" | "))).collect::<String>()
 }
 
 /// The doc comment, less the default, which has a column of its own.
 fn description(about: &Value) -> String {
-    let text = about["description"]
-        .as_str()
-        .expect("every key has a doc comment");
+    let text = about["description"].as_str().expect("every key has a doc comment");
     text.split(" Default: ").next().unwrap().into()
 }
 
 fn default(owner: &str, key: &str, about: &Value) -> String {
     let required = definition(owner)["required"].as_array();
-    let stated = about["description"]
-        .as_str()
-        .and_then(|text| text.split_once(" Default: "));
+    let stated = about["description"].as_str().and_then(|text| text.split_once(" Default: "));
     match (&about["default"], stated) {
         _ if required.is_some_and(|keys| keys.contains(&key.into())) => "required".into(),
         (_, Some((_, words))) => words.trim_end_matches('.').into(),
@@ -118,10 +96,7 @@ fn default(owner: &str, key: &str, about: &Value) -> String {
 fn literal(value: &Value) -> String {
     match value {
         Value::Number(number) => brief(number.as_f64().unwrap()),
-        Value::Array(list) => format!(
-            "[{}]",
-            list.iter().map(literal).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(list) => format!("[{}]", list.iter().map(literal).collect::<Vec<_>>().join(", ")),
         other => other.to_string(),
     }
 }
@@ -175,15 +150,7 @@ fn variants(name: &str) -> String {
 
 fn presets() -> String {
     use MaterialField::*;
-    let fields = [
-        Young,
-        Poisson,
-        Density,
-        StretchStiffness,
-        BendStiffness,
-        AreaDensity,
-        DampingRatio,
-    ];
+    let fields = [Young, Poisson, Density, StretchStiffness, BendStiffness, AreaDensity, DampingRatio];
     let rows = words(definition("Preset")).map(|name| {
         let preset: Preset = serde_json::from_value(name.into()).unwrap();
         let rounded = |value: f64| brief(format!("{value:.2e}").parse().unwrap());

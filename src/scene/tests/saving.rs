@@ -43,14 +43,8 @@ fn tuned() -> [(Target, DVec3); 4] {
     [
         (Target::Gravity, DVec3::Y * f64::from(-1.62_f32)),
         (Target::Material(0, MaterialField::Young), DVec3::X * 2e4),
-        (
-            Target::Material(1, MaterialField::Poisson),
-            DVec3::X * f64::from(0.3_f32),
-        ),
-        (
-            Target::CameraPosition,
-            DVec3::new(1_000.123_456_7, 2.0, 3.0),
-        ),
+        (Target::Material(1, MaterialField::Poisson), DVec3::X * f64::from(0.3_f32)),
+        (Target::CameraPosition, DVec3::new(1_000.123_456_7, 2.0, 3.0)),
     ]
 }
 
@@ -91,31 +85,19 @@ fn a_change_made_outside_is_never_overwritten() {
     let (_folder, path, scene) = on_disk(BEFORE.as_bytes());
     let edited = BEFORE.replace("Earth", "Home!");
     fs::write(&path, &edited).unwrap();
-    assert_refused(
-        save_values(&scene, &tuned()),
-        &["changed since it was loaded"],
-    );
+    assert_refused(save_values(&scene, &tuned()), &["changed since it was loaded"]);
     assert_eq!(fs::read_to_string(path).unwrap(), edited);
 }
 
 #[test]
 fn nothing_is_written_that_would_not_load() {
     let (_folder, path, mut scene) = on_disk(BEFORE.as_bytes());
-    assert_refused(
-        save_values(&scene, &[(Target::AirDensity, -DVec3::X)]),
-        &["at least 0"],
-    );
+    assert_refused(save_values(&scene, &[(Target::AirDensity, -DVec3::X)]), &["at least 0"]);
     scene.set("body1.kind", "balloon").unwrap();
-    assert_refused(
-        save_values(&scene, &[(Target::Inflation(0), DVec3::X)]),
-        &["no longer load"],
-    );
+    assert_refused(save_values(&scene, &[(Target::Inflation(0), DVec3::X)]), &["no longer load"]);
     scene.set("collider.0.shape", "plane").unwrap();
     let moved = [(Target::ColliderPosition(0), DVec3::X)];
     assert_refused(save_values(&scene, &moved), &["not in the file"]);
     assert_eq!(fs::read_to_string(path).unwrap(), BEFORE);
-    assert_refused(
-        save_values(&Scene::example("shear").unwrap(), &[]),
-        &["wobble new"],
-    );
+    assert_refused(save_values(&Scene::example("shear").unwrap(), &[]), &["wobble new"]);
 }

@@ -5,41 +5,29 @@ use crate::Result;
 use crate::scene::{Target, Track};
 
 fn track(keys: &str) -> Result<Track> {
-    let text =
-        format!("{CUBE}[[collider]]\nshape = 'plane'\nposition = [0, 2, 0]\n[[animate]]\n{keys}");
+    let text = format!("{CUBE}[[collider]]\nshape = 'plane'\nposition = [0, 2, 0]\n[[animate]]\n{keys}");
     Scene::parse(&text.replace("; ", "\n")).map(|scene| scene.tracks[0].clone())
 }
 
 #[test]
 fn keys_are_joined_by_lines_and_held_outside() {
-    let track =
-        track("target = 'floor.rotation'; times = [1, 3]; values = [[0, 0, 0], [0, 720, 0]]")
-            .unwrap();
+    let track = track("target = 'floor.rotation'; times = [1, 3]; values = [[0, 0, 0], [0, 720, 0]]").unwrap();
     assert_eq!(track.target, Target::ColliderRotation(0));
-    assert_eq!(
-        [-5.0, 1.0, 1.5, 3.0, 9.0].map(|t| track.at(t).y),
-        [0.0, 0.0, 180.0, 720.0, 720.0]
-    );
+    assert_eq!([-5.0, 1.0, 1.5, 3.0, 9.0].map(|t| track.at(t).y), [0.0, 0.0, 180.0, 720.0, 720.0]);
 }
 
 #[test]
 fn a_loop_repeats_from_its_first_key_and_easing_slows_at_keys() {
     let keys = "target = 'world.air_density'; times = [1, 2, 3]; values = [0, 32, 0]; loop = true";
     let looped = track(keys).unwrap();
-    assert_eq!(
-        [0.0, 1.25, 3.25, 102.0].map(|t| looped.at(t).x),
-        [0.0, 8.0, 8.0, 32.0]
-    );
+    assert_eq!([0.0, 1.25, 3.25, 102.0].map(|t| looped.at(t).x), [0.0, 8.0, 8.0, 32.0]);
     let eased = track(&format!("{keys}; ease = 'smooth'")).unwrap();
     assert_eq!([1.25, 1.5, 1.75].map(|t| eased.at(t).x), [5.0, 16.0, 27.0]);
 }
 
 #[test]
 fn a_wave_swings_about_the_value_in_the_scene() {
-    let wave = track(
-        "target = 'floor.position'; wave = { amplitude = [1, 0, 0], period = 4, phase = 90 }",
-    )
-    .unwrap();
+    let wave = track("target = 'floor.position'; wave = { amplitude = [1, 0, 0], period = 4, phase = 90 }").unwrap();
     for (time, x) in [(0.0, 1.0), (1.0, 0.0), (2.0, -1.0)] {
         assert!(wave.at(time).abs_diff_eq(DVec3::new(x, 2.0, 0.0), 1e-12));
     }
@@ -61,46 +49,19 @@ fn a_flat_rotation_is_one_angle_about_z() {
 #[test]
 fn bad_tracks_are_refused() {
     let cases = [
-        (
-            "'cube.position'; times = [0]; values = [1]",
-            "give it a pin",
-        ),
-        (
-            "'cube.resolution'; times = [0]; values = [1]",
-            "these can: cube.material.young",
-        ),
-        (
-            "'cube.inflation'; times = [0]; values = [1]",
-            "cannot change",
-        ),
-        (
-            "'flor.position'; times = [0]; values = [1]",
-            "did you mean `floor`",
-        ),
+        ("'cube.position'; times = [0]; values = [1]", "give it a pin"),
+        ("'cube.resolution'; times = [0]; values = [1]", "these can: cube.material.young"),
+        ("'cube.inflation'; times = [0]; values = [1]", "cannot change"),
+        ("'flor.position'; times = [0]; values = [1]", "did you mean `floor`"),
         ("'world.wind'; times = [0]; values = [1]", "is [x, y, z]"),
         ("'world.wind'", "needs `times`"),
         ("'camera.fov'; times = [0, 1]; values = [9]", "one for each"),
         ("'camera.fov'; times = [1, 1]; values = [9, 9]", "must rise"),
-        (
-            "'cube.material.young'; times = [0, 1]; values = [9, -9]",
-            "values.1: must be at least",
-        ),
-        (
-            "'world.air_density'; wave = { amplitude = 2 }",
-            "swings too far",
-        ),
-        (
-            "'camera.position'; wave = { amplitude = [1, 0, 0] }",
-            "give a `center`",
-        ),
-        (
-            "'camera.fov'; times = [0]; wave = { amplitude = 2 }",
-            "remove it or the `wave`",
-        ),
-        (
-            "'camera.fov'; wave.amplitude = 2; [[animate]]; target = 'camera.fov'",
-            "same target",
-        ),
+        ("'cube.material.young'; times = [0, 1]; values = [9, -9]", "values.1: must be at least"),
+        ("'world.air_density'; wave = { amplitude = 2 }", "swings too far"),
+        ("'camera.position'; wave = { amplitude = [1, 0, 0] }", "give a `center`"),
+        ("'camera.fov'; times = [0]; wave = { amplitude = 2 }", "remove it or the `wave`"),
+        ("'camera.fov'; wave.amplitude = 2; [[animate]]; target = 'camera.fov'", "same target"),
     ];
     for (keys, words) in cases {
         assert_refused(track(&format!("target = {keys}")), &[words]);
@@ -111,12 +72,7 @@ fn bad_tracks_are_refused() {
 fn every_target_is_found_by_its_own_path_and_allows_its_own_value() {
     let scene = scene(super::format::SPELT_OUT);
     let of_bodies = (0..scene.bodies.len()).flat_map(|body| scene.body_targets(body));
-    let others = [
-        Target::Gravity,
-        Target::Wind,
-        Target::CameraFov,
-        Target::ColliderPosition(0),
-    ];
+    let others = [Target::Gravity, Target::Wind, Target::CameraFov, Target::ColliderPosition(0)];
     for target in of_bodies.chain(others) {
         assert_eq!(scene.target(&scene.path(target)).unwrap(), target);
         scene.check_value(target, scene.value(target)).unwrap();

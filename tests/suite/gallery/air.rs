@@ -8,11 +8,7 @@ fn the_helium_balloon_holds_its_string_up_and_the_other_sinks() {
     let [helium, string, air] = ["helium", "string", "air"].map(|name| end.body(name).unwrap());
     assert_within("the helium's height", helium.center.y, 1.05..1.3);
     let knot = string.particles.last().unwrap();
-    assert_within(
-        "the knot's distance",
-        knot.distance(helium.center),
-        0.2..0.3,
-    );
+    assert_within("the knot's distance", knot.distance(helium.center), 0.2..0.3);
     assert_within("the air's height", air.center.y, 0.15..0.6);
 }
 

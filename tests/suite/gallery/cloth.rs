@@ -17,11 +17,7 @@ fn one_towel_hangs_on_the_rail_and_the_other_lies_on_the_steps() {
     let gaps: Vec<f64> = draped.iter().map(|p| p.y - step_under(p.x)).collect();
     assert_within("the least gap", range(gaps.iter().copied()).0, -0.001..);
     let lying = gaps.iter().filter(|&&gap| gap < 0.02).count();
-    assert_within(
-        "the share that lies on a step",
-        lying as f64 / gaps.len() as f64,
-        0.3..,
-    );
+    assert_within("the share that lies on a step", lying as f64 / gaps.len() as f64, 0.3..);
 }
 
 #[test]
@@ -30,19 +26,11 @@ fn the_flag_flies_out_flutters_and_pulls_its_pole_downwind() {
     show.at(0.5);
     let frames = show.until(1.5);
     let flags = || frames.iter().map(|frame| &frame.bodies[0]);
-    assert_within(
-        "its least reach",
-        range(flags().map(|flag| flag.bounds.1.x)).0,
-        1.0..,
-    );
+    assert_within("its least reach", range(flags().map(|flag| flag.bounds.1.x)).0, 1.0..);
     let corner = flags().map(|flag| flag.particles.last().unwrap().z);
     assert_within("a corner's flutter", swing(corner), 0.15..);
     let hold = frames.iter().map(|frame| frame.probes[0].values[0].1);
-    assert_within(
-        "the pole's hold",
-        hold.sum::<f64>() / frames.len() as f64,
-        ..-0.5,
-    );
+    assert_within("the pole's hold", hold.sum::<f64>() / frames.len() as f64, ..-0.5);
 }
 
 #[test]
@@ -51,11 +39,7 @@ fn the_cape_streams_behind_the_figure_both_ways() {
     for (time, heading) in [(1.8, 1.0), (4.6, -1.0)] {
         let cape = show.at(time).bodies.remove(0);
         let figure = -1.8 * (std::f64::consts::TAU * time / 6.0).cos();
-        assert_within(
-            "how far it trails",
-            (figure - cape.center.x) * heading,
-            0.35..0.8,
-        );
+        assert_within("how far it trails", (figure - cape.center.x) * heading, 0.35..0.8);
         assert_within("its collar's height", cape.bounds.1.y, 1.4..1.7);
     }
 }
@@ -63,9 +47,8 @@ fn the_cape_streams_behind_the_figure_both_ways() {
 #[test]
 fn the_skirt_flares_as_the_dancer_twirls() {
     let mut show = Show::example("skirt");
-    let width = |skirt: &BodyState| {
-        skirt.particles.iter().map(|p| p.xz().length()).sum::<f64>() / skirt.particles.len() as f64
-    };
+    let width =
+        |skirt: &BodyState| skirt.particles.iter().map(|p| p.xz().length()).sum::<f64>() / skirt.particles.len() as f64;
     let [still, twirling] = [0.0, 1.8].map(|time| show.at(time).bodies.remove(0));
     assert_within("its flare", width(&twirling) / width(&still), 1.5..);
     assert_within("its lift", twirling.center.y - still.center.y, 0.1..);

@@ -76,15 +76,8 @@ fn rises(values: impl IntoIterator<Item = f64>, low: f64, high: f64) -> usize {
 }
 
 #[track_caller]
-fn assert_within(
-    what: &str,
-    value: f64,
-    allowed: impl std::ops::RangeBounds<f64> + std::fmt::Debug,
-) {
-    assert!(
-        allowed.contains(&value),
-        "{what} is {value}, not in {allowed:?}"
-    );
+fn assert_within(what: &str, value: f64, allowed: impl std::ops::RangeBounds<f64> + std::fmt::Debug) {
+    assert!(allowed.contains(&value), "{what} is {value}, not in {allowed:?}");
 }
 
 fn names() -> Vec<String> {
@@ -117,10 +110,6 @@ fn every_scene_runs_for_twenty_seconds_without_a_warning() {
     let sandbox = Sandbox::new();
     for name in names() {
         let outcome = sandbox.wobble(&["run", &name, "--seconds", "20"]);
-        assert!(
-            !outcome.stderr.contains("warning"),
-            "{name}: {}",
-            outcome.stderr
-        );
+        assert!(!outcome.stderr.contains("warning"), "{name}: {}", outcome.stderr);
     }
 }

@@ -9,11 +9,7 @@ use super::{Show, assert_within, range, rises, size, swing};
 fn the_bouncy_cube_squashes_and_bounces_twice() {
     let frames = Show::example("bouncy-cube").until(1.6);
     let cube = || frames.iter().map(|frame| &frame.bodies[0]);
-    assert_within(
-        "its least height",
-        range(cube().map(|c| size(c).y)).0,
-        0.15..0.34,
-    );
+    assert_within("its least height", range(cube().map(|c| size(c).y)).0, 0.15..0.34);
     assert!(rises(cube().map(|c| c.center.y), 0.22, 0.35) >= 2);
 }
 
@@ -36,9 +32,7 @@ fn the_letter_t_lands_on_its_foot_and_flaps_its_arms() {
     let start = show.at(0.0).bodies.remove(0);
     let furthest = |toward: glam::DVec3| {
         let reach = |i: &usize| start.vertices[*i].dot(toward);
-        (0..start.vertices.len())
-            .max_by(|a, b| reach(a).total_cmp(&reach(b)))
-            .unwrap()
+        (0..start.vertices.len()).max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap()
     };
     let [left, right] = [-1.0, 1.0].map(|x| furthest(glam::dvec3(x, 0.1, 0.0)));
     let frames = show.until(1.0);
@@ -56,11 +50,7 @@ fn the_gummy_bear_is_squashed_and_springs_back() {
     let mut show = Show::example("gummy-bear");
     let [start, pressed, freed] = [0.0, 2.0, 2.9].map(|time| show.at(time).bodies.remove(0));
     assert_within("its pressed top", pressed.bounds.1.y, 0.27..0.3);
-    assert_within(
-        "its pressed volume",
-        pressed.volume / start.volume,
-        0.9..1.02,
-    );
+    assert_within("its pressed volume", pressed.volume / start.volume, 0.9..1.02);
     assert_within("its freed top", freed.bounds.1.y, 0.37..0.42);
 }
 
@@ -82,10 +72,7 @@ fn each_stiffer_beam_sags_less() {
     let frames = Show::example("stiff-and-soft").until(0.6);
     let sag = |beam: usize| swing(frames.iter().map(|frame| frame.bodies[beam].center.y));
     let sags = [0, 1, 2].map(sag);
-    assert!(
-        sags[0] > 1.2 * sags[1] && sags[1] > 1.8 * sags[2] && sags[2] > 0.01,
-        "{sags:?}"
-    );
+    assert!(sags[0] > 1.2 * sags[1] && sags[1] > 1.8 * sags[2] && sags[2] > 0.01, "{sags:?}");
 }
 
 #[test]
@@ -94,14 +81,8 @@ fn the_noodle_coils_in_the_bowl_and_keeps_its_length() {
     let [lifted, dipped] = [0.0, 2.5].map(|time| show.at(time).bodies.remove(0).particles);
     let length = |path: &[glam::DVec3]| path.windows(2).map(|w| w[0].distance(w[1])).sum::<f64>();
     assert_within("its stretch", length(&dipped) / length(&lifted), 0.97..1.05);
-    let in_bowl = dipped
-        .iter()
-        .filter(|p| (0.007..0.085).contains(&p.y) && p.xz().length() < 0.15);
-    assert_within(
-        "the share in the bowl",
-        in_bowl.count() as f64 / dipped.len() as f64,
-        0.8..,
-    );
+    let in_bowl = dipped.iter().filter(|p| (0.007..0.085).contains(&p.y) && p.xz().length() < 0.15);
+    assert_within("the share in the bowl", in_bowl.count() as f64 / dipped.len() as f64, 0.8..);
 }
 
 #[test]
@@ -110,36 +91,20 @@ fn the_bears_heap_up_in_the_bowl() {
     let start = show.at(0.0).bodies;
     let bears = show.at(2.0).bodies;
     for (bear, before) in bears.iter().zip(&start) {
-        assert_within(
-            "its distance from the middle",
-            bear.center.xz().length(),
-            ..0.35,
-        );
+        assert_within("its distance from the middle", bear.center.xz().length(), ..0.35);
         // The bowl's well is 0.024 m above the table.
         assert_within("its lowest point", bear.bounds.0.y, 0.015..);
         assert_within("its speed", bear.velocity.length(), ..0.3);
         assert_within("its volume", bear.volume / before.volume, 0.95..1.05);
     }
-    assert_within(
-        "the heap's height",
-        swing(bears.iter().map(|bear| bear.center.y)),
-        0.12..,
-    );
+    assert_within("the heap's height", swing(bears.iter().map(|bear| bear.center.y)), 0.12..);
 }
 
 #[test]
 fn the_gate_reports_the_ball_and_does_not_stop_it() {
     let mut show = Show::example("sensor");
     let [before, after] = [1.15, 1.6].map(|time| show.at(time).bodies.remove(0));
-    let kinds: Vec<_> = show
-        .events("ball", "gate")
-        .iter()
-        .map(|event| event.kind)
-        .collect();
+    let kinds: Vec<_> = show.events("ball", "gate").iter().map(|event| event.kind).collect();
     assert_eq!(kinds, [EventKind::Begin, EventKind::End]);
-    assert_within(
-        "the speed that it keeps",
-        after.velocity.x / before.velocity.x,
-        0.7..,
-    );
+    assert_within("the speed that it keeps", after.velocity.x / before.velocity.x, 0.7..);
 }

@@ -9,17 +9,9 @@ use crate::geometry::DrawMesh;
 
 /// A unit square as a strip: positions (also read as colours), UVs, indices and a picture.
 fn buffer() -> Vec<u8> {
-    let positions = [
-        0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0,
-    ];
+    let positions = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0];
     let uvs = [0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0];
-    positions
-        .into_iter()
-        .chain(uvs)
-        .flat_map(f32::to_le_bytes)
-        .chain([0, 1, 2, 3])
-        .chain(png())
-        .collect()
+    positions.into_iter().chain(uvs).flat_map(f32::to_le_bytes).chain([0, 1, 2, 3]).chain(png()).collect()
 }
 
 /// The square twice: once scaled under a moved parent, and once mirrored.
@@ -52,18 +44,8 @@ fn document() -> Value {
 }
 
 fn glb(document: &Value) -> Vec<u8> {
-    let header = gltf::binary::Header {
-        magic: *b"glTF",
-        version: 2,
-        length: 0,
-    };
-    gltf::Glb {
-        header,
-        json: document.to_string().into_bytes().into(),
-        bin: Some(buffer().into()),
-    }
-    .to_vec()
-    .unwrap()
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    gltf::Glb { header, json: document.to_string().into_bytes().into(), bin: Some(buffer().into()) }.to_vec().unwrap()
 }
 
 fn with_uri(uri: &str) -> Vec<u8> {
@@ -74,36 +56,19 @@ fn with_uri(uri: &str) -> Vec<u8> {
 
 #[test]
 fn packed_embedded_and_separate_files_read_alike() {
-    let embedded = format!(
-        "data:application/octet-stream;base64,{}",
-        base64::prelude::BASE64_STANDARD.encode(buffer())
-    );
-    for (name, bytes) in [
-        ("a.glb", glb(&document())),
-        ("a.gltf", with_uri(&embedded)),
-        ("a.gltf", with_uri("my%20data.bin")),
-    ] {
-        let mesh = load_files(&[(name, &bytes), ("my data.bin", &buffer())])
-            .unwrap()
-            .mesh;
+    let embedded =
+        format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(buffer()));
+    for (name, bytes) in
+        [("a.glb", glb(&document())), ("a.gltf", with_uri(&embedded)), ("a.gltf", with_uri("my%20data.bin"))]
+    {
+        let mesh = load_files(&[(name, &bytes), ("my data.bin", &buffer())]).unwrap().mesh;
         assert_eq!(mesh.area(), 5.0);
         assert_eq!(mesh.bounds(), (DVec3::NEG_X, DVec3::new(2.0, 2.0, 1.0)));
-        assert!(
-            DrawMesh::new(&mesh)
-                .normals
-                .iter()
-                .all(|&normal| normal == Vec3::Z)
-        );
-        assert_eq!(
-            (&*mesh.groups[1].name, mesh.groups[1].triangles[0].clone()),
-            ("mirrored", 2..4)
-        );
+        assert!(DrawMesh::new(&mesh).normals.iter().all(|&normal| normal == Vec3::Z));
+        assert_eq!((&*mesh.groups[1].name, mesh.groups[1].triangles[0].clone()), ("mirrored", 2..4));
         assert_eq!((mesh.colors[5], mesh.uvs[5]), (Vec3::X, Vec2::ONE));
         assert_eq!(mesh.materials[0].color, Some(Vec3::new(1.0, 0.5, 0.0)));
-        assert_eq!(
-            mesh.materials[0].texture.as_ref().unwrap().dimensions(),
-            (2, 3)
-        );
+        assert_eq!(mesh.materials[0].texture.as_ref().unwrap().dimensions(), (2, 3));
     }
 }
 
@@ -121,21 +86,11 @@ fn what_cannot_be_read_is_named() {
 /// The JSON pointer of everything within a value.
 fn pointers(value: &Value, path: &str) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| (index.to_string(), item))
-            .collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(key, item)| (key.clone(), item))
-            .collect(),
+        Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, item)| (key.clone(), item)).collect(),
         _ => return vec![path.into()],
     };
-    children
-        .into_iter()
-        .flat_map(|(key, item)| pointers(item, &format!("{path}/{key}")))
-        .collect()
+    children.into_iter().flat_map(|(key, item)| pointers(item, &format!("{path}/{key}"))).collect()
 }
 
 proptest! {

@@ -27,19 +27,13 @@ fn refusal(name: &str, bytes: &[u8]) -> String {
 
 fn png() -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::from_pixel(2, 3, [0, 200, 0, 255].into())
-        .write_to(&mut bytes, image::ImageFormat::Png)
-        .unwrap();
+    image::RgbaImage::from_pixel(2, 3, [0, 200, 0, 255].into()).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
     bytes.into_inner()
 }
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.
 fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
 }
 
 /// A damaged file is refused by name, or gives a mesh that the rest of the program can trust.
@@ -52,48 +46,15 @@ fn assert_refused_or_sound(name: &str, bytes: &[u8]) {
 
 fn assert_sound(mesh: &Mesh) {
     let count = mesh.triangles.len();
-    assert!(
-        mesh.origin.is_finite()
-            && mesh
-                .positions
-                .iter()
-                .chain(&mesh.colors)
-                .all(|value| value.is_finite())
-    );
+    assert!(mesh.origin.is_finite() && mesh.positions.iter().chain(&mesh.colors).all(|value| value.is_finite()));
     assert!(mesh.uvs.iter().all(|uv| uv.is_finite()));
     assert!([0, mesh.positions.len()].contains(&mesh.colors.len()));
-    for length in [
-        mesh.corner_uvs.len(),
-        mesh.corner_smoothing.len(),
-        mesh.triangle_materials.len(),
-    ] {
+    for length in [mesh.corner_uvs.len(), mesh.corner_smoothing.len(), mesh.triangle_materials.len()] {
         assert!([0, count].contains(&length));
     }
-    assert!(
-        mesh.triangles
-            .as_flattened()
-            .iter()
-            .all(|&vertex| (vertex as usize) < mesh.positions.len())
-    );
-    assert!(
-        mesh.corner_uvs
-            .as_flattened()
-            .iter()
-            .all(|&uv| uv == ABSENT || (uv as usize) < mesh.uvs.len())
-    );
-    assert!(
-        mesh.triangle_materials
-            .iter()
-            .all(|&material| (material as usize) < mesh.materials.len())
-    );
-    assert!(
-        mesh.groups
-            .iter()
-            .flat_map(|group| &group.triangles)
-            .all(|run| run.end as usize <= count)
-    );
-    assert_eq!(
-        DrawMesh::new(mesh).triangles.len(),
-        weld(mesh).triangles.len()
-    );
+    assert!(mesh.triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < mesh.positions.len()));
+    assert!(mesh.corner_uvs.as_flattened().iter().all(|&uv| uv == ABSENT || (uv as usize) < mesh.uvs.len()));
+    assert!(mesh.triangle_materials.iter().all(|&material| (material as usize) < mesh.materials.len()));
+    assert!(mesh.groups.iter().flat_map(|group| &group.triangles).all(|run| run.end as usize <= count));
+    assert_eq!(DrawMesh::new(mesh).triangles.len(), weld(mesh).triangles.len());
 }

@@ -23,22 +23,14 @@ fn concave_faces_are_cut_inside_their_outline() {
     for (face, side) in [("f 1 2 3 4 5 6 7 8 9", 1.0), ("f 9 8 7 6 5 4 3 2 1", -1.0)] {
         let mesh = read(format!("{comb}{face}"));
         assert_eq!((mesh.triangles.len(), mesh.area()), (7, 7.0));
-        assert!(
-            DrawMesh::new(&mesh)
-                .normals
-                .iter()
-                .all(|normal| normal.z == side)
-        );
+        assert!(DrawMesh::new(&mesh).normals.iter().all(|normal| normal.z == side));
     }
 }
 
 #[test]
 fn vertices_keep_the_order_of_the_file_used_or_not() {
     let mesh = read("v 9 9 9\nf 4 3 2\nv 0 0 0\nv 1 0 0\nv 0 1 0\ng other\nf -3 -2 -1\n");
-    assert_eq!(
-        mesh.positions,
-        [Vec3::splat(9.0), Vec3::ZERO, Vec3::X, Vec3::Y]
-    );
+    assert_eq!(mesh.positions, [Vec3::splat(9.0), Vec3::ZERO, Vec3::X, Vec3::Y]);
     assert_eq!(mesh.triangles, [[3, 2, 1], [1, 2, 3]]);
 }
 
@@ -46,11 +38,7 @@ fn vertices_keep_the_order_of_the_file_used_or_not() {
 fn a_far_mesh_keeps_its_detail() {
     let mesh = read("v 5000000.001 0 0\nv 5000000.002 0 0\nv 5000000.001 0.001 0\nf 1 2 3");
     assert!((mesh.area() / 5e-7 - 1.0).abs() < 1e-4);
-    assert!(
-        mesh.bounds()
-            .0
-            .abs_diff_eq(DVec3::new(5_000_000.001, 0.0, 0.0), 1e-7)
-    );
+    assert!(mesh.bounds().0.abs_diff_eq(DVec3::new(5_000_000.001, 0.0, 0.0), 1e-7));
 }
 
 #[test]
@@ -66,41 +54,14 @@ fn groups_colours_and_materials_are_kept() {
     let loaded = load_files(&files).unwrap();
     let mesh = &loaded.mesh;
     assert_eq!(mesh.colors, [Vec3::X, Vec3::ONE, Vec3::Z, Vec3::ONE]);
-    let groups: Vec<_> = mesh
-        .groups
-        .iter()
-        .map(|group| (&*group.name, group.triangles[0].clone()))
-        .collect();
-    assert_eq!(
-        groups,
-        [
-            ("body", 0..5),
-            ("ear", 1..3),
-            ("left", 1..3),
-            ("left ear", 1..3),
-            ("right", 3..5)
-        ]
-    );
+    let groups: Vec<_> = mesh.groups.iter().map(|group| (&*group.name, group.triangles[0].clone())).collect();
+    assert_eq!(groups, [("body", 0..5), ("ear", 1..3), ("left", 1..3), ("left ear", 1..3), ("right", 3..5)]);
     assert_eq!(mesh.triangle_materials, [0, 1, 1, 2, 3]);
-    assert_eq!(
-        (&*mesh.materials[1].name, mesh.materials[1].color),
-        ("Material #25", Some(Vec3::splat(0.5)))
-    );
-    assert_eq!(
-        mesh.materials[2].texture.as_ref().unwrap().dimensions(),
-        (2, 3)
-    );
-    assert_eq!(
-        mesh.uvs[mesh.corner_uvs[3][0] as usize],
-        Vec2::new(0.5, -1.0)
-    );
+    assert_eq!((&*mesh.materials[1].name, mesh.materials[1].color), ("Material #25", Some(Vec3::splat(0.5))));
+    assert_eq!(mesh.materials[2].texture.as_ref().unwrap().dimensions(), (2, 3));
+    assert_eq!(mesh.uvs[mesh.corner_uvs[3][0] as usize], Vec2::new(0.5, -1.0));
     assert!(matches!(&loaded.warnings[..], [warning] if warning.contains("\"lost\"")));
-    assert!(
-        loaded
-            .files
-            .iter()
-            .any(|file| file.ends_with("my skin.png"))
-    );
+    assert!(loaded.files.iter().any(|file| file.ends_with("my skin.png")));
 }
 
 #[test]
@@ -108,11 +69,8 @@ fn a_missing_library_or_texture_is_a_warning() {
     let text = format!("mtllib look.mtl\nusemtl red\n{CHEVRON}");
     let alone = load_files(&[("a.obj", text.as_bytes())]).unwrap();
     assert!(matches!(&alone.warnings[..], [warning] if warning.contains("look.mtl")));
-    let bare = load_files(&[
-        ("a.obj", text.as_bytes()),
-        ("look.mtl", b"newmtl red\nKd 1 0 0\nmap_Kd gone.png"),
-    ])
-    .unwrap();
+    let bare =
+        load_files(&[("a.obj", text.as_bytes()), ("look.mtl", b"newmtl red\nKd 1 0 0\nmap_Kd gone.png")]).unwrap();
     assert!(matches!(&bare.warnings[..], [warning] if warning.contains("gone.png")));
     assert_eq!(bare.mesh.materials[0].color, Some(Vec3::X));
 }
@@ -131,33 +89,15 @@ fn the_files_normals_decide_which_edges_are_hard() {
 fn broken_files_are_refused_with_their_line_and_cause() {
     let cases = [
         (String::new(), "empty"),
-        (
-            "version https://git-lfs.github.com/spec/v1\noid sha256:00\n".into(),
-            "LFS",
-        ),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00\n".into(), "LFS"),
         ("<!DOCTYPE html>\n<html>".into(), "web page"),
         ("v 0 0 0\nv 1 0 0\nl 1 2".into(), "no faces"),
         ("v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3".into(), "area"),
-        (
-            CHEVRON.replace("v 2 0 0.5", "v 2 nan 0.5"),
-            ":3: the coordinate \"nan\"",
-        ),
-        (
-            CHEVRON.replace("v 2 0 0.5", "v 2 1e30 0.5"),
-            ":3: a coordinate is beyond",
-        ),
-        (
-            CHEVRON.replace("v 2 0 0.5", "v 2 0"),
-            ":3: a vertex needs 3",
-        ),
-        (
-            format!("{CHEVRON}f 1 2 \\\n 3\nf 1 2 10"),
-            ":18: a face uses vertex 10, but the file has 9",
-        ),
-        (
-            format!("{CHEVRON}f 0 1 2").replace('\n', "\r"),
-            ":16: \"0\" is not a vertex",
-        ),
+        (CHEVRON.replace("v 2 0 0.5", "v 2 nan 0.5"), ":3: the coordinate \"nan\""),
+        (CHEVRON.replace("v 2 0 0.5", "v 2 1e30 0.5"), ":3: a coordinate is beyond"),
+        (CHEVRON.replace("v 2 0 0.5", "v 2 0"), ":3: a vertex needs 3"),
+        (format!("{CHEVRON}f 1 2 \\\n 3\nf 1 2 10"), ":18: a face uses vertex 10, but the file has 9"),
+        (format!("{CHEVRON}f 0 1 2").replace('\n', "\r"), ":16: \"0\" is not a vertex"),
     ];
     for (text, expected) in cases {
         let message = refusal("broken.obj", text.as_bytes());
@@ -169,10 +109,7 @@ fn broken_files_are_refused_with_their_line_and_cause() {
 #[test]
 fn too_many_triangles_are_refused_before_they_are_stored() {
     let text = format!("{CHEVRON}f{}", " 1".repeat(10_000_000));
-    assert!(
-        refusal("huge.obj", text.as_bytes())
-            .contains("10000010 triangles and the limit is 10000000")
-    );
+    assert!(refusal("huge.obj", text.as_bytes()).contains("10000010 triangles and the limit is 10000000"));
 }
 
 /// Ways to save the same file. Those that work on lines come first.
@@ -195,12 +132,7 @@ const ENCODINGS: [fn(String) -> Vec<u8>; 5] = [
     |text| text.into(),
     |text| format!("\u{feff}{text}").into(),
     |text| text.chars().map(|letter| letter as u8).collect(),
-    |text| {
-        format!("\u{feff}{text}")
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect()
-    },
+    |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
 ];
 

@@ -7,11 +7,7 @@ use crate::geometry::{Report, corners, cuboid};
 
 fn faces() -> Vec<[Vec3; 3]> {
     let brick = cuboid(Vec3::new(1.0, 2.0, 3.0), UVec3::ONE);
-    brick
-        .triangles
-        .iter()
-        .map(|&triangle| corners(&brick.positions, triangle))
-        .collect()
+    brick.triangles.iter().map(|&triangle| corners(&brick.positions, triangle)).collect()
 }
 
 fn binary() -> Vec<u8> {
@@ -19,11 +15,7 @@ fn binary() -> Vec<u8> {
     bytes.extend(12u32.to_le_bytes());
     for face in faces() {
         bytes.extend([0; 12]);
-        bytes.extend(
-            face.iter()
-                .flat_map(Vec3::to_array)
-                .flat_map(f32::to_le_bytes),
-        );
+        bytes.extend(face.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
         bytes.extend([0; 2]);
     }
     bytes
@@ -31,37 +23,18 @@ fn binary() -> Vec<u8> {
 
 fn text() -> String {
     let facet = |face: [Vec3; 3]| {
-        let vertices = face
-            .map(|at| format!("  vertex {} {} {}\n", at.x, at.y, at.z))
-            .concat();
+        let vertices = face.map(|at| format!("  vertex {} {} {}\n", at.x, at.y, at.z)).concat();
         format!("facet normal 0 0 0\n outer loop\n{vertices} endloop\nendfacet\n")
     };
-    format!(
-        "solid brick\n{}endsolid\n",
-        faces().into_iter().map(facet).collect::<String>()
-    )
+    format!("solid brick\n{}endsolid\n", faces().into_iter().map(facet).collect::<String>())
 }
 
 #[test]
 fn binary_and_text_read_alike() {
-    let shouted = format!(
-        "\u{feff}{}",
-        text()
-            .to_uppercase()
-            .replace('\n', "\r\n")
-            .replace('.', ",")
-    );
-    for bytes in [
-        binary(),
-        [binary(), vec![0; 7]].concat(),
-        text().into(),
-        shouted.into(),
-    ] {
+    let shouted = format!("\u{feff}{}", text().to_uppercase().replace('\n', "\r\n").replace('.', ","));
+    for bytes in [binary(), [binary(), vec![0; 7]].concat(), text().into(), shouted.into()] {
         let report = Report::new(&load_files(&[("a.stl", &bytes)]).unwrap().mesh);
-        assert_eq!(
-            (report.vertices, report.triangles, report.closed),
-            (8, 12, true)
-        );
+        assert_eq!((report.vertices, report.triangles, report.closed), (8, 12, true));
         assert!((report.volume - 6.0).abs() < 1e-6);
     }
 }
