@@ -203,7 +203,9 @@ fn narrow_down(a: Face, b: Face) {
     let reach = first.radius + second.radius + first.slack + second.slack;
     // Rods, balls and outlines are round, and touch from any direction.
     let is_round = frame.freedom.z == 0.0 || (a.owns & HAS_FACE) == 0u || ((b.owns & HAS_FACE) == 0u && second.radius > first.tolerance);
-    let aside = select(max(first.slack, second.slack), FAR, is_round);
+    // A solid pushes out whatever gets in, but cloth that has crossed stays so: it gets more room.
+    let room = select(2.0, 1.0, ((first.flags | second.flags) & SOLID) != 0u);
+    let aside = select(room * max(first.slack, second.slack), FAR, is_round);
     var tests = tests_between(a, b, (first.flags & second.flags & SOLID) != 0u);
     var passed = 0u;
     while tests != 0u {

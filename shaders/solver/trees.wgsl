@@ -165,7 +165,7 @@ fn lie_as_at_rest(a: u32, b: u32, apart: vec3<f32>, solid: bool) -> bool {
     if solid {
         return facing > -0.3 || square(apart) > 0.6 * square(rest);
     }
-    return facing > 0.3 && square(apart) > 0.15 * square(rest);
+    return facing > 0.8 && square(apart) > 0.5 * square(rest);
 }
 
 @compute @workgroup_size(LANES)

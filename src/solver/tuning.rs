@@ -70,12 +70,12 @@ pub fn tune(
         Kind::Cloth | Kind::Balloon => 2.0 * ratio * (9.81 / f64::from(body.spacing)).sqrt(),
         _ => (2.0 * ratio * omega - damping * omega * omega).max(0.0),
     };
-    // A solid that stands sways at about 0.4 of its frequency in flight, and only an eighth of a
-    // sway's energy is non-rigid.
+    // A solid that stands sways at about 0.4 of its frequency in flight, and only about a twelfth
+    // of a sway's energy is non-rigid.
     let sway = 0.4 * omega;
     let stands =
         matches!(body.kind, Kind::Solid | Kind::Network) && spec.has_material() && packed.flags & shared::CLAMPED == 0;
-    let swaying = if stands { decay.max(8.0 * (2.0 * ratio * sway - damping * sway * sway)) } else { decay };
+    let swaying = if stands { decay.max(12.0 * (2.0 * ratio * sway - damping * sway * sway)) } else { decay };
     (packed.free_decay, packed.standing_decay) = (decay as f32, swaying as f32);
 
     let held = h * f64::from(pace.slow_every);

@@ -96,3 +96,32 @@ fn a_flattened_solid_is_not_held_by_its_own_contacts() {
     let end = after(&text, 90);
     assert!(end.bodies[0].elastic_energy < 0.01, "{} J are left", end.bodies[0].elastic_energy);
 }
+
+#[test]
+fn cloth_that_falls_in_a_heap_does_not_cross_itself() {
+    let towel = "[[body]]\nshape = { sheet = [0.3, 1.2] }\nresolution = 28\nposition = [0, 0.7, 0]\nrotation = [86, 0, 4]\n\
+                 material = { stretch_stiffness = 300, bend_stiffness = 1e-5, area_density = 0.3 }";
+    let text = format!("[world]\nair_density = 0\n{FLOOR}{towel}");
+    let end = after(&text, 48);
+    let (x, columns) = (&end.bodies[0].particles, 8);
+    assert!(x.len() == columns * 29 && end.bodies[0].bounds.1.y < 0.3);
+    let quads = (0..x.len() - columns).filter(|i| i % columns + 1 < columns);
+    let halves = |i: usize| {
+        let [a, b, c, d] = [i, i + 1, i + columns + 1, i + columns];
+        [[a, b, c], [a, c, d], [a, b, d], [b, c, d]]
+    };
+    let pierces = |[p, q]: [usize; 2], triangle: [usize; 3]| {
+        let [a, b, c] = triangle.map(|i| x[i] - x[p]);
+        let (way, normal) = (x[q] - x[p], (b - a).cross(c - a));
+        let within = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(way) / normal.dot(way));
+        let along = normal.dot(a) / normal.dot(way);
+        within.iter().all(|&share| share > 1e-3) && (1e-3..0.999).contains(&along)
+    };
+    for quad in quads {
+        for thread in (0..x.len() - columns).map(|i| [i, i + columns]) {
+            // Whichever diagonal cuts the quad, a thread through the cloth passes through a half of it.
+            let hits = halves(quad).map(|triangle| pierces(thread, triangle));
+            assert!(!((hits[0] || hits[1]) && (hits[2] || hits[3])), "thread {thread:?} passes through quad {quad}");
+        }
+    }
+}
