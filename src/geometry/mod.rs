@@ -12,6 +12,7 @@ mod outline;
 mod primitives;
 mod remesh;
 mod report;
+mod srgb;
 mod subdivide;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use outline::{Outline, circle, polygon, random_outline};
 pub use primitives::{capsule, cuboid, cylinder, sheet, sphere, stairs, strip, tube};
 pub use remesh::{cloth_surface, contact_surface};
 pub use report::Report;
+pub use srgb::{linear_from_srgb, srgb_from_linear};
 pub use subdivide::subdivide;
 pub use text::text;
 pub use topology::{boundary_loops, edges, pieces};

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::Surface;
 use super::body::Body;
 use crate::Result;
+use crate::geometry::srgb_from_linear;
 use crate::scene::{Scene, Selector, Shape, suggest};
 
 /// A particle with less weight than this in a vertex need not be held for it.
@@ -16,10 +17,6 @@ pub struct Selection {
     pub particles: Vec<u32>,
     /// The middle of what was picked, relative to the body's origin.
     pub center: Vec3,
-}
-
-fn to_srgb(linear: Vec3) -> Vec3 {
-    linear.map(|c| if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 })
 }
 
 /// Marks the vertices of the triangles that belong to a group or a material called `name`.
@@ -77,7 +74,7 @@ pub fn select(scene: &Scene, key: &str, selector: &Selector, body: &Body, surfac
             ));
         }
         let matches =
-            |c: &Vec3| f64::from((to_srgb(*c) - to_srgb(color.linear())).abs().max_element()) <= selector.tolerance;
+            |c: &Vec3| f64::from((srgb_from_linear(*c) - srgb_from_linear(color.linear())).abs().max_element()) <= selector.tolerance;
         vertex_tests.push(mesh.colors.iter().map(matches).collect());
     }
     if let Some(name) = &selector.region {

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use image::{RgbaImage, imageops};
 use wgpu::util::DeviceExt;
 
-use crate::geometry::{DrawMesh, Mesh, Part};
+use crate::geometry::{DrawMesh, Mesh, Part, srgb_from_linear};
 use crate::scene::{Color, Look};
 
 /// What does not move in a drawn vertex. Keeping the look here lets one call draw many bodies.
@@ -100,13 +100,9 @@ pub fn linear(srgb: [u8; 3]) -> Vec3 {
     Color(Vec3::from(srgb.map(f32::from)) / 255.0).linear()
 }
 
-pub fn srgb(linear: Vec3) -> Vec3 {
-    linear.map(|c| if c < 0.003_130_8 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 })
-}
-
 /// A linear colour as sRGB bytes, with a fourth value from 0 to 1.
 pub fn rgba(linear: Vec3, fourth: f32) -> [u8; 4] {
-    srgb(linear).extend(fourth).to_array().map(byte)
+    srgb_from_linear(linear).extend(fourth).to_array().map(byte)
 }
 
 /// Black or white, whichever reads better on `color`.

@@ -10,6 +10,7 @@ use super::placements::{Placements, Slot};
 use super::strokes::Strokes;
 use super::targets::{SKY_TEXELS, ShadowMaps, Targets};
 use super::{Camera, Views, framing, letters, meshes, network, outlines, paint};
+use crate::geometry::srgb_from_linear;
 use crate::simulation::Simulation;
 
 /// Draws one simulation, again and again.
@@ -108,7 +109,7 @@ impl Renderer {
             self.record_shadows(encoder, simulation, views);
             self.record_backdrop(encoder, frame.background, views);
         }
-        let background = if canvas.encode { paint::srgb(frame.background) } else { frame.background };
+        let background = if canvas.encode { srgb_from_linear(frame.background) } else { frame.background };
         let view = target.create_view(&Default::default());
         let mut pass = self.targets.picture.begin(encoder, "picture", clear(background), Some(&view));
         pass.set_viewport(0.0, 0.0, canvas.pixels[0] as f32, canvas.pixels[1] as f32, 0.0, 1.0);

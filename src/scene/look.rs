@@ -79,7 +79,7 @@ impl Color {
 
     /// The same colour in linear RGB.
     pub fn linear(self) -> Vec3 {
-        self.0.map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
+        crate::geometry::linear_from_srgb(self.0)
     }
 }
 

@@ -8,6 +8,7 @@ use super::clip::{Actor, Role};
 use super::names::{Distinct, word};
 use super::recording::Recording;
 use super::textures::Textures;
+use crate::geometry::srgb_from_linear;
 
 /// The first line of every OBJ and MTL file, by which a later bake knows it may replace them.
 pub const SIGNATURE: &str = "# Baked by wobble";
@@ -113,7 +114,7 @@ fn write_vertices(
         let Vec3 { x, y, z } = points[vertex];
         write!(file, "v {x} {y} {z}")?;
         if let Some(colors) = actor.vertex_colors() {
-            let Vec3 { x, y, z } = colors[vertex].map(srgb);
+            let Vec3 { x, y, z } = srgb_from_linear(colors[vertex]);
             write!(file, " {x:.4} {y:.4} {z:.4}")?;
         }
         writeln!(file)?;
@@ -152,8 +153,4 @@ fn write_vertices(
 fn is_curved(actor: &Actor, triangle: [u32; 3]) -> bool {
     let [a, b, c] = triangle.map(|corner| actor.draw.normals[corner as usize]);
     actor.role != Role::Rigid || a.dot(b).min(a.dot(c)) < 0.9999
-}
-
-fn srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

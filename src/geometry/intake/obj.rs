@@ -10,7 +10,7 @@ use super::{Source, mtl};
 use crate::Result;
 use crate::geometry::files::decode_borrowing;
 use crate::geometry::outline::clip_ears;
-use crate::geometry::{ABSENT, Group, Mesh, area_vector};
+use crate::geometry::{ABSENT, Group, Mesh, area_vector, linear_from_srgb};
 
 pub(super) fn read(source: &mut Source, bytes: Cow<[u8]>) -> Result<Mesh> {
     let Normalized { head, faces, origin, notes } = normalize(source, &decode_borrowing(&bytes))?;
@@ -25,7 +25,7 @@ pub(super) fn read(source: &mut Source, bytes: Cow<[u8]>) -> Result<Mesh> {
     let mut mesh = Mesh {
         origin,
         positions: triples(&parsed.positions),
-        colors: triples(&parsed.vertex_color).into_iter().map(|color| color.map(linear_from_srgb)).collect(),
+        colors: triples(&parsed.vertex_color).into_iter().map(linear_from_srgb).collect(),
         uvs: parsed.texcoords.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(),
         ..Mesh::default()
     };
@@ -37,10 +37,6 @@ pub(super) fn read(source: &mut Source, bytes: Cow<[u8]>) -> Result<Mesh> {
     let uses: Vec<_> = notes.materials.into_iter().map(|(face, name)| (starts[face as usize], name)).collect();
     mtl::apply(source, &mut mesh, &notes.libraries, &uses);
     Ok(mesh)
-}
-
-fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
 /// Triangulates every face. Returns the first triangle of each, and the total.
