@@ -46,7 +46,7 @@ fn beside_rope(binding: Binding) -> vec3<f32> {
     var along = vec3(1.0, 0.0, 0.0);
     var across = vec3(0.0, 0.0, 1.0);
     for (var i = first; i <= binding.particles.x; i++) {
-        let ahead = particles[min(i + 1u, last)].position - particles[max(i, first + 1u) - 1u].position;
+        let ahead = position_of(min(i + 1u, last)) - position_of(max(i, first + 1u) - 1u);
         let tangent = direction(ahead);
         across = transport(across, along, tangent);
         across = direction(across - tangent * dot(across, tangent));
@@ -58,18 +58,18 @@ fn beside_rope(binding: Binding) -> vec3<f32> {
 fn bound_position(binding: Binding) -> vec3<f32> {
     let p = binding.particles;
     let t = binding.place;
-    let a = particles[p.x].position;
+    let a = position_of(p.x);
     switch binding_kind(binding) {
         case IN_CELL: {
-            let low = mix(a, particles[p.x + 1u].position, t.x);
-            let high = mix(particles[p.y].position, particles[p.y + 1u].position, t.x);
-            let far_low = mix(particles[p.z].position, particles[p.z + 1u].position, t.x);
-            let far_high = mix(particles[p.w].position, particles[p.w + 1u].position, t.x);
+            let low = mix(a, position_of(p.x + 1u), t.x);
+            let high = mix(position_of(p.y), position_of(p.y + 1u), t.x);
+            let far_low = mix(position_of(p.z), position_of(p.z + 1u), t.x);
+            let far_high = mix(position_of(p.w), position_of(p.w + 1u), t.x);
             return mix(mix(low, high, t.y), mix(far_low, far_high, t.y), t.z);
         }
         case ON_TRIANGLE: {
-            let ab = particles[p.y].position - a;
-            let ac = particles[p.z].position - a;
+            let ab = position_of(p.y) - a;
+            let ac = position_of(p.z) - a;
             return a + ab * t.x + ac * t.y + direction(cross(ab, ac)) * t.z;
         }
         case BESIDE_ROPE: {

@@ -3,26 +3,77 @@
 
 @group(0) @binding(0) var<uniform> at: Layout;
 @group(0) @binding(1) var<uniform> frame: Frame;
-@group(0) @binding(2) var<uniform> tick: Tick;
-// Particles first, then the contact points that ride on bodies and on colliders.
-@group(0) @binding(3) var<storage, read_write> particles: array<Particle>;
+// Particles, then the contact points that ride on bodies and on colliders; see `home`.
+@group(0) @binding(2) var<storage, read_write> particles: array<Quad>;
 // Springs, cells, triangles and trees: whatever does not change as things move.
-@group(0) @binding(4) var<storage, read> topology: array<u32>;
-@group(0) @binding(5) var<storage, read> bodies: array<Body>;
-@group(0) @binding(6) var<storage, read> movers: array<Mover>;
-@group(0) @binding(7) var<storage, read_write> scratch: array<vec4<f32>>;
+@group(0) @binding(3) var<storage, read> topology: array<Duo>;
+@group(0) @binding(4) var<storage, read> bodies: array<Body>;
+@group(0) @binding(5) var<storage, read> movers: array<Mover>;
+@group(0) @binding(6) var<storage, read_write> scratch: array<Quad>;
 // Flags and fixed-point sums, which come out the same in any order.
-@group(0) @binding(8) var<storage, read_write> counters: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read_write> counters: array<atomic<u32>>;
 // The contact pairs of this search and of the one before, interleaved.
-@group(0) @binding(9) var<storage, read_write> pairs: array<Pair>;
-// Binding 10 is the pass's own: forces, candidates or marks.
+@group(0) @binding(8) var<storage, read_write> pairs: array<Quad>;
+@group(1) @binding(0) var<uniform> tick: Tick;
+// Binding 9 is the pass's own: forces, impulses, candidates or marks.
 
-fn real(word: u32) -> f32 {
-    return bitcast<f32>(topology[word]);
+// These two start on an even word.
+fn duo_at(word: u32) -> vec2<u32> {
+    return from_duo(topology[word / 2u]);
 }
 
-fn real3(word: u32) -> vec3<f32> {
-    return vec3(real(word), real(word + 1u), real(word + 2u));
+fn quad_at(word: u32) -> vec4<u32> {
+    return vec4(duo_at(word), duo_at(word + 2u));
+}
+
+fn reals_at(word: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(quad_at(word));
+}
+
+fn word_at(word: u32) -> u32 {
+    let duo = duo_at(word);
+    return select(duo.x, duo.y, (word & 1u) != 0u);
+}
+
+fn real(word: u32) -> f32 {
+    return bitcast<f32>(word_at(word));
+}
+
+fn quad_of(values: vec4<f32>) -> Quad {
+    return to_quad(bitcast<vec4<u32>>(values));
+}
+
+fn set_scratch(entry: u32, values: vec4<f32>) {
+    scratch[entry] = quad_of(values);
+}
+
+// The substeps that `step_bodies` has gone on by, since the dispatch began.
+var<private> steps_taken: u32;
+
+fn substep() -> u32 {
+    return tick.index + steps_taken;
+}
+
+// A sheet's particles read their neighbours in the pass that moves them. So a scene with sheets
+// has two copies of its particles, and `integrate` writes the one that it does not read.
+fn current_copy() -> u32 {
+    return select(tick.copy, at.second_copy - tick.copy, steps_taken % 2u == 1u);
+}
+
+fn home(point: u32) -> u32 {
+    if HAS_SHEET {
+        return point + select(0u, current_copy(), point < at.particle_count);
+    }
+    return point;
+}
+
+fn other_home(particle: u32) -> u32 {
+    return particle + select(0u, at.second_copy - current_copy(), HAS_SHEET);
+}
+
+fn store_particle(place: u32, particle: Particle) {
+    particles[2u * place] = quad_of(vec4(particle.position, particle.velocity.x));
+    particles[2u * place + 1u] = quad_of(vec4(particle.velocity.yz, particle.inverse_mass, particle.clearance));
 }
 
 fn counter(word: u32) -> u32 {
@@ -36,28 +87,24 @@ fn halted() -> bool {
 
 // Seconds from the start of the frame to the start of this substep.
 fn now() -> f32 {
-    return f32(tick.index) * frame.h;
+    return f32(substep()) * frame.h;
 }
 
 // Bending and air change slowly: they are worked out on these substeps and held in between.
 fn is_slow_step() -> bool {
-    return tick.index % frame.slow_every == 0u;
+    return substep() % frame.slow_every == 0u;
 }
 
 fn gravity() -> vec3<f32> {
     return frame.gravity + frame.gravity_rate * now();
 }
 
-// Positions are stored relative to this, so that they stay small wherever the body goes.
-fn origin_of(body: u32) -> vec3<f32> {
-    return scratch[body * BODY_STATE + ORIGIN].xyz;
-}
-
 fn is_frozen(body: u32) -> bool {
-    return scratch[body * BODY_STATE + ORIGIN].w != 0.0;
+    return scratch_at(body * BODY_STATE + ORIGIN).w != 0.0;
 }
 
-// One workgroup's share of one body, so that all its lanes read the same material.
+// One workgroup's share of one body, so that all its lanes read the same material. They take the
+// items in turn.
 struct Task {
     body: u32,
     first: u32,
@@ -65,8 +112,8 @@ struct Task {
 }
 
 fn task_at(table: u32, index: u32) -> Task {
-    let word = table + index * 3u;
-    return Task(topology[word], topology[word + 1u], topology[word + 2u]);
+    let words = quad_at(table + index * 4u);
+    return Task(words.x, words.y, words.z);
 }
 
 struct Pose {

@@ -39,3 +39,22 @@ fn unrotate(q: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
 fn is_sound(v: vec3<f32>) -> bool {
     return all((bitcast<vec3<u32>>(v) & vec3(0x7fffffffu)) < vec3(0x4e800000u));
 }
+
+fn bits_of(flags: vec3<bool>) -> u32 {
+    let bits = select(vec3(0u), vec3(1u, 2u, 4u), flags);
+    return bits.x | bits.y | bits.z;
+}
+
+fn least(v: vec3<f32>) -> f32 {
+    return min(v.x, min(v.y, v.z));
+}
+
+fn greatest(v: vec3<f32>) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}
+
+// For values under 2^22, which the sum leaves rounded in its low bits. Some drivers make the
+// built-in conversion lane by lane.
+fn nearest_integers(values: vec4<f32>) -> vec4<i32> {
+    return bitcast<vec4<i32>>(values + 12582912.0) - 0x4b400000;
+}

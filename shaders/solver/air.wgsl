@@ -12,12 +12,15 @@ fn relative_wind(velocity: vec3<f32>) -> vec3<f32> {
 
 // Newtons for each m/s, capped so that a held force cannot reverse the relative wind.
 fn air_resistance(body: u32, particle: u32, area: f32, speed: f32) -> f32 {
-    let mass = 1.0 / (particles[particle].inverse_mass * bodies[body].lightness);
+    let mass = 1.0 / (particle_at(particle).inverse_mass * bodies[body].lightness);
     return min(0.5 * frame.air_density * area * speed, 0.5 * mass / (frame.h * f32(frame.slow_every)));
 }
 
 fn air_on_cloth(body: u32, particle: u32, area: vec3<f32>) -> vec3<f32> {
-    let wind = relative_wind(particles[particle].velocity);
+    if frame.air_density == 0.0 {
+        return ZERO;
+    }
+    let wind = relative_wind(velocity_of(particle));
     let normal = direction(area);
     var across = dot(wind, normal) * SHEET_DRAG;
     if (bodies[body].flags & ENCLOSES) != 0u {

@@ -10,9 +10,10 @@ const FOLLOW_RATE = 6.0;
 // Sums over particles of m (x, 1), m v, m x cross v, and the second moments of x.
 // A clamped body sways about its pins, so their motion stands for its rigid motion.
 fn moments_of(i: u32, clamped: bool) -> mat4x4<f32> {
-    let x = particles[i].position;
-    let v = particles[i].velocity;
-    let m = select(1.0, 1e-9, clamped && (topology[at.info + i] & PINNED) == 0u) / particles[i].inverse_mass;
+    let particle = particle_at(i);
+    let x = particle.position;
+    let v = particle.velocity;
+    let m = select(1.0, 1e-9, clamped && (word_at(at.info + i) & PINNED) == 0u) / particle.inverse_mass;
     return mat4x4(vec4(x, 1.0), vec4(v, x.y * x.z), vec4(cross(x, v), x.x * x.z), vec4(x * x, x.x * x.y)) * m;
 }
 
@@ -28,7 +29,7 @@ fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
         sum += moments_of(i, (bodies[task.body].flags & CLAMPED) != 0u);
     }
     for (var k = 0u; k < 4u; k++) {
-        scratch[at.moments + index * 4u + k] = sum[k];
+        set_scratch(at.moments + index * 4u + k, sum[k]);
     }
 }
 
@@ -47,22 +48,22 @@ fn spin_of(sum: mat4x4<f32>, center: vec3<f32>, velocity: vec3<f32>) -> vec3<f32
     return momentum * mat3x3(cross(r1, r2), cross(r2, r0), cross(r0, r1)) / max(dot(r0, cross(r1, r2)), 1e-7);
 }
 
-var<workgroup> partial: array<mat4x4<f32>, 16>;
+var<workgroup> partial: array<mat4x4<f32>, TASK_LANES>;
 
-@compute @workgroup_size(16)
+@compute @workgroup_size(TASK_LANES)
 fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let body = group.x;
     var sum = mat4x4<f32>();
-    for (var task = lane; task * LANES < bodies[body].count; task += 16u) {
+    for (var task = lane; task * at.task_size < bodies[body].count; task += TASK_LANES) {
         let word = at.moments + (bodies[body].first_task + task) * 4u;
-        sum += mat4x4(scratch[word], scratch[word + 1u], scratch[word + 2u], scratch[word + 3u]);
+        sum += mat4x4(scratch_at(word), scratch_at(word + 1u), scratch_at(word + 2u), scratch_at(word + 3u));
     }
     partial[lane] = sum;
     workgroupBarrier();
     if lane != 0u || halted() {
         return;
     }
-    for (var k = 1u; k < 16u; k++) {
+    for (var k = 1u; k < TASK_LANES; k++) {
         sum += partial[k];
     }
     let center = sum[0].xyz / sum[0].w;
@@ -78,43 +79,51 @@ fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
     let state = body * BODY_STATE;
     // For how many seconds it has not been in free flight.
     let fall = frame.gravity * frame.duration;
-    let borne = distance(velocity, scratch[state + VELOCITY].xyz + fall) > 0.2 * length(fall) + 1e-3;
-    let standing = select(0.0, scratch[state + VELOCITY].w + frame.duration, borne);
+    let borne = distance(velocity, scratch_at(state + VELOCITY).xyz + fall) > 0.2 * length(fall) + 1e-3;
+    let standing = select(0.0, scratch_at(state + VELOCITY).w + frame.duration, borne);
     let decay = mix(bodies[body].free_decay, bodies[body].standing_decay, smoothstep(0.3, 0.6, standing));
-    scratch[state + ORIGIN] = vec4(origin_of(body) + shift, f32(counter(at.broken + body)));
-    scratch[state + CENTER] = vec4(center - shift, 0.0);
-    scratch[state + THROAT] = find_throat(body);
-    scratch[state + VELOCITY] = vec4(velocity, min(standing, 1.0));
-    scratch[state + SPIN] = vec4(spin_of(sum, center, velocity), 1.0 - exp(-decay * frame.duration));
-    scratch[state + SHIFT] = vec4(shift, 0.0);
-    scratch[state + KICK] = vec4(kick, 0.0);
+    set_scratch(state + ORIGIN, vec4(origin_of(body) + shift, f32(counter(at.broken + body))));
+    set_scratch(state + CENTER, vec4(center - shift, 0.0));
+    set_scratch(state + THROAT, find_throat(body));
+    set_scratch(state + VELOCITY, vec4(velocity, min(standing, 1.0)));
+    set_scratch(state + SPIN, vec4(spin_of(sum, center, velocity), 1.0 - exp(-decay * frame.duration)));
+    set_scratch(state + SHIFT, vec4(shift, 0.0));
+    set_scratch(state + KICK, vec4(kick, 0.0));
 }
 
-@compute @workgroup_size(LANES)
+@compute @workgroup_size(TASK_LANES)
 fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     if group_index(group) >= at.particle_task_count || halted() {
         return;
     }
     let task = task_at(at.particle_tasks, group_index(group));
-    if lane >= task.count {
-        return;
-    }
-    let i = task.first + lane;
     let state = task.body * BODY_STATE;
-    let x = particles[i].position - scratch[state + SHIFT].xyz;
-    var v = particles[i].velocity;
-    let lost = scratch[state + SPIN].w;
-    if lost > 0.0 && (topology[at.info + i] & PINNED) == 0u {
-        v += (scratch[state + VELOCITY].xyz + cross(scratch[state + SPIN].xyz, x - scratch[state + CENTER].xyz) - v) * lost;
-    }
-    v += scratch[state + KICK].xyz;
-    if !is_sound(v) {
-        atomicStore(&counters[at.broken + task.body], 1u);
-    }
-    particles[i].position = x;
-    particles[i].velocity = select(ZERO, v, is_sound(v) && !is_frozen(task.body));
-    if HAS_CONTACT && is_frozen(task.body) {
-        scratch[at.forecasts + i] = vec4(0.0);
+    let shift = scratch_at(state + SHIFT).xyz;
+    let center = scratch_at(state + CENTER).xyz;
+    let velocity = scratch_at(state + VELOCITY).xyz;
+    let spin = scratch_at(state + SPIN);
+    let kick = scratch_at(state + KICK).xyz;
+    let frozen = is_frozen(task.body);
+    for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
+        var particle = particle_at(i);
+        particle.position -= shift;
+        var v = particle.velocity;
+        if spin.w > 0.0 && (word_at(at.info + i) & PINNED) == 0u {
+            v += (velocity + cross(spin.xyz, particle.position - center) - v) * spin.w;
+        }
+        v += kick;
+        if !is_sound(v) {
+            atomicStore(&counters[at.broken + task.body], 1u);
+        }
+        particle.velocity = select(ZERO, v, is_sound(v) && !frozen);
+        store_particle(i, particle);
+        // An odd number of substeps starts from the second copy, so as to end in the first.
+        if HAS_SHEET {
+            store_particle(other_home(i), particle);
+        }
+        if HAS_CONTACT && frozen {
+            set_scratch(at.forecasts + i, vec4(0.0));
+        }
     }
 }
 
@@ -133,6 +142,7 @@ fn open_frame(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
     }
     if index < at.colliding_points {
         let body = surface_at(binding_owner(point_binding(index))).owner;
-        scratch[at.point_memory + index * 2u + 1u] -= scratch[body * BODY_STATE + SHIFT];
+        let outside = at.point_memory + index * 2u + 1u;
+        set_scratch(outside, scratch_at(outside) - scratch_at(body * BODY_STATE + SHIFT));
     }
 }

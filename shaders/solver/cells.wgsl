@@ -4,28 +4,107 @@
 //
 // With mean edges e1, e2, e3 the volume is e1 . (e2 x e3), so its gradient for a corner is a
 // quarter of the three face areas e2 x e3, e3 x e1, e1 x e2, each signed by the corner's side.
+//
+// A thread walks a run of cells along x, from wall to wall, so that neighbours share the wall
+// between them. A particle has a slot for each of the four runs beside it, and where the runs are
+// split into single cells, four more for those that start at it.
 
 // Below this share of its volume a cell meets a barrier.
 const CRUSHED = 0.5;
 
-struct Corner {
-    x: vec3<f32>,
-    v: vec3<f32>,
-    force: vec3<f32>,
+// Four particles. A wall's are at (y, z) = (0, 0), (1, 0), (0, 1), (1, 1).
+struct Four {
+    x: mat4x3<f32>,
+    v: mat4x3<f32>,
 }
 
-fn corner_at(particle: u32, depth: f32) -> Corner {
-    return Corner(particles[particle].position + vec3(0.0, 0.0, depth), particles[particle].velocity, ZERO);
+fn four_at(points: vec4<u32>) -> Four {
+    let a = particle_at(points.x);
+    let b = particle_at(points.y);
+    let c = particle_at(points.z);
+    let d = particle_at(points.w);
+    return Four(mat4x3(a.position, b.position, c.position, d.position), mat4x3(a.velocity, b.velocity, c.velocity, d.velocity));
 }
 
-// `spring` is the rest length, the stiffness, and the damping as a time.
-fn pull(a: ptr<function, Corner>, b: ptr<function, Corner>, spring: vec3<f32>) {
-    let d = (*b).x - (*a).x;
-    let inverse = inverseSqrt(max(square(d), TINY));
-    let stretch = (square(d) + spring.z * dot((*b).v - (*a).v, d)) * inverse - spring.x;
-    let force = d * (spring.y * stretch * inverse);
-    (*a).force += force;
-    (*b).force -= force;
+// The force on a's corner `i` from b's corner `j`. `spring` is the rest length, the stiffness, and
+// the damping as a time.
+fn pull(a: Four, i: u32, b: Four, j: u32, spring: vec3<f32>) -> vec3<f32> {
+    let rate = b.v[j] - a.v[i];
+    let d = b.x[j] - a.x[i];
+    let damped = spring.z * dot(rate, d);
+    let inverse = inverseSqrt(square(d) + TINY);
+    return d * (spring.y * ((square(d) + damped) * inverse - spring.x) * inverse);
+}
+
+// A body's material, read once for the whole run.
+struct Solid {
+    // The springs along x, y and z, and the diagonals of the faces across them, for a full cell.
+    edges: mat3x3<f32>,
+    diagonals: mat3x3<f32>,
+    inverse_volume: f32,
+    bulk: f32,
+    barrier: f32,
+    room: f32,
+    has_depth: f32,
+}
+
+fn solid_of(body: u32) -> Solid {
+    let size = bodies[body].cell;
+    let damping = vec3(bodies[body].damping);
+    let spans = vec3(length(size.yz), length(size.xz), length(size.xy));
+    return Solid(
+        transpose(mat3x3(size, bodies[body].axis, damping)),
+        transpose(mat3x3(spans, bodies[body].diagonal, damping)),
+        1.0 / (size.x * size.y * size.z),
+        bodies[body].bulk,
+        bodies[body].barrier,
+        bodies[body].room,
+        frame.freedom.z,
+    );
+}
+
+fn wall_springs(solid: Solid, wall: Four, fill: f32) -> mat4x3<f32> {
+    let share = vec3(1.0, fill, 1.0);
+    let y0 = pull(wall, 0u, wall, 1u, solid.edges[1] * share);
+    let y1 = pull(wall, 2u, wall, 3u, solid.edges[1] * share);
+    let z0 = pull(wall, 0u, wall, 2u, solid.edges[2] * share);
+    let z1 = pull(wall, 1u, wall, 3u, solid.edges[2] * share);
+    let rising = pull(wall, 0u, wall, 3u, solid.diagonals[0] * share);
+    let falling = pull(wall, 1u, wall, 2u, solid.diagonals[0] * share);
+    return mat4x3(y0 + z0 + rising, z1 + falling - y0, y1 - z0 - falling, -(y1 + z1 + rising));
+}
+
+// The springs from a corner of the low wall to the high one: along x, and across the y and z faces.
+fn pull_across(low: Four, i: u32, high: Four, springs: mat3x3<f32>, on_high: ptr<function, mat4x3<f32>>) -> vec3<f32> {
+    let along = pull(low, i, high, i, springs[0]);
+    let up = pull(low, i, high, i ^ 1u, springs[1]);
+    let across = pull(low, i, high, i ^ 2u, springs[2]);
+    (*on_high)[i] -= along;
+    (*on_high)[i ^ 1u] -= up;
+    (*on_high)[i ^ 2u] -= across;
+    return along + up + across;
+}
+
+// The three mean edges of a cell, or their rates of change.
+fn mean_edges(low: mat4x3<f32>, high: mat4x3<f32>) -> mat3x3<f32> {
+    let along = high - low;
+    let e2 = (low[1] - low[0]) + (high[1] - high[0]) + (low[3] - low[2]) + (high[3] - high[2]);
+    let e3 = (low[2] - low[0]) + (high[2] - high[0]) + (low[3] - low[1]) + (high[3] - high[1]);
+    return mat3x3(along[0] + along[1] + along[2] + along[3], e2, e3) * 0.25;
+}
+
+fn cell_pressure(solid: Solid, e: mat3x3<f32>, rate: mat3x3<f32>, area: mat3x3<f32>) -> f32 {
+    let ratio = dot(e[0], area[0]) * solid.inverse_volume;
+    let swelling = (dot(area[0], rate[0]) + dot(area[1], rate[1]) + dot(area[2], rate[2])) * solid.inverse_volume;
+    // A negative modulus (Poisson's ratio under 1/4) is only safe near the rest volume.
+    let squeeze = select(1.0 - ratio, clamp(1.0 - ratio, -0.2, 0.2), solid.bulk < 0.0);
+    let crush = max(CRUSHED - ratio, 0.0);
+    let modulus = max(solid.bulk, 0.0) + solid.barrier * min(1.0, 10.0 * crush);
+    let pressure = solid.bulk * squeeze + solid.barrier * crush - modulus * solid.edges[0].z * swelling;
+    // A stretched cell has larger faces and so is stiffer: ease off to what the substep can carry.
+    let stiffness = modulus * (square(area[0]) + square(area[1]) + square(area[2]) * solid.has_depth) * solid.inverse_volume
+        + abs(pressure) * sqrt(square(e[0]) + square(e[1]) + square(e[2]));
+    return pressure * min(1.0, solid.room / max(stiffness, 1e-20));
 }
 
 // The wind on the cell's open faces of one axis; `open` has a bit for the low and the high one.
@@ -34,78 +113,73 @@ fn air_on_faces(wind: vec3<f32>, area: vec3<f32>, open: u32) -> vec3<f32> {
     return area * select(0.0, across, (open & select(2u, 1u, across > 0.0)) != 0u);
 }
 
-fn cell_forces(body: u32, cell: u32) {
-    // Corners come in rows along x, whose two particles are neighbours in the buffer.
-    let word = bodies[body].elements + cell * CELL_WORDS;
-    let rows = vec4(topology[word], topology[word + 1u], topology[word + 2u], topology[word + 3u]);
-    let fill = real(word + 4u);
-    let size = bodies[body].cell;
+fn air_on_cell(body: u32, velocity: vec3<f32>, area: mat3x3<f32>, open: u32) -> vec3<f32> {
+    let wind = relative_wind(velocity);
+    let push = air_on_faces(wind, area[0], open) + air_on_faces(wind, area[1], open >> 2u) + air_on_faces(wind, area[2], open >> 4u);
+    return push * min(0.5 * frame.air_density * length(wind), bodies[body].most_drag);
+}
+
+fn run_forces(body: u32, run: u32) {
+    // The particles of a row along x are neighbours in the buffer.
+    let word = bodies[body].elements + run * RUN_WORDS;
+    let rows = quad_at(word);
+    let cells = duo_at(word + 4u);
+    let solid = solid_of(body);
+    let has_air = frame.air_density > 0.0;
     // A flat world's cell uses the same four particles for its front and its back.
-    let depth = size.z * (1.0 - frame.freedom.z);
-    var c0 = corner_at(rows.x, 0.0);
-    var c1 = corner_at(rows.x + 1u, 0.0);
-    var c2 = corner_at(rows.y, 0.0);
-    var c3 = corner_at(rows.y + 1u, 0.0);
-    var c4 = corner_at(rows.z, depth);
-    var c5 = corner_at(rows.z + 1u, depth);
-    var c6 = corner_at(rows.w, depth);
-    var c7 = corner_at(rows.w + 1u, depth);
+    let depth = vec3(0.0, 0.0, bodies[body].cell.z * (1.0 - solid.has_depth));
+    let slots = rows + slot_of(body, 0u, 0u) + vec4(0u, 1u, 2u, 3u) * bodies[body].count;
+    let starting_slots = select(0u, 4u * bodies[body].count, (bodies[body].flags & SPLIT_RUNS) != 0u);
 
-    let damping = bodies[body].damping;
-    let axis = bodies[body].axis * fill;
-    let x = vec3(size.x, axis.x, damping);
-    pull(&c0, &c1, x); pull(&c2, &c3, x); pull(&c4, &c5, x); pull(&c6, &c7, x);
-    let y = vec3(size.y, axis.y, damping);
-    pull(&c0, &c2, y); pull(&c1, &c3, y); pull(&c4, &c6, y); pull(&c5, &c7, y);
-    let z = vec3(size.z, axis.z, damping);
-    pull(&c0, &c4, z); pull(&c1, &c5, z); pull(&c2, &c6, z); pull(&c3, &c7, z);
-    let diagonal = bodies[body].diagonal * fill;
-    let yz = vec3(length(size.yz), diagonal.x, damping);
-    pull(&c0, &c6, yz); pull(&c2, &c4, yz); pull(&c1, &c7, yz); pull(&c3, &c5, yz);
-    let xz = vec3(length(size.xz), diagonal.y, damping);
-    pull(&c0, &c5, xz); pull(&c1, &c4, xz); pull(&c2, &c7, xz); pull(&c3, &c6, xz);
-    let xy = vec3(length(size.xy), diagonal.z, damping);
-    pull(&c0, &c3, xy); pull(&c1, &c2, xy); pull(&c4, &c7, xy); pull(&c5, &c6, xy);
+    var low = four_at(rows);
+    low.x += mat4x3(ZERO, ZERO, depth, depth);
+    var force = mat4x3<f32>();
+    var last_fill = 0.0;
+    for (var k = 0u; k < cells.y; k++) {
+        let cell = duo_at(cells.x + k * CELL_WORDS);
+        let fill = bitcast<f32>(cell.x);
+        force += wall_springs(solid, low, last_fill + fill);
+        var high = four_at(rows + (k + 1u));
+        high.x += mat4x3(ZERO, ZERO, depth, depth);
 
-    let e1 = 0.25 * ((c1.x - c0.x) + (c3.x - c2.x) + (c5.x - c4.x) + (c7.x - c6.x));
-    let e2 = 0.25 * ((c2.x - c0.x) + (c3.x - c1.x) + (c6.x - c4.x) + (c7.x - c5.x));
-    let e3 = 0.25 * ((c4.x - c0.x) + (c5.x - c1.x) + (c6.x - c2.x) + (c7.x - c3.x));
-    let a1 = cross(e2, e3);
-    let a2 = cross(e3, e1);
-    let a3 = cross(e1, e2);
-    let swelling = 0.25 * (dot(a1, (c1.v - c0.v) + (c3.v - c2.v) + (c5.v - c4.v) + (c7.v - c6.v))
-        + dot(a2, (c2.v - c0.v) + (c3.v - c1.v) + (c6.v - c4.v) + (c7.v - c5.v))
-        + dot(a3, (c4.v - c0.v) + (c5.v - c1.v) + (c6.v - c2.v) + (c7.v - c3.v)));
-    let volume = size.x * size.y * size.z;
-    let ratio = dot(e1, a1) / volume;
-    let bulk = bodies[body].bulk;
-    // A negative modulus (Poisson's ratio under 1/4) is only safe near the rest volume.
-    let squeeze = select(1.0 - ratio, clamp(1.0 - ratio, -0.2, 0.2), bulk < 0.0);
-    let crush = max(CRUSHED - ratio, 0.0);
-    let barrier = bodies[body].barrier;
-    let modulus = max(bulk, 0.0) + barrier * min(1.0, 10.0 * crush);
-    var pressure = bulk * squeeze + barrier * crush - modulus * damping * swelling / volume;
-    // A stretched cell has larger faces and so is stiffer: ease off to what the substep can carry.
-    let stiffness = modulus * (square(a1) + square(a2) + square(a3) * frame.freedom.z) / volume
-        + abs(pressure) * sqrt(square(e1) + square(e2) + square(e3));
-    pressure *= 0.25 * fill * min(1.0, bodies[body].room / max(stiffness, 1e-20));
-
-    var air = ZERO;
-    let open = topology[word + 5u];
-    if frame.air_density > 0.0 && open != 0u {
-        let wind = relative_wind(0.25 * (c0.v + c3.v + c5.v + c6.v));
-        let push = air_on_faces(wind, a1, open) + air_on_faces(wind, a2, open >> 2u) + air_on_faces(wind, a3, open >> 4u);
-        air = push * (0.125 * fill * min(0.5 * frame.air_density * length(wind), bodies[body].most_drag));
+        let share = vec3(1.0, fill, 1.0);
+        let e = mean_edges(low.x, high.x);
+        let area = mat3x3(cross(e[1], e[2]), cross(e[2], e[0]), cross(e[0], e[1]));
+        let p = area * (0.25 * fill * cell_pressure(solid, e, mean_edges(low.v, high.v), area));
+        var air = ZERO;
+        if has_air && cell.y != 0u {
+            air = air_on_cell(body, 0.25 * (low.v[0] + low.v[3] + high.v[1] + high.v[2]), area, cell.y) * (0.125 * fill);
+        }
+        let outward = mat4x3(air - p[1] - p[2], air + p[1] - p[2], air - p[1] + p[2], air + p[1] + p[2]);
+        let apart = mat4x3(p[0], p[0], p[0], p[0]);
+        force += outward - apart;
+        var on_high = outward + apart;
+        let springs = mat3x3(solid.edges[0] * share, solid.diagonals[2] * share, solid.diagonals[1] * share);
+        let here = slots + select(k, starting_slots, k == 0u);
+        // One corner after another, which keeps few values alive at a time.
+        write_short(here[0], force[0] + pull_across(low, 0u, high, springs, &on_high));
+        write_short(here[1], force[1] + pull_across(low, 1u, high, springs, &on_high));
+        write_short(here[2], force[2] + pull_across(low, 2u, high, springs, &on_high));
+        write_short(here[3], force[3] + pull_across(low, 3u, high, springs, &on_high));
+        force = on_high;
+        low = high;
+        last_fill = fill;
     }
-    let p1 = a1 * pressure;
-    let p2 = a2 * pressure;
-    let p3 = a3 * pressure;
-    write_slot(body, rows.x, 0u, c0.force + air - p1 - p2 - p3);
-    write_slot(body, rows.x + 1u, 1u, c1.force + air + p1 - p2 - p3);
-    write_slot(body, rows.y, 2u, c2.force + air - p1 + p2 - p3);
-    write_slot(body, rows.y + 1u, 3u, c3.force + air + p1 + p2 - p3);
-    write_slot(body, rows.z, 4u, c4.force + air - p1 - p2 + p3);
-    write_slot(body, rows.z + 1u, 5u, c5.force + air + p1 - p2 + p3);
-    write_slot(body, rows.w, 6u, c6.force + air - p1 + p2 + p3);
-    write_slot(body, rows.w + 1u, 7u, c7.force + air + p1 + p2 + p3);
+    force += wall_springs(solid, low, last_fill);
+    write_short(slots[0] + cells.y, force[0]);
+    write_short(slots[1] + cells.y, force[1]);
+    write_short(slots[2] + cells.y, force[2]);
+    write_short(slots[3] + cells.y, force[3]);
+}
+
+fn sum_of_four(slot: u32, stride: u32) -> vec3<f32> {
+    return (read_short(slot) + read_short(slot + stride)) + (read_short(slot + 2u * stride) + read_short(slot + 3u * stride));
+}
+
+fn lattice_force(source: Source, particle: u32) -> vec3<f32> {
+    var force = sum_of_four(source.slots + particle, source.stride);
+    if source.split {
+        force += sum_of_four(source.slots + 4u * source.stride + particle, source.stride);
+    }
+    return force;
 }

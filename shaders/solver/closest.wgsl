@@ -58,10 +58,10 @@ fn closest_on_edges(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, d: vec3<f32>) -> C
 // The four points of a pair, in the coordinates of its second feature.
 fn pair_points(points: vec4<u32>, flags: u32, shift: vec3<f32>) -> mat4x3<f32> {
     return mat4x3(
-        particles[points.x].position + shift,
-        particles[points.y].position + select(ZERO, shift, (flags & EDGES) != 0u),
-        particles[points.z].position,
-        particles[points.w].position,
+        position_of(points.x) + shift,
+        position_of(points.y) + select(ZERO, shift, (flags & EDGES) != 0u),
+        position_of(points.z),
+        position_of(points.w),
     );
 }
 

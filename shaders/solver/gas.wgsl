@@ -3,27 +3,26 @@
 // The force pass sums the volume, and the particle pass of the same substep turns it into a
 // pressure. Three sums take turns: the last substep's, this one's, and one being cleared.
 
-const VOLUME_STEPS = 8388608.0;
 const DISCHARGE = 0.6;
 
 fn gas_turn(ahead: u32) -> u32 {
-    return (frame.gas_turn + tick.index + ahead) % 3u;
+    return (frame.gas_turn + substep() + ahead) % 3u;
 }
 
 fn add_volume(body: u32, volume: f32) {
-    let steps = round(clamp(volume / bodies[body].gas_volume, -200.0, 200.0) * VOLUME_STEPS);
+    let steps = round(clamp(volume / bodies[body].gas_volume, -200.0, 200.0) * f32(VOLUME_STEPS));
     atomicAdd(&counters[at.volumes + body * 3u + gas_turn(0u)], bitcast<u32>(i32(steps)));
 }
 
 fn summed_volume(body: u32, ahead: u32) -> f32 {
     let steps = bitcast<i32>(counter(at.volumes + body * 3u + gas_turn(ahead)));
-    return f32(steps) / VOLUME_STEPS * bodies[body].gas_volume;
+    return f32(steps) / f32(VOLUME_STEPS) * bodies[body].gas_volume;
 }
 
 // The volume that the gas would fill at the outside pressure.
 fn gas_amount(body: u32) -> f32 {
     if (bodies[body].flags & BLOWN) != 0u {
-        return scratch[body * BODY_STATE + AMOUNT + gas_turn(0u)].x;
+        return scratch_at(body * BODY_STATE + AMOUNT + gas_turn(0u)).x;
     }
     return bodies[body].gas_amount + bodies[body].gas_rate * now();
 }
@@ -36,11 +35,11 @@ fn gas_pressure(body: u32) -> f32 {
 }
 
 fn loop_area(word: u32) -> f32 {
-    let first = topology[word];
-    let start = particles[topology[first]].position;
+    let first = word_at(word);
+    let start = position_of(word_at(first));
     var area = ZERO;
-    for (var k = first + 1u; k + 1u < topology[word + 1u]; k++) {
-        area += cross(particles[topology[k]].position - start, particles[topology[k + 1u]].position - start);
+    for (var k = first + 1u; k + 1u < word_at(word + 1u); k++) {
+        area += cross(position_of(word_at(k)) - start, position_of(word_at(k + 1u)) - start);
     }
     return 0.5 * length(area);
 }
@@ -67,11 +66,11 @@ fn find_throat(body: u32) -> vec4<f32> {
             // A tube's particles are numbered ring by ring.
             var low = bodies[body].count;
             var high = 0u;
-            for (var word = topology[loops + k]; word < topology[loops + k + 1u]; word++) {
-                low = min(low, topology[word] - bodies[body].first);
-                high = max(high, topology[word] - bodies[body].first + 1u);
+            for (var word = word_at(loops + k); word < word_at(loops + k + 1u); word++) {
+                low = min(low, word_at(word) - bodies[body].first);
+                high = max(high, word_at(word) - bodies[body].first + 1u);
             }
-            let opens_after = topology[topology[loops]] - bodies[body].first >= high;
+            let opens_after = word_at(word_at(loops)) - bodies[body].first >= high;
             let past = select(vec2(0u, low), vec2(high, bodies[body].count), opens_after);
             throat = vec4(section, section * section / (outlet * outlet), vec2<f32>(past));
         }
@@ -80,7 +79,7 @@ fn find_throat(body: u32) -> vec4<f32> {
 }
 
 fn pressure_at(body: u32, particle: u32) -> f32 {
-    let throat = scratch[body * BODY_STATE + THROAT];
+    let throat = scratch_at(body * BODY_STATE + THROAT);
     let place = f32(particle - bodies[body].first);
     return gas_pressure(body) * select(1.0, throat.y, place >= throat.z && place < throat.w);
 }
@@ -93,8 +92,8 @@ fn advance_gas(body: u32) {
     let pressure = bodies[body].gas_stiffness * (amount - volume);
     // A fan gives its full flow into still air, and none at its top pressure.
     let inflow = bodies[body].blower_flow * max(0.0, 1.0 - pressure / max(bodies[body].most_pressure, 1e-6));
-    let vent = scratch[body * BODY_STATE + THROAT].x + bodies[body].leak_area;
+    let vent = scratch_at(body * BODY_STATE + THROAT).x + bodies[body].leak_area;
     let outflow = DISCHARGE * vent * sqrt(2.0 * pressure / max(frame.air_density, 0.1));
     let next = max(amount + frame.h * (inflow - outflow), volume);
-    scratch[body * BODY_STATE + AMOUNT + gas_turn(1u)] = vec4(next);
+    set_scratch(body * BODY_STATE + AMOUNT + gas_turn(1u), vec4(next));
 }

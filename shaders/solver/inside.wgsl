@@ -1,6 +1,6 @@
 // Points that lie inside a closed surface: in a sensor, which is then touched, or in a solid, which
-// pushes them out through its nearest face. Solids are looked into at the start, and while one of
-// their pairs is crossed.
+// pushes them out through its nearest face. Two solids are looked into at the start, and while a
+// pair between them is crossed.
 
 // Skewed, so that it does not run along the edges of things laid out on a grid.
 const RAY = vec3(0.8321, 0.4783, 0.2807);
@@ -10,16 +10,15 @@ fn winding(root: u32, origin: vec3<f32>, p: vec3<f32>) -> i32 {
     let flat = frame.freedom.z == 0.0;
     let inverse = 1.0 / select(RAY, vec3(RAY.xy, 1e-12), flat);
     var turns = 0;
-    var node = root;
-    while node < node_after(root) {
-        let enter = (node_low(node) - origin - p) * inverse;
-        let leave = (node_high(node) - origin - p) * inverse;
-        if max(max(enter.x, enter.y), max(enter.z, 0.0)) > min(leave.x, min(leave.y, leave.z)) {
-            node = node_after(node);
-            continue;
-        }
-        if node_face(node) != NONE {
-            let x = corners_of(face_at(node_face(node))) - mat3x3(p, p, p);
+    let end = node_at(root).after;
+    for (var index = root; index < end;) {
+        let node = node_at(index);
+        let enter = (node.low - origin - p) * inverse;
+        let leave = (node.high - origin - p) * inverse;
+        let met = max(greatest(enter), 0.0) <= least(leave);
+        index = select(node.after, index + 1u, met);
+        if met && node.face < CLUSTER {
+            let x = corners_of(face_at(node.face)) - mat3x3(p, p, p);
             var sides = RAY * mat3x3(cross(x[0], x[1]), cross(x[1], x[2]), cross(x[2], x[0]));
             var facing = determinant(x);
             if flat {
@@ -28,7 +27,6 @@ fn winding(root: u32, origin: vec3<f32>, p: vec3<f32>) -> i32 {
             }
             turns += i32(facing > 0.0 && all(sides > ZERO)) - i32(facing < 0.0 && all(sides < ZERO));
         }
-        node++;
     }
     return turns;
 }
@@ -38,43 +36,39 @@ fn winding(root: u32, origin: vec3<f32>, p: vec3<f32>) -> i32 {
 fn nearest_face(root: u32, origin: vec3<f32>, p: vec3<f32>, way: vec3<f32>) -> u32 {
     var best = FAR;
     var nearest = NONE;
-    var node = root;
-    while node < node_after(root) {
-        if square(max(max(node_low(node) - origin - p, p + origin - node_high(node)), ZERO)) > best {
-            node = node_after(node);
-            continue;
-        }
-        if node_face(node) != NONE {
-            let x = corners_of(face_at(node_face(node)));
+    let end = node_at(root).after;
+    for (var index = root; index < end;) {
+        let node = node_at(index);
+        let met = square(max(max(node.low - origin - p, p + origin - node.high), ZERO)) <= best;
+        index = select(node.after, index + 1u, met);
+        if met && node.face < CLUSTER {
+            let x = corners_of(face_at(node.face));
             let detour = select(100.0, 1.0, dot(face_normal(x[1] - x[0], x[2] - x[0]), way) > 0.4);
             let away = square(p + x * closest_on_face(p, x[0], x[1], x[2]).weights.yzw) * detour;
-            nearest = select(nearest, node_face(node), away < best);
+            nearest = select(nearest, node.face, away < best);
             best = min(best, away);
         }
-        node++;
     }
     return nearest;
 }
 
-fn look_inside(point: u32, own: u32, other: u32) {
+fn look_inside(point: u32, own: u32, other: u32, tangled: bool) {
     let surface = surface_at(other);
     let senses = ((surface.flags | surface_at(own).flags) & SENSOR) != 0u;
-    let searches = counter(SEARCHES);
-    let tangled = counter(at.tangled + own) == searches && counter(at.tangled + other) == searches;
     if (surface.flags & CLOSED) == 0u || !(senses || tangled) {
         return;
     }
     var pair = pair_between(own, other);
     let origin = surface_origin(surface);
-    let p = particles[point].position + pair.shift;
-    if !meets(surface.root, origin + p, origin + p) || winding(surface.root, origin, p) <= 0 {
+    let p = position_of(point) + pair.shift;
+    if !meets(node_at(surface.root), origin + p, origin + p) || winding(surface.root, origin, p) <= 0 {
         return;
     }
     if senses {
         note_touch(own, other);
         return;
     }
-    let way = pair.shift + scratch[surface_at(own).owner * BODY_STATE + CENTER].xyz - scratch[surface.owner * BODY_STATE + CENTER].xyz;
+    let way = pair.shift + scratch_at(surface_at(own).owner * BODY_STATE + CENTER).xyz - scratch_at(surface.owner * BODY_STATE + CENTER).xyz;
     let face = face_at(nearest_face(surface.root, origin, p, direction(way)));
     pair.friction = 0.0;
     pair.points = vec4(point, face.points);
@@ -90,18 +84,17 @@ fn find_buried(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     if index >= at.listed_count || !searching() {
         return;
     }
-    let point = topology[at.listed + index * 2u];
-    let own = topology[at.listed + index * 2u + 1u];
-    if !HAS_SENSORS && counter(at.tangled + own) != counter(SEARCHES) {
-        return;
-    }
+    let point = duo_at(at.listed + index * 2u).x;
+    let own = duo_at(at.listed + index * 2u).y;
+    let searches = counter(SEARCHES);
     for (var word = 0u; word < at.row_words; word++) {
-        var near = counter(at.neighbors + own * at.row_words + word);
+        let tangled = select(counter(tangles_of(own, searches & 1u) + word), NONE, searches == 0u);
+        var near = counter(at.neighbors + own * at.row_words + word) & select(tangled, NONE, HAS_SENSORS);
         while near != 0u {
-            let other = word * 32u + firstTrailingBit(near);
+            let bit = firstTrailingBit(near);
             near &= near - 1u;
-            if other != own {
-                look_inside(point, own, other);
+            if word * 32u + bit != own {
+                look_inside(point, own, word * 32u + bit, ((tangled >> bit) & 1u) != 0u);
             }
         }
     }

@@ -1,16 +1,15 @@
 // Particles and contact points in world coordinates, for drawing.
 
-@group(0) @binding(10) var<storage, read_write> marks: array<vec4<f32>>;
+@group(0) @binding(9) var<storage, read_write> marks: array<vec4<f32>>;
 
-@compute @workgroup_size(LANES)
+@compute @workgroup_size(TASK_LANES)
 fn mark_particles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     if group_index(group) >= at.particle_task_count {
         return;
     }
     let task = task_at(at.particle_tasks, group_index(group));
-    if lane < task.count {
-        let i = task.first + lane;
-        marks[i] = vec4(origin_of(task.body) + particles[i].position, f32((topology[at.info + i] & PINNED) != 0u));
+    for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
+        marks[i] = vec4(origin_of(task.body) + position_of(i), f32((word_at(at.info + i) & PINNED) != 0u));
     }
 }
 
@@ -20,13 +19,13 @@ fn mark_contacts(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocat
     if index >= at.listed_count {
         return;
     }
-    let point = topology[at.listed + index * 2u];
-    let surface = surface_at(topology[at.listed + index * 2u + 1u]);
-    var touching = particles[point].clearance < 0.0;
+    let point = word_at(at.listed + index * 2u);
+    let surface = surface_at(word_at(at.listed + index * 2u + 1u));
+    var touching = particle_at(point).clearance < 0.0;
     if point >= at.particle_count {
-        touching = summed_impulse(point).w > 0.0;
-    } else if HAS_CONTACT && is_coupled(surface.owner, CONTACTED) {
-        touching = touching || any(scratch[at.forecasts + point].xyz != ZERO);
+        touching = scratch_at(at.point_memory + (point - at.particle_count) * 2u + 1u).w > 0.0;
+    } else if is_coupled(pace_of(surface.owner), point, word_at(at.info + point)) {
+        touching = touching || any(scratch_at(at.forecasts + point).xyz != ZERO);
     }
-    marks[index] = vec4(origin_of(surface.owner) + particles[point].position, f32(touching));
+    marks[index] = vec4(origin_of(surface.owner) + position_of(point), f32(touching));
 }

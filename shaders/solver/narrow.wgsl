@@ -1,6 +1,5 @@
-// The second half of a search: from two triangles whose boxes meet, keep the point-face and
-// edge-edge pairs that can touch before the next search. A pair that the last search also had
-// keeps its side and its impulse.
+// The end of a search: keep the point-face and edge-edge pairs that can touch before the next one.
+// A pair that the last search also had keeps its side and its impulse.
 
 fn bucket_of(points: vec4<u32>) -> u32 {
     let mixed = points * vec4(0x9e3779b1u, 0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu);
@@ -8,12 +7,21 @@ fn bucket_of(points: vec4<u32>) -> u32 {
     return (sum ^ (sum >> 15u)) & (at.buckets - 1u);
 }
 
-fn earlier_pair(points: vec4<u32>, flags: u32) -> u32 {
+// The same pair from the last search. If there is none, its normal is zero.
+fn earlier_pair(points: vec4<u32>, flags: u32) -> Pair {
     var slot = counter(head_of(bucket_of(points), counter(SEARCHES) & 1u));
-    while slot != NONE && (any(pairs[slot].points != points) || ((pairs[slot].flags ^ flags) & (EDGES | RESCUE)) != 0u) {
-        slot = pairs[slot].next;
+    var earlier: Pair;
+    while slot != NONE {
+        let pair = pair_at(slot);
+        if all(pair.points == points) && ((pair.flags ^ flags) & (EDGES | RESCUE)) == 0u {
+            earlier.normal = pair.normal;
+            earlier.impulse = pair.impulse;
+            earlier.flags = pair.flags;
+            break;
+        }
+        slot = pair.next;
     }
-    return slot;
+    return earlier;
 }
 
 // What all pairs between two surfaces have in common.
@@ -31,49 +39,45 @@ fn pair_between(first: u32, second: u32) -> Pair {
     return pair;
 }
 
-fn keep_pair(found: Pair, earlier: u32) {
+fn keep_pair(found: Pair, earlier: Pair) {
     var pair = found;
-    if earlier != NONE {
-        pair.impulse = pairs[earlier].impulse;
-        pair.flags |= pairs[earlier].flags & SHARING;
-    }
-    let index = atomicAdd(&counters[NEW_PAIRS], 1u);
+    pair.impulse = earlier.impulse;
+    pair.flags |= earlier.flags & SHARING;
+    let busy = (pair.flags & SHARING) != 0u;
+    let index = atomicAdd(&counters[select(NEW_IDLE_PAIRS, NEW_BUSY_PAIRS, busy)], 1u);
     if index >= frame.pair_room {
         return;
     }
+    // Where the two ends have run into each other, the search will be made again.
     let searches = counter(SEARCHES);
     let side = ~searches & 1u;
-    pair.next = atomicExchange(&counters[head_of(bucket_of(pair.points), side)], index * 2u + side);
-    pairs[index * 2u + side] = pair;
-    for (var k = 0u; k < 2u; k++) {
-        let surface = surface_at((pair.surfaces >> (16u * k)) & 0xffffu);
-        if (surface.flags & RIGID) == 0u {
-            atomicStore(&counters[at.coupled + surface.owner], searches + 2u);
-        }
-    }
+    let slot = pair_slot(index, busy, side);
+    pair.next = atomicExchange(&counters[head_of(bucket_of(pair.points), side)], slot);
+    set_pair(slot, pair);
+    // Points that are not particles all mark one spare word.
+    let marks = at.coupled + min(pair.points, vec4(at.particle_count + COUPLED_TOGETHER)) / COUPLED_TOGETHER;
+    atomicStore(&counters[marks.x], searches + 2u);
+    atomicStore(&counters[marks.y], searches + 2u);
+    atomicStore(&counters[marks.z], searches + 2u);
+    atomicStore(&counters[marks.w], searches + 2u);
 }
 
 fn rest_distance(points: vec4<u32>, flags: u32) -> f32 {
-    let x = mat4x3(
-        real3(at.rest + points.x * 3u),
-        real3(at.rest + points.y * 3u),
-        real3(at.rest + points.z * 3u),
-        real3(at.rest + points.w * 3u),
-    );
+    let words = at.rest + points * 4u;
+    let x = mat4x3(reals_at(words.x).xyz, reals_at(words.y).xyz, reals_at(words.z).xyz, reals_at(words.w).xyz);
     return length(x * closest(x, flags).weights);
 }
 
 // Gives a pair its side, and keeps it if that makes sense. `x` is in the coordinates of `later`,
 // the second of the two surfaces. `outward` holds the normals of the features' triangles where they
 // belong to a solid, and otherwise zero.
-fn consider(found: Pair, x: mat4x3<f32>, outward: mat2x3<f32>, later: Surface, swapped: bool) {
+fn consider(found: Pair, x: mat4x3<f32>, near: Closest, outward: mat2x3<f32>, later: Surface, swapped: bool) {
     var pair = found;
     let kind = pair.flags & EDGES;
     let edges = kind != 0u;
-    let near = closest(x, kind);
     let d = offset_between(x, near);
     pair.flags |= select(0u, ONE_SIDED, !edges && any(outward[1] != ZERO));
-    if pair.surfaces >> 16u == (pair.surfaces & 0xffffu) {
+    if HAS_SELF_CONTACT && pair.surfaces >> 16u == (pair.surfaces & 0xffffu) {
         let rest = rest_distance(pair.points, kind);
         if rest <= later.kinship {
             return;
@@ -82,11 +86,9 @@ fn consider(found: Pair, x: mat4x3<f32>, outward: mat2x3<f32>, later: Surface, s
     }
     let earlier = earlier_pair(pair.points, kind);
     var before = d;
-    var crossed = 0u;
     let suggested = outward[1] - outward[0];
-    if earlier != NONE {
-        before = pairs[earlier].normal;
-        crossed = pairs[earlier].flags & CROSSED;
+    if any(earlier.normal != ZERO) {
+        before = earlier.normal;
     } else if length(d) < 0.5 * pair.thickness && any(suggested != ZERO) {
         // Things placed exactly against each other have no direction between them yet.
         before = suggested;
@@ -98,7 +100,7 @@ fn consider(found: Pair, x: mat4x3<f32>, outward: mat2x3<f32>, later: Surface, s
         buried = distance_to_collider(later.owner, soft) < -0.05 * length(d);
         before = select(d, -d, buried);
     }
-    let apart = separation(x, near, direction(before), crossed, pair.thickness);
+    let apart = separation(x, near, direction(before), earlier.flags & CROSSED, pair.thickness);
     // Surfaces of solids meet only from outside. Anything else would lock an overlap in place.
     let from_inside = dot(apart.xyz, outward[1]) < select(-0.02, -0.3, edges) || dot(apart.xyz, outward[0]) > select(0.8, 0.3, edges);
     if (buried && apart.w > 0.0) || (from_inside && (pair.flags & SENSING) == 0u) {
@@ -107,47 +109,6 @@ fn consider(found: Pair, x: mat4x3<f32>, outward: mat2x3<f32>, later: Surface, s
     pair.normal = apart.xyz;
     pair.flags |= select(0u, CROSSED, apart.w < 0.0);
     keep_pair(pair, earlier);
-}
-
-fn pierces(start: vec3<f32>, end: vec3<f32>, x: mat3x3<f32>) -> bool {
-    let n = face_normal(x[1] - x[0], x[2] - x[0]);
-    let heights = vec2(dot(start - x[0], n), dot(end - x[0], n));
-    if heights.x * heights.y >= 0.0 {
-        return false;
-    }
-    let through = mix(start, end, heights.x / (heights.x - heights.y));
-    return closest_on_face(through, x[0], x[1], x[2]).inside;
-}
-
-// Whether a sensor's surface and another cut each other.
-fn cut(x: mat3x3<f32>, y: mat3x3<f32>) -> bool {
-    var found = false;
-    for (var k = 0u; k < 3u; k++) {
-        found = found || pierces(column(x, k), column(x, (k + 1u) % 3u), y) || pierces(column(y, k), column(y, (k + 1u) % 3u), x);
-    }
-    return found;
-}
-
-// Bit k of the result asks for test k: a's corners on b, b's corners on a, then the nine edge pairs.
-fn tests_between(a: Face, b: Face, both_solid: bool) -> u32 {
-    var tests = select(0u, a.owns & 7u, (b.owns & HAS_FACE) != 0u) | select(0u, (b.owns & 7u) << 3u, (a.owns & HAS_FACE) != 0u);
-    // A face's own test covers its edges against a lone point.
-    let either = a.owns | b.owns;
-    if (either & LONE_POINT) != 0u && (either & HAS_FACE) != 0u {
-        return tests;
-    }
-    for (var k = 0u; k < 3u; k++) {
-        // Two flat edges of solids cannot meet before a corner does.
-        let sharp = !both_solid || (a.owns & (SHARP_EDGE << k)) != 0u;
-        let others = (b.owns / OWNS_EDGE) & select(b.owns / SHARP_EDGE, 7u, sharp) & 7u;
-        tests |= select(0u, others << (6u + 3u * k), (a.owns & (OWNS_EDGE << k)) != 0u);
-    }
-    return tests;
-}
-
-// Matrices are indexed with `select`, since a variable index is slow on some drivers.
-fn column(x: mat3x3<f32>, k: u32) -> vec3<f32> {
-    return select(select(x[0], x[1], k == 1u), x[2], k == 2u);
 }
 
 // Which corners test `test` takes: of the first triangle in xy, and of the second in zw.
@@ -175,77 +136,50 @@ fn places_for(test: u32, a: mat3x3<f32>, b: mat3x3<f32>) -> mat4x3<f32> {
     );
 }
 
-// Whether two features come within `reach`, going from `x` to `end`. They cannot if they stay
-// apart along the one direction that separates them now. Two surfaces can only start to cut each
-// other inside a face or two edges, so features that stay more than `aside` from that are left to
-// their neighbours.
-fn may_meet(x: mat4x3<f32>, end: mat4x3<f32>, kind: u32, reach: f32, aside: f32) -> bool {
-    let near = closest(x, kind);
+// Whether two features come within reach, going from `x` to `end`. They cannot if they stay apart
+// along the one direction that separates them now.
+fn may_meet(x: mat4x3<f32>, end: mat4x3<f32>, near: Closest, kind: u32, margins: Margins) -> bool {
     let d = offset_between(x, near);
     let along = direction(d) * end;
-    let later = select(along.x - max(along.y, max(along.z, along.w)), min(along.x, along.y) - max(along.z, along.w), kind == EDGES);
+    let later = select(along.x - greatest(along.yzw), min(along.x, along.y) - max(along.z, along.w), kind == EDGES);
     let beside = d - near.axis * dot(d, near.axis);
     let beside_later = dot(offset_between(end, near), direction(beside));
-    return min(length(d), later) <= reach && (near.inside || min(length(beside), beside_later) <= aside);
+    return min(length(d), later) <= margins.reach && (near.inside || min(length(beside), beside_later) <= margins.aside);
 }
 
-fn narrow_down(a: Face, b: Face) {
+fn make_test(a: Face, b: Face, test: u32) {
     let first = surface_at(a.surface);
     let second = surface_at(b.surface);
-    let shift = surface_origin(first) - surface_origin(second);
-    let x = corners_of(a) + mat3x3(shift, shift, shift);
+    var pair = pair_between(a.surface, b.surface);
+    let x = corners_of(a) + mat3x3(pair.shift, pair.shift, pair.shift);
     let y = corners_of(b);
-    if HAS_SENSORS && ((first.flags | second.flags) & SENSOR) != 0u && cut(x, y) {
-        note_touch(a.surface, b.surface);
+    let span = horizon();
+    let kind = select(0u, EDGES, test >= 6u);
+    let places = places_for(test, x, y);
+    let near = closest(places, kind);
+    let ends = places_for(test, x + speeds_of(a) * span, y + speeds_of(b) * span);
+    pair.points = points_for(test, a.points, b.points);
+    let joined = any(pair.points.zw == pair.points.xx) || (kind == EDGES && any(pair.points.zw == pair.points.yy));
+    if joined || !may_meet(places, ends, near, kind, margins_between(a, b, first, second)) {
+        return;
     }
-    let x_end = x + speeds_of(a) * horizon();
-    let y_end = y + speeds_of(b) * horizon();
-    let reach = first.radius + second.radius + first.slack + second.slack;
-    // Rods, balls and outlines are round, and touch from any direction.
-    let is_round = frame.freedom.z == 0.0 || (a.owns & HAS_FACE) == 0u || ((b.owns & HAS_FACE) == 0u && second.radius > first.tolerance);
-    // A solid pushes out whatever gets in, but cloth that has crossed stays so: it gets more room.
-    let room = select(2.0, 1.0, ((first.flags | second.flags) & SOLID) != 0u);
-    let aside = select(room * max(first.slack, second.slack), FAR, is_round);
-    var tests = tests_between(a, b, (first.flags & second.flags & SOLID) != 0u);
-    var passed = 0u;
-    while tests != 0u {
-        let test = firstTrailingBit(tests);
-        tests &= tests - 1u;
-        let points = points_for(test, a.points, b.points);
-        let joined = any(points.zw == vec2(points.x)) || select(points.y == points.x, any(points.zw == vec2(points.y)), test >= 6u);
-        let meets = may_meet(places_for(test, x, y), places_for(test, x_end, y_end), select(0u, EDGES, test >= 6u), reach, aside);
-        passed |= u32(meets && !joined) << test;
-    }
-
     // A limp balloon also meets itself from the inside.
     let hollow = a.surface == b.surface && (first.flags & SOLID) == 0u;
     let out_of_a = select(ZERO, face_normal(x[1] - x[0], x[2] - x[0]), (first.flags & CLOSED) != 0u && !hollow);
     let out_of_b = select(ZERO, face_normal(y[1] - y[0], y[2] - y[0]), (second.flags & CLOSED) != 0u && !hollow);
-    var pair: Pair;
-    if passed != 0u {
-        pair = pair_between(a.surface, b.surface);
-    }
-    while passed != 0u {
-        let test = firstTrailingBit(passed);
-        passed &= passed - 1u;
-        // The point of a point-face pair comes first. The second triangle is the rigid one, if any.
-        let swapped = test >= 3u && test < 6u;
-        var found = pair;
-        found.points = points_for(test, a.points, b.points);
-        found.flags |= select(0u, EDGES, test >= 6u);
-        found.shift = select(shift, -shift, swapped);
-        let outward = mat2x3(select(out_of_a, out_of_b, swapped), select(out_of_b, out_of_a, swapped));
-        consider(found, places_for(test, x, y), outward, second, swapped);
-    }
+    // The point of a point-face pair comes first. The second triangle is the rigid one, if any.
+    let swapped = test >= 3u && test < 6u;
+    pair.flags |= kind;
+    pair.shift = select(pair.shift, -pair.shift, swapped);
+    let outward = mat2x3(select(out_of_a, out_of_b, swapped), select(out_of_b, out_of_a, swapped));
+    consider(pair, places, near, outward, second, swapped);
 }
 
 @compute @workgroup_size(LANES)
 fn find_pairs(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let count = counter(CANDIDATES);
-    if !searching() || count > frame.candidate_room {
-        return;
-    }
-    for (var index = thread.x; index < count; index += frame.candidate_threads) {
-        narrow_down(face_at(candidates[index].x), face_at(candidates[index].y));
+    let count = length_of(TEST_LIST);
+    for (var index = thread.x; index < count; index += frame.list_threads[TEST_LIST]) {
+        let entry = candidate_at(TEST_LIST, index);
+        make_test(face_at(entry.x), face_at(entry.y & ((1u << TEST_SHIFT) - 1u)), entry.y >> TEST_SHIFT);
     }
 }

@@ -7,22 +7,76 @@
 const GRAB_RATE = 25.0;
 const GRAB_SPEED = 12.0;
 
-fn is_coupled(body: u32, info: u32) -> bool {
-    let in_contact = counter(at.coupled + body) == counter(SEARCHES) + 1u;
-    return (info & CONTACTED) != 0u && (in_contact || (bodies[body].flags & CARRIES_POINTS) != 0u);
+// What every particle of a body needs in a substep, read once.
+struct Pace {
+    body: u32,
+    h: f32,
+    // The change of velocity that gravity makes, and that a force makes over the inverse mass.
+    fall: vec3<f32>,
+    give: f32,
+    kept: f32,
+    freedom: vec3<f32>,
+    lightness: f32,
+    // Zero for none.
+    max_speed: f32,
+    collider_speed: f32,
+    // For how many substeps a particle's clearance has to last, or be measured again.
+    foresight: f32,
+    // The bits of a particle's word that call for `hold`, and that make it wait for `finish`.
+    held: u32,
+    carrying: u32,
+    // The mark on particles that the latest search put in pairs.
+    stamp: u32,
 }
 
-fn internal_force(body: u32, i: u32) -> vec3<f32> {
-    var force = read_slot(body, i, FORCE);
-    if HAS_LATTICE && bodies[body].structure == LATTICE {
-        force += read_slot(body, i, 1u) + read_slot(body, i, 2u) + read_slot(body, i, 3u) + read_slot(body, i, 4u)
-            + read_slot(body, i, 5u) + read_slot(body, i, 6u) + read_slot(body, i, 7u);
+fn pace_of(body: u32) -> Pace {
+    return Pace(
+        body,
+        frame.h,
+        gravity() * frame.h,
+        bodies[body].lightness * frame.h,
+        frame.velocity_kept,
+        frame.freedom,
+        bodies[body].lightness,
+        bodies[body].max_speed,
+        frame.collider_speed,
+        // Neighbours that measure at the same time keep their lanes in step.
+        select(0.0, frame.duration / frame.h, substep() == 0u),
+        // Tethers and grabs act on slow steps only.
+        select(PINNED, ANCHOR_BITS, is_slow_step()),
+        select(0u, CONTACTED, (bodies[body].flags & CARRIES_POINTS) != 0u),
+        select(0u, counter(SEARCHES) + 1u, HAS_CONTACT),
+    );
+}
+
+fn is_coupled(pace: Pace, i: u32, info: u32) -> bool {
+    return HAS_CONTACT && ((info & pace.carrying) != 0u || counter(at.coupled + i / COUPLED_TOGETHER) == pace.stamp);
+}
+
+// Where a body's forces come from, also read once.
+struct Source {
+    structure: u32,
+    // Added to a particle's index, its first slot; and the step from there to its next.
+    slots: u32,
+    stride: u32,
+    split: bool,
+    ramp: f32,
+}
+
+fn source_of(body: u32) -> Source {
+    let ramp = bodies[body].ramp + bodies[body].ramp_rate * now();
+    return Source(bodies[body].structure, slot_of(body, 0u, 0u), bodies[body].count, (bodies[body].flags & SPLIT_RUNS) != 0u, ramp);
+}
+
+fn internal_force(body: u32, source: Source, i: u32) -> vec3<f32> {
+    if HAS_LATTICE && (source.structure == LATTICE || !(HAS_SHELL || HAS_SPRINGS)) {
+        return lattice_force(source, i) * source.ramp;
     }
-    force *= bodies[body].ramp + bodies[body].ramp_rate * now();
-    if (HAS_SHELL || HAS_SPRINGS) && (bodies[body].flags & ENCLOSES) != 0u {
+    var force = read_full(body, i, FORCE) * source.ramp;
+    if (bodies[body].flags & ENCLOSES) != 0u {
         // A light gas presses harder at the top than the air outside does: that is its buoyancy.
-        let height = particles[i].position - scratch[body * BODY_STATE + CENTER].xyz;
-        force += read_slot(body, i, AREA) * (pressure_at(body, i) - bodies[body].buoyancy * dot(gravity(), height));
+        let height = position_of(i) - scratch_at(body * BODY_STATE + CENTER).xyz;
+        force += read_full(body, i, AREA) * (pressure_at(body, i) - bodies[body].buoyancy * dot(gravity(), height));
         if i == bodies[body].first {
             advance_gas(body);
         }
@@ -40,131 +94,162 @@ struct Held {
 fn hold(body: u32, info: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     var held = Held(v, x, false);
     let number = info & ANCHOR_BITS;
-    // Tethers and grabs act on slow steps only, and look that much further ahead.
-    if number == 0u || ((info & PINNED) == 0u && !is_slow_step()) {
-        return held;
-    }
+    // Tethers and grabs look ahead to the next slow step.
     var span = frame.h * f32(frame.slow_every);
     let anchor = load_anchor(at.anchors + (number - 1u) * ANCHOR_WORDS);
-    if now() >= movers[anchor.mover].release {
-        return held;
-    }
-    let pose = pose_of(anchor.mover, now() + frame.h);
-    let arm = rotate(pose.rotation, anchor.place);
-    let goal = (movers[anchor.mover].base - origin_of(body)) + pose.position + arm;
-    if anchor.kind == PIN {
-        span = frame.h;
-        held = Held(movers[anchor.mover].velocity + cross(movers[anchor.mover].spin, arm), goal, true);
-    } else if anchor.kind == TETHER {
-        let away = x + v * span - goal;
+    let base = movers[anchor.mover].base - origin_of(body);
+    if anchor.kind == TETHER {
+        // Its pin stands still, and never lets go.
+        let away = x + v * span - (base + movers[anchor.mover].position + rotate(movers[anchor.mover].rotation, anchor.place));
         let excess = max(length(away) - anchor.reach * bodies[body].tether_stretch, 0.0);
         held.velocity -= direction(away) * (excess / span);
-    } else {
-        // For a grab, `reach` is the most acceleration that the body can take without tearing.
-        let wanted = shorten((goal - x) * GRAB_RATE, GRAB_SPEED);
-        held.velocity += shorten((wanted - v) * 0.5, anchor.reach * span);
+    } else if now() < movers[anchor.mover].release {
+        let pose = pose_of(anchor.mover, now() + frame.h);
+        let arm = rotate(pose.rotation, anchor.place);
+        let goal = base + pose.position + arm;
+        if anchor.kind == PIN {
+            span = frame.h;
+            held = Held(movers[anchor.mover].velocity + cross(movers[anchor.mover].spin, arm), goal, true);
+        } else {
+            // For a grab, `reach` is the most acceleration that the body can take without tearing.
+            let wanted = shorten((goal - x) * GRAB_RATE, GRAB_SPEED);
+            held.velocity += shorten((wanted - v) * 0.5, anchor.reach * span);
+        }
     }
-    scratch[at.reactions + number - 1u] = vec4((held.velocity - v) / span, 0.0);
+    set_scratch(at.reactions + number - 1u, vec4((held.velocity - v) / span, 0.0));
     return held;
 }
 
-fn travel(v: vec3<f32>) -> f32 {
-    return frame.h * (length(v) + frame.collider_speed);
+struct Outcome {
+    particle: Particle,
+    pinned: bool,
+    sound: bool,
 }
 
-fn advance(body: u32, i: u32, info: u32, free: vec3<f32>) {
-    let x = particles[i].position;
-    let held = hold(body, info, x, shorten(free, bodies[body].max_speed));
+// Where a particle ends the substep if it wants to move at `free`, once pins and colliders have spoken.
+fn constrain(pace: Pace, info: u32, particle: Particle, free: vec3<f32>, collides: bool) -> Outcome {
+    let x = particle.position;
+    var held = Held(free, x, false);
+    if pace.max_speed > 0.0 {
+        held.velocity = shorten(free, pace.max_speed);
+    }
+    if (info & pace.held) != 0u {
+        held = hold(pace.body, info, x, held.velocity);
+    }
     var v = held.velocity;
     var next = held.position;
-    if !held.pinned {
-        if (info & COLLIDES) != 0u {
-            // Colliders are looked at again only once the particle may have used up its distance.
-            var clearance = particles[i].clearance - travel(v);
-            if clearance <= 0.0 {
-                let surface = surface_at(body);
-                let sweep = collide(body, surface, origin_of(body), Probe(x, v, x, ZERO, false));
-                v = sweep.velocity;
-                next += shorten(sweep.escape, surface.parting_limit * frame.h);
-                clearance = sweep.clearance - surface.tolerance - travel(v);
-            }
-            particles[i].clearance = clearance;
+    var clearance = particle.clearance;
+    if HAS_COLLIDERS && (info & COLLIDES) != 0u && !held.pinned {
+        // Colliders are looked at again only once the particle may have used up its distance.
+        let travel = pace.h * (length(v) + pace.collider_speed);
+        clearance -= travel;
+        if collides && clearance <= travel * pace.foresight {
+            let surface = surface_at(pace.body);
+            let sweep = collide(pace.body, surface, origin_of(pace.body), Probe(x, v, x, ZERO, false));
+            v = sweep.velocity;
+            next += shorten(sweep.escape, surface.parting_limit * pace.h);
+            clearance = sweep.clearance - surface.tolerance - pace.h * (length(v) + pace.collider_speed);
         }
-        next += v * frame.h;
     }
-    if is_sound(free) && is_sound(v) && is_sound(next) {
-        particles[i].position = next * frame.freedom;
-        particles[i].velocity = v * frame.freedom;
-    } else {
-        particles[i].velocity = ZERO;
+    next += v * select(pace.h, 0.0, held.pinned);
+    let sound = is_sound(v) && is_sound(next);
+    let moved = Particle(select(x, next * pace.freedom, sound), select(ZERO, v * pace.freedom, sound), particle.inverse_mass, clearance);
+    return Outcome(moved, held.pinned, sound && is_sound(free));
+}
+
+fn note_if_broken(body: u32, outcome: Outcome) {
+    if !outcome.sound {
         atomicStore(&counters[at.broken + body], 1u);
     }
 }
 
-// The velocity that a particle will have if its contacts push as they did in the last substep,
-// and in w its inverse mass times the number of contacts that share it.
-fn forecast(body: u32, i: u32, info: u32, free: vec3<f32>, inverse_mass: f32) -> vec4<f32> {
-    let x = particles[i].position;
-    let pushed = scratch[at.forecasts + i];
-    let held = hold(body, info, x, free + pushed.xyz);
-    var v = held.velocity;
-    if !held.pinned && pushed.w > 0.0 && (info & COLLIDES) != 0u && particles[i].clearance <= travel(v) {
-        v = collide(body, surface_at(body), origin_of(body), Probe(x, v, x, ZERO, false)).velocity;
+// A particle's forecast is the velocity that it will have if its contacts push as they did in the
+// last substep, and in w its inverse mass times the number of contacts that share it.
+fn step_particle(pace: Pace, i: u32, stored: Particle, force: vec3<f32>) {
+    let info = word_at(at.info + i);
+    let free = (stored.velocity + force * (stored.inverse_mass * pace.give) + pace.fall) * pace.kept * pace.freedom;
+    var particle = Particle(stored.position, free, stored.inverse_mass, stored.clearance);
+    let coupled = is_coupled(pace, i, info);
+    var pushed = vec4(0.0);
+    if coupled {
+        pushed = scratch_at(at.forecasts + i);
     }
-    return vec4(select(ZERO, v, is_sound(v)), select(inverse_mass * pushed.w, 0.0, held.pinned));
-}
-
-@compute @workgroup_size(LANES)
-fn integrate(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    if group_index(group) >= at.particle_task_count || halted() {
-        return;
-    }
-    let task = task_at(at.particle_tasks, group_index(group));
-    let body = task.body;
-    if lane >= task.count || is_frozen(body) {
-        return;
-    }
-    let i = task.first + lane;
-    let info = topology[at.info + i];
-    let inverse_mass = particles[i].inverse_mass * bodies[body].lightness;
-    let acceleration = internal_force(body, i) * inverse_mass + gravity();
-    let free = (particles[i].velocity + acceleration * frame.h) * frame.velocity_kept * frame.freedom;
-    if HAS_CONTACT && is_coupled(body, info) {
-        particles[i].velocity = free;
-        scratch[at.forecasts + i] = forecast(body, i, info, free, inverse_mass);
+    let outcome = constrain(pace, info, particle, free + pushed.xyz, !coupled || pushed.w > 0.0);
+    if coupled {
+        let shared_mass = select(stored.inverse_mass * pace.lightness * pushed.w, 0.0, outcome.pinned);
+        set_scratch(at.forecasts + i, vec4(outcome.particle.velocity, shared_mass));
     } else {
-        advance(body, i, info, free);
+        particle = outcome.particle;
+        note_if_broken(pace.body, outcome);
+    }
+    store_particle(other_home(i), particle);
+}
+
+fn move_particles(task: Task, lane: u32) {
+    let body = task.body;
+    if is_frozen(body) {
+        return;
+    }
+    let pace = pace_of(body);
+    let source = source_of(body);
+    for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
+        if HAS_SHEET && source.structure == SHEET {
+            step_strip(pace, source, i);
+        } else if HAS_LATTICE || HAS_SHELL || HAS_SPRINGS {
+            let particle = particle_at(i);
+            step_particle(pace, i, particle, internal_force(body, source, i));
+        }
     }
 }
 
-@compute @workgroup_size(LANES)
+@compute @workgroup_size(TASK_LANES)
+fn integrate(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if group_index(group) < at.motion_task_count && !halted() {
+        move_particles(task_at(at.motion_tasks, group_index(group)), lane);
+    }
+}
+
+fn finish_particle(pace: Pace, i: u32) {
+    let body = pace.body;
+    if pace.carrying == 0u && !is_coupled(pace, i, 0u) {
+        return;
+    }
+    let info = word_at(at.info + i);
+    if pace.carrying != 0u && !is_coupled(pace, i, info) {
+        return;
+    }
+    var pushed = summed_impulse(i);
+    sums[i] = Quad();
+    if (info & pace.carrying) != 0u {
+        let riders = bodies[body].riders + i - bodies[body].first;
+        let last = word_at(riders + 1u);
+        for (var word = word_at(riders); word < last; word += RIDER_WORDS) {
+            let sum = summed_impulse(word_at(word));
+            if sum.w > 0.0 {
+                let parts = bitcast<vec2<f32>>(duo_at(word + 2u));
+                pushed += vec4(sum.xyz * parts.x, sum.w * parts.y);
+            }
+        }
+    }
+    pushed = vec4(pushed.xyz * pace.lightness, pushed.w);
+    set_scratch(at.forecasts + i, pushed);
+    let particle = particle_at(i);
+    let outcome = constrain(pace, info, particle, particle.velocity + pushed.xyz, true);
+    note_if_broken(body, outcome);
+    store_particle(home(i), outcome.particle);
+}
+
+@compute @workgroup_size(TASK_LANES)
 fn finish(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     if group_index(group) >= at.particle_task_count || halted() {
         return;
     }
     let task = task_at(at.particle_tasks, group_index(group));
-    let body = task.body;
-    if lane >= task.count || is_frozen(body) || !is_coupled(body, CONTACTED) {
+    if is_frozen(task.body) {
         return;
     }
-    let i = task.first + lane;
-    let info = topology[at.info + i];
-    if (info & CONTACTED) == 0u {
-        return;
+    let pace = pace_of(task.body);
+    for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
+        finish_particle(pace, i);
     }
-    var pushed = summed_impulse(i);
-    clear_impulse(i);
-    if (bodies[body].flags & CARRIES_POINTS) != 0u {
-        let riders = bodies[body].riders + i - bodies[body].first;
-        let last = topology[riders + 1u];
-        for (var word = topology[riders]; word < last; word += RIDER_WORDS) {
-            let sum = summed_impulse(topology[word]);
-            if sum.w > 0.0 {
-                pushed += vec4(sum.xyz * real(word + 1u), sum.w * real(word + 2u));
-            }
-        }
-    }
-    pushed = vec4(pushed.xyz * bodies[body].lightness, pushed.w);
-    scratch[at.forecasts + i] = pushed;
-    advance(body, i, info, particles[i].velocity + pushed.xyz);
 }

@@ -1,88 +1,137 @@
 // A woven sheet: stiff springs along the threads, soft ones across the diagonals. The grid says
 // who the neighbours are, so no adjacency is stored.
 //
+// The springs are so cheap that `integrate` works them out itself: a thread walks down a strip two
+// particles wide, and keeps the last row. Only the slow forces come from the force pass.
+//
 // Bending has the energy  B (|x_uu|^2 + 2 |x_uv|^2 + |x_vv|^2) / 2  per area, whose force is
 // linear in the positions.
 
-// The spring to a neighbour. Off the edge, `other` is the particle itself and there is no force.
-fn thread_force(x: vec3<f32>, v: vec3<f32>, other: u32, rest: f32, stiffness: f32, damping: f32) -> vec3<f32> {
-    let d = particles[other].position - x;
-    let inverse = inverseSqrt(max(square(d), 1e-20));
-    let stretch = square(d) * inverse - rest;
-    let rate = dot(particles[other].velocity - v, d) * inverse;
-    return d * (stiffness * (max(stretch, stretch * SLACKNESS) + damping * rate) * inverse);
+// `spring` is the rest length, the stiffness, and the damping as a time.
+fn thread_force(d: vec3<f32>, rate: vec3<f32>, spring: vec3<f32>) -> vec3<f32> {
+    let inverse = inverseSqrt(square(d) + 1e-20);
+    let stretch = square(d) * inverse - spring.x;
+    return d * (spring.y * (max(stretch, stretch * SLACKNESS) + spring.z * dot(rate, d) * inverse) * inverse);
 }
 
-// A diagonal is too soft to need damping, so its velocity is not read.
-fn bias_force(x: vec3<f32>, other: u32, rest: f32) -> vec3<f32> {
-    let d = particles[other].position - x;
-    let stretch = length(d) - rest;
-    return direction(d) * max(stretch, stretch * SLACKNESS);
+// A diagonal is too soft to need damping.
+fn bias_force(d: vec3<f32>, rest: f32, stiffness: f32) -> vec3<f32> {
+    let strain = 1.0 - rest * inverseSqrt(square(d) + 1e-20);
+    return d * (stiffness * max(strain, strain * SLACKNESS));
+}
+
+fn step_in_strip(pace: Pace, source: Source, i: u32, x: vec3<f32>, v: vec3<f32>, force: vec3<f32>) {
+    let stored = particle_at(i);
+    step_particle(pace, i, Particle(x, v, stored.inverse_mass, stored.clearance), (force + read_short(source.slots + i)) * source.ramp);
+}
+
+fn step_strip(pace: Pace, source: Source, strip: u32) {
+    let body = pace.body;
+    let first = bodies[body].first;
+    let columns = bodies[body].columns;
+    let rows = bodies[body].count / columns;
+    let strips_across = (columns + 1u) / 2u;
+    let west = strip % strips_across * 2u;
+    let top = strip / strips_across * at.strip_rows;
+    let end = min(top + at.strip_rows, rows);
+    // The strip's two columns and one on either side, and which of the three gaps between them exist.
+    let places = min(vec4(max(west, 1u) - 1u, west, west + 1u, west + 2u), vec4(columns - 1u));
+    let gaps = vec3<f32>(places.yzw - places.xyz);
+
+    let size = bodies[body].cell.xy;
+    let damping = bodies[body].damping;
+    let weft = bodies[body].axis.x * gaps;
+    // Threads on the border stand for half the width.
+    let warp = bodies[body].axis.y * 0.5 * (gaps.xy + gaps.yz);
+    let shear = bodies[body].diagonal.z * gaps;
+    let bias = length(size);
+
+    var here = four_at(first + (max(top, 1u) - 1u) * columns + places);
+    // What the row above does to the two particles. A first round that moves nothing works it out.
+    var from_above = mat2x3<f32>();
+    for (var below = max(top, 1u); below <= end; below++) {
+        let next = four_at(first + min(below, rows - 1u) * columns + places);
+        let exists = f32(below < rows);
+        let left = thread_force(next.x[1] - here.x[1], next.v[1] - here.v[1], vec3(size.y, warp.x * exists, damping));
+        let right = thread_force(next.x[2] - here.x[2], next.v[2] - here.v[2], vec3(size.y, warp.y * exists, damping));
+        let k = shear * exists;
+        let falling = bias_force(next.x[2] - here.x[1], bias, k.y);
+        let rising = bias_force(next.x[1] - here.x[2], bias, k.y);
+        if below > top {
+            let across = weft * (0.5 * (f32(below > 1u) + exists));
+            let before = thread_force(here.x[0] - here.x[1], here.v[0] - here.v[1], vec3(size.x, across.x, damping));
+            let between = thread_force(here.x[2] - here.x[1], here.v[2] - here.v[1], vec3(size.x, across.y, damping));
+            let after = thread_force(here.x[3] - here.x[2], here.v[3] - here.v[2], vec3(size.x, across.z, damping));
+            let i = first + (below - 1u) * columns + west;
+            let on_left = from_above[0] + left + falling + bias_force(next.x[0] - here.x[1], bias, k.x) + before + between;
+            step_in_strip(pace, source, i, here.x[1], here.v[1], on_left);
+            if gaps.y > 0.0 {
+                let on_right = from_above[1] + right + rising + bias_force(next.x[3] - here.x[2], bias, k.z) + after - between;
+                step_in_strip(pace, source, i + 1u, here.x[2], here.v[2], on_right);
+            }
+        }
+        from_above = mat2x3(
+            bias_force(here.x[0] - next.x[1], bias, k.x) - left - rising,
+            bias_force(here.x[3] - next.x[2], bias, k.z) - right - falling,
+        );
+        here = next;
+    }
 }
 
 // Where a particle will be part way through the time for which a slow force is held.
-fn ahead(body: u32, particle: u32) -> vec3<f32> {
-    return particles[particle].position + particles[particle].velocity * bodies[body].look_ahead;
+fn ahead(body: u32, point: u32) -> vec3<f32> {
+    let particle = particle_at(point);
+    return particle.position + particle.velocity * bodies[body].look_ahead;
 }
 
 // Minus the gradient of the summed squared second differences along a line of `count` particles,
-// `stride` apart, for the one at `place`.
-fn line_bending(body: u32, i: u32, place: u32, count: u32, stride: u32) -> vec3<f32> {
-    let here = ahead(body, i);
-    let back2 = ahead(body, i - stride * min(place, 2u)) - here;
-    let back = ahead(body, i - stride * min(place, 1u)) - here;
-    let on = ahead(body, i + stride * min(count - 1u - place, 1u)) - here;
-    let on2 = ahead(body, i + stride * min(count - 1u - place, 2u)) - here;
-    return select(ZERO, 2.0 * (back + on), place >= 1u && place + 1u < count)
-        - select(ZERO, back2 - 2.0 * back, place >= 2u)
-        - select(ZERO, on2 - 2.0 * on, place + 2u < count);
+// for the one at `place`. `around` has the two before it and the two after it.
+fn line_bending(here: vec3<f32>, around: mat4x3<f32>, place: u32, count: u32) -> vec3<f32> {
+    let d = around - mat4x3(here, here, here, here);
+    return select(ZERO, 2.0 * (d[1] + d[2]), place >= 1u && place + 1u < count)
+        - select(ZERO, d[0] - 2.0 * d[1], place >= 2u)
+        - select(ZERO, d[3] - 2.0 * d[2], place + 2u < count);
 }
 
-fn sheet_forces(body: u32, local: u32) {
-    let i = bodies[body].first + local;
+// The places two and one before `place`, and one and two after it, on a line of `count`.
+fn around(place: u32, count: u32) -> vec4<u32> {
+    return min(max(vec4(place) + vec4(0u, 1u, 3u, 4u), vec4(2u)) - 2u, vec4(count - 1u));
+}
+
+// A thread walks down a strip one particle wide, and keeps the neighbours that it will need again.
+fn slow_sheet_forces(body: u32, strip: u32) {
     let columns = bodies[body].columns;
     let rows = bodies[body].count / columns;
-    let column = local % columns;
-    let row = local / columns;
-    // The steps to the four sides; zero at an edge.
-    let west = u32(column > 0u);
-    let east = u32(column + 1u < columns);
-    let north = u32(row > 0u) * columns;
-    let south = u32(row + 1u < rows) * columns;
-    // Threads on the border stand for half the width.
-    let share = 0.5 * vec2(f32(min(north, 1u) + min(south, 1u)), f32(west + east));
-
-    let x = particles[i].position;
-    let v = particles[i].velocity;
+    let column = strip % columns;
+    let top = strip / columns * at.strip_rows;
+    let own = bodies[body].first + column;
+    let sides = bodies[body].first + around(column, columns);
+    let width = 0.5 * f32(sides.z - sides.y);
     let size = bodies[body].cell.xy;
-    let k = bodies[body].axis.xy * share;
-    let damping = bodies[body].damping;
-    let bias = length(size);
-    let shear = bodies[body].diagonal.z;
-    let force = thread_force(x, v, i - west, size.x, k.x, damping)
-        + thread_force(x, v, i + east, size.x, k.x, damping)
-        + thread_force(x, v, i - north, size.y, k.y, damping)
-        + thread_force(x, v, i + south, size.y, k.y, damping)
-        + bias_force(x, i - west - north, bias) * (shear * f32(min(west, north)))
-        + bias_force(x, i + east - north, bias) * (shear * f32(min(east, north)))
-        + bias_force(x, i - west + south, bias) * (shear * f32(min(west, south)))
-        + bias_force(x, i + east + south, bias) * (shear * f32(min(east, south)));
+    let stiffness = vec3(1.0 / (size * size * size * size), 2.0 / (size.x * size.x * size.y * size.y)) * (bodies[body].bend * size.x * size.y);
+    let held = slot_of(body, own, HELD_FORCE);
 
-    if is_slow_step() {
-        let here = ahead(body, i);
-        let w = ahead(body, i - west) - here;
-        let e = ahead(body, i + east) - here;
-        let n = ahead(body, i - north) - here;
-        let s = ahead(body, i + south) - here;
-        let corners = (ahead(body, i - west - north) - here) + (ahead(body, i + east - north) - here)
-            + (ahead(body, i - west + south) - here) + (ahead(body, i + east + south) - here);
-        let twist = 2.0 * (w + e + n + s) - corners;
-        let area = 0.25 * cross(s - n, e - w);
-        let squared = size * size;
-        let bending = line_bending(body, i, column, columns, 1u) * (share.x / (squared.x * squared.x))
-            + line_bending(body, i, row, rows, columns) * (share.y / (squared.y * squared.y))
-            + twist * (2.0 / (squared.x * squared.y));
-        write_slot(body, i, HELD_FORCE, bending * (bodies[body].bend * size.x * size.y) + air_on_cloth(body, i, area));
+    let start = around(top, rows) * columns;
+    var here = ahead(body, own + top * columns);
+    var line = mat4x3(ahead(body, own + start.x), ahead(body, own + start.y), ahead(body, own + start.z), ZERO);
+    var beside = mat2x3(ahead(body, sides.y + top * columns), ahead(body, sides.z + top * columns));
+    var above = mat2x3(ahead(body, sides.y + start.y), ahead(body, sides.z + start.y));
+    for (var row = top; row < min(top + at.strip_rows, rows); row++) {
+        let near = around(row, rows);
+        line[3] = ahead(body, own + near.w * columns);
+        let below = mat2x3(ahead(body, sides.y + near.z * columns), ahead(body, sides.z + near.z * columns));
+        let across = mat4x3(ahead(body, sides.x + row * columns), beside[0], beside[1], ahead(body, sides.w + row * columns));
+        let twist = (beside[0] - above[0]) + (beside[0] - below[0]) + (beside[1] - above[1]) + (beside[1] - below[1])
+            + 2.0 * ((line[1] - here) + (line[2] - here));
+        let bending = line_bending(here, across, column, columns) * (stiffness.x * 0.5 * f32(near.z - near.y))
+            + line_bending(here, line, row, rows) * (stiffness.y * width)
+            + twist * stiffness.z;
+        let area = 0.25 * cross(line[2] - line[1], beside[1] - beside[0]);
+        write_short(held + row * columns, bending + air_on_cloth(body, own + row * columns, area));
+        let next = line[2];
+        line = mat4x3(line[1], here, line[3], ZERO);
+        here = next;
+        above = beside;
+        beside = below;
     }
-    write_slot(body, i, FORCE, force + read_slot(body, i, HELD_FORCE));
 }

@@ -30,10 +30,13 @@ fn membrane_force(edges: mat2x3<f32>, rates: mat2x3<f32>, rest: vec3<f32>, dampi
 
 // `role` is the particle's place among the hinge's two edge ends and two wing tips.
 fn hinge_force(body: u32, word: u32, role: u32) -> vec3<f32> {
-    let start = ahead(body, topology[word]);
-    let edge = ahead(body, topology[word + 1u]) - start;
-    let left = ahead(body, topology[word + 2u]) - start;
-    let right = ahead(body, topology[word + 3u]) - start;
+    let points = quad_at(word);
+    // The angle at rest, the weight and the reach of the levers.
+    let rest = reals_at(word + 4u);
+    let start = ahead(body, points.x);
+    let edge = ahead(body, points.y) - start;
+    let left = ahead(body, points.z) - start;
+    let right = ahead(body, points.w) - start;
     let along = direction(edge);
     let left_area = cross(along, left);
     let right_area = cross(right, along);
@@ -43,7 +46,7 @@ fn hinge_force(body: u32, word: u32, role: u32) -> vec3<f32> {
     if dot(turn, turn) < 0.5 {
         return ZERO;
     }
-    let bent = atan2(turn.x, turn.y + select(0.0, 1e-7, turn.y == 0.0)) - real(word + 4u);
+    let bent = atan2(turn.x, turn.y + select(0.0, 1e-7, turn.y == 0.0)) - rest.x;
     // The short way round, or a curved hinge would gain energy by folding through itself.
     let angle = bent - radians(360.0) * round(bent / radians(360.0));
     let tips = vec2(dot(left, edge), dot(right, edge)) / max(square(edge), TINY);
@@ -52,44 +55,46 @@ fn hinge_force(body: u32, word: u32, role: u32) -> vec3<f32> {
         + vec4(tips.y - 1.0, -tips.y, 0.0, 1.0)[role] / heights.y * n2;
     // A crumpled wing is a short lever, and would be stiffer than the substep allows.
     let reach = (abs(tips.x - 1.0) + abs(tips.x) + 1.0) / heights.x + (abs(tips.y - 1.0) + abs(tips.y) + 1.0) / heights.y;
-    let ease = min(1.0, real(word + 6u) / reach);
-    return levers * (-angle * real(word + 5u) * ease * ease);
+    let ease = min(1.0, rest.z / reach);
+    return levers * (-angle * rest.y * ease * ease);
 }
 
 fn shell_forces(body: u32, local: u32) {
     let i = bodies[body].first + local;
-    let x = particles[i].position;
-    let v = particles[i].velocity;
+    let x = position_of(i);
+    let v = velocity_of(i);
     var force = ZERO;
     var area = ZERO;
     var closed_area = ZERO;
     let fan = bodies[body].elements + local;
-    let fan_end = topology[fan + 1u];
-    for (var word = topology[fan]; word < fan_end; word += FAN_WORDS) {
-        let b = topology[word];
-        let c = topology[word + 1u];
-        let rest = real3(word + 2u);
-        let edges = mat2x3(particles[b].position - x, particles[c].position - x);
+    let fan_end = word_at(fan + 1u);
+    for (var word = word_at(fan); word < fan_end; word += FAN_WORDS) {
+        let others = duo_at(word);
+        let b = particle_at(others.x);
+        let c = particle_at(others.y);
+        let rest = reals_at(word + 2u).xyz;
+        let edges = mat2x3(b.position - x, c.position - x);
         let face = cross(edges[0], edges[1]) / 6.0;
         closed_area += face;
         // Triangles that close a hole have no cloth, and those over a vent hold no pressure.
         area += select(ZERO, face, rest.x > 0.0);
         if rest.z > 0.0 {
-            force += membrane_force(edges, mat2x3(particles[b].velocity - v, particles[c].velocity - v), rest, bodies[body].damping);
+            force += membrane_force(edges, mat2x3(b.velocity - v, c.velocity - v), rest, bodies[body].damping);
         }
     }
     if (bodies[body].flags & ENCLOSES) != 0u {
-        write_slot(body, i, AREA, area);
+        write_full(body, i, AREA, area);
         add_volume(body, dot(x, closed_area) / 3.0);
     }
     if is_slow_step() {
         var bending = ZERO;
         let hinges = bodies[body].hinges + local;
-        let hinges_end = topology[hinges + 1u];
-        for (var entry = topology[hinges]; entry < hinges_end; entry++) {
-            bending += hinge_force(body, topology[entry] >> 2u, topology[entry] & 3u);
+        let hinges_end = word_at(hinges + 1u);
+        for (var entry = word_at(hinges); entry < hinges_end; entry++) {
+            let hinge = word_at(entry);
+            bending += hinge_force(body, hinge >> 2u, hinge & 3u);
         }
-        write_slot(body, i, HELD_FORCE, bending * bodies[body].bend + air_on_cloth(body, i, area));
+        write_short(slot_of(body, i, HELD_FORCE), bending * bodies[body].bend + air_on_cloth(body, i, area));
     }
-    write_slot(body, i, FORCE, force * bodies[body].axis.x + read_slot(body, i, HELD_FORCE));
+    write_full(body, i, FORCE, force * bodies[body].axis.x + read_short(slot_of(body, i, HELD_FORCE)));
 }

@@ -1,8 +1,8 @@
 // The visible meshes: `skin` moves their vertices with the particles, and `shade` gives each drawn
 // vertex its normal and strain from the triangles around it.
 
-@group(0) @binding(0) var<storage, read> particles: array<Particle>;
-@group(0) @binding(1) var<storage, read> scratch: array<vec4<f32>>;
+@group(0) @binding(0) var<storage, read> particles: array<Quad>;
+@group(0) @binding(1) var<storage, read> scratch: array<Quad>;
 @group(0) @binding(2) var<storage, read> bindings: array<Binding>;
 // For each drawn vertex: its source vertex, and where its fan starts and ends. Then the fans.
 @group(0) @binding(3) var<storage, read> fans: array<u32>;
@@ -11,6 +11,11 @@
 // Relative to the body's origin.
 @group(0) @binding(5) var<storage, read_write> skinned: array<vec4<f32>>;
 @group(0) @binding(6) var<storage, read_write> vertices: array<Vertex>;
+
+// Between frames every particle is in its own place.
+fn home(point: u32) -> u32 {
+    return point;
+}
 
 @compute @workgroup_size(LANES)
 fn skin(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
@@ -46,7 +51,7 @@ fn shade(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         let stretch = select(0.0, length(edge) / max(rest, 1e-12) - 1.0, rest > 1e-5);
         strain = select(strain, stretch, abs(stretch) > abs(strain));
     }
-    let origin = scratch[binding_owner(bindings[source]) * BODY_STATE + ORIGIN].xyz;
+    let origin = origin_of(binding_owner(bindings[source]));
     normal = select(vec3(0.0, 1.0, 0.0), direction(normal), square(normal) > TINY);
     vertices[index] = Vertex(origin + skinned[source].xyz, strain, normal, 0.0);
 }

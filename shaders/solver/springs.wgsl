@@ -16,36 +16,38 @@ fn repulsion(body: u32, x: vec3<f32>) -> vec3<f32> {
 fn rope_forces(body: u32, local: u32) -> vec3<f32> {
     let i = bodies[body].first + local;
     let count = bodies[body].count;
-    let span = 0.5 * (particles[i + u32(local + 1u < count)].position - particles[i - min(local, 1u)].position);
-    let wind = relative_wind(particles[i].velocity);
+    let span = 0.5 * (position_of(i + u32(local + 1u < count)) - position_of(i - min(local, 1u)));
+    let wind = relative_wind(velocity_of(i));
     let across = wind - direction(span) * dot(wind, direction(span));
     let drag = air_resistance(body, i, length(span) * bodies[body].cell.y, length(across));
-    return line_bending(body, i, local, count, 1u) * bodies[body].bend + across * drag;
+    let near = bodies[body].first + around(local, count);
+    let line = mat4x3(ahead(body, near.x), ahead(body, near.y), ahead(body, near.z), ahead(body, near.w));
+    return line_bending(ahead(body, i), line, local, count) * bodies[body].bend + across * drag;
 }
 
 // A blob's ring runs anticlockwise, and stands for a slab one metre deep.
 fn enclose_ring(body: u32, local: u32) {
     let first = bodies[body].first;
     let count = bodies[body].count;
-    let span = particles[first + (local + 1u) % count].position - particles[first + (local + count - 1u) % count].position;
+    let span = position_of(first + (local + 1u) % count) - position_of(first + (local + count - 1u) % count);
     let area = 0.5 * vec3(span.y, -span.x, 0.0);
-    write_slot(body, first + local, AREA, area);
-    add_volume(body, 0.5 * dot(particles[first + local].position, area));
+    write_full(body, first + local, AREA, area);
+    add_volume(body, 0.5 * dot(position_of(first + local), area));
 }
 
 fn spring_forces(body: u32, local: u32) {
     let i = bodies[body].first + local;
     let flags = bodies[body].flags;
-    let x = particles[i].position;
-    let v = particles[i].velocity;
+    let x = position_of(i);
+    let v = velocity_of(i);
     // Hand-written springs have a damper and a rate of growth each. The others share a damping.
     let written = (flags & WRITTEN) != 0u;
     let stride = select(END_WORDS, WRITTEN_END_WORDS, written);
     let ends = bodies[body].elements + local;
-    let last = topology[ends + 1u];
+    let last = word_at(ends + 1u);
     var force = ZERO;
-    for (var word = topology[ends]; word < last; word += stride) {
-        let other = topology[word];
+    for (var word = word_at(ends); word < last; word += stride) {
+        let other = word_at(word);
         var rest = real(word + 1u);
         let stiffness = real(word + 2u) * bodies[body].axis.x;
         var damper = stiffness * bodies[body].damping;
@@ -53,9 +55,10 @@ fn spring_forces(body: u32, local: u32) {
             damper = real(word + 3u);
             rest += real(word + 4u) * now();
         }
-        let d = particles[other].position - x;
+        let end = particle_at(other);
+        let d = end.position - x;
         let n = direction(d);
-        force += n * (stiffness * (dot(d, n) - rest) + damper * dot(particles[other].velocity - v, n));
+        force += n * (stiffness * (dot(d, n) - rest) + damper * dot(end.velocity - v, n));
     }
     if (flags & ENCLOSES) != 0u {
         enclose_ring(body, local);
@@ -68,7 +71,7 @@ fn spring_forces(body: u32, local: u32) {
         if bodies[body].repulsion > 0.0 {
             held += repulsion(body, ahead(body, i));
         }
-        write_slot(body, i, HELD_FORCE, held);
+        write_short(slot_of(body, i, HELD_FORCE), held);
     }
-    write_slot(body, i, FORCE, force + read_slot(body, i, HELD_FORCE));
+    write_full(body, i, FORCE, force + read_short(slot_of(body, i, HELD_FORCE)));
 }

@@ -1,11 +1,9 @@
-// The first half of a search for contact pairs: fit each surface's tree of boxes around where its
-// triangles are heading, and list the triangles whose boxes meet.
+// The start of a search for contact pairs: fit each surface's tree of boxes around where its
+// triangles are heading. `broad.wgsl` and `narrow.wgsl` go on from there.
 //
 // A search is offered a few times a frame. While anything is fast, each runs and looks ahead to
 // the next. Otherwise one looks ahead to the end of the frame, and the others run only if some
 // point has strayed from the path that it assumed.
-
-@group(0) @binding(10) var<storage, read_write> candidates: array<vec2<u32>>;
 
 struct Face {
     points: vec3<u32>,
@@ -15,17 +13,16 @@ struct Face {
 }
 
 fn face_at(index: u32) -> Face {
-    let word = at.faces + index * FACE_WORDS;
-    let tag = topology[word + 3u];
-    return Face(vec3(topology[word], topology[word + 1u], topology[word + 2u]), tag >> 16u, tag & 0xffffu);
+    let words = quad_at(at.faces + index * FACE_WORDS);
+    return Face(words.xyz, words.w >> 16u, words.w & 0xffffu);
 }
 
 fn corners_of(face: Face) -> mat3x3<f32> {
-    return mat3x3(particles[face.points.x].position, particles[face.points.y].position, particles[face.points.z].position);
+    return mat3x3(position_of(face.points.x), position_of(face.points.y), position_of(face.points.z));
 }
 
 fn speeds_of(face: Face) -> mat3x3<f32> {
-    return mat3x3(particles[face.points.x].velocity, particles[face.points.y].velocity, particles[face.points.z].velocity);
+    return mat3x3(velocity_of(face.points.x), velocity_of(face.points.y), velocity_of(face.points.z));
 }
 
 // Seconds to look ahead. A new pair needs a substep to claim its share before it can act.
@@ -38,29 +35,42 @@ fn searching() -> bool {
     return !halted() && counter(STALE) != 0u;
 }
 
-// Nodes lie depth first: a node's first child follows it, and this is the node after its last.
-fn node_after(node: u32) -> u32 {
-    return topology[at.nodes + node * 2u];
+// Nodes lie depth first, so a node's first child follows it. A cluster's children are all leaves.
+struct Node {
+    low: vec3<f32>,
+    // The node after its last descendant.
+    after: u32,
+    high: vec3<f32>,
+    // A leaf's face, or else CLUSTER or BRANCH.
+    face: u32,
+    // A solid's face that answers for no corner or sharp edge. Two such cannot meet before others do.
+    plain: bool,
 }
 
-fn node_face(node: u32) -> u32 {
-    return topology[at.nodes + node * 2u + 1u];
+const PLAIN = 1u << 31u;
+
+fn node_at(index: u32) -> Node {
+    let low = from_quad(scratch[at.boxes + index * 2u]);
+    let high = from_quad(scratch[at.boxes + index * 2u + 1u]);
+    return Node(bitcast<vec3<f32>>(low.xyz), low.w & ~PLAIN, bitcast<vec3<f32>>(high.xyz), high.w, low.w >= PLAIN);
 }
 
-fn node_low(node: u32) -> vec3<f32> {
-    return scratch[at.boxes + node * 2u].xyz;
+fn set_node(index: u32, node: Node) {
+    scratch[at.boxes + index * 2u] = to_quad(vec4(bitcast<vec3<u32>>(node.low), node.after | select(0u, PLAIN, node.plain)));
+    scratch[at.boxes + index * 2u + 1u] = to_quad(vec4(bitcast<vec3<u32>>(node.high), node.face));
 }
 
-fn node_high(node: u32) -> vec3<f32> {
-    return scratch[at.boxes + node * 2u + 1u].xyz;
-}
-
-fn meets(node: u32, low: vec3<f32>, high: vec3<f32>) -> bool {
-    return all(node_low(node) <= high) && all(low <= node_high(node));
+fn meets(node: Node, low: vec3<f32>, high: vec3<f32>) -> bool {
+    return greatest(max(node.low - high, low - node.high)) <= 0.0;
 }
 
 fn head_of(bucket: u32, side: u32) -> u32 {
     return at.heads + bucket * 2u + side;
+}
+
+// A surface's row in the table of those that it has gone deep into. Two tables take turns.
+fn tangles_of(surface: u32, side: u32) -> u32 {
+    return at.tangled + (side * at.surface_count + surface) * at.row_words;
 }
 
 @compute @workgroup_size(LANES)
@@ -69,65 +79,107 @@ fn watch_paths(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     if index >= at.soft_faces || halted() {
         return;
     }
-    let point = topology[at.faces + index * FACE_WORDS];
-    let velocity = particles[point].velocity;
-    let heading = particles[point].position + velocity * (frame.duration - now() + 2.0 * frame.h);
-    let assumed = scratch[at.paths + index * 2u];
+    let point = particle_at(face_at(index).points.x);
+    let heading = point.position + point.velocity * (frame.duration - now() + 2.0 * frame.h);
+    let assumed = scratch_at(at.paths + index * 2u);
     if distance(heading, assumed.xyz) > assumed.w && counter(STALE) == 0u {
         atomicStore(&counters[STALE], 1u);
     }
-    if length(velocity) * frame.duration > 3.0 * assumed.w && counter(HURRIED) == 0u {
+    if length(point.velocity) * frame.duration > 3.0 * assumed.w && counter(HURRIED) == 0u {
         atomicStore(&counters[HURRIED], 1u);
     }
 }
 
-@compute @workgroup_size(LANES)
-fn fit_leaves(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if index >= frame.moving_faces || !searching() {
-        return;
+// Forgets the last search but one. `threads` share the work.
+fn clear_for_search(thread: u32, threads: u32) {
+    if thread == 0u {
+        for (var word = FOUND; word <= NEW_IDLE_PAIRS; word++) {
+            atomicStore(&counters[word], 0u);
+        }
     }
-    if index == 0u {
-        atomicStore(&counters[CANDIDATES], 0u);
-        atomicStore(&counters[NEW_PAIRS], 0u);
+    let side = ~counter(SEARCHES) & 1u;
+    for (var bucket = thread; bucket < at.buckets; bucket += threads) {
+        atomicStore(&counters[head_of(bucket, side)], NONE);
     }
-    for (var bucket = index; bucket < at.buckets; bucket += frame.moving_faces) {
-        atomicStore(&counters[head_of(bucket, ~counter(SEARCHES) & 1u)], NONE);
-    }
-    let face = face_at(index);
-    let surface = surface_at(face.surface);
-    let x = corners_of(face);
-    let end = x + speeds_of(face) * horizon();
-    let origin = surface_origin(surface);
-    let margin = surface.radius + surface.slack + abs(origin) * 2e-7;
-    let node = topology[at.faces + index * FACE_WORDS + 4u];
-    let low = min(min(min(x[0], x[1]), x[2]), min(min(end[0], end[1]), end[2]));
-    let high = max(max(max(x[0], x[1]), x[2]), max(max(end[0], end[1]), end[2]));
-    scratch[at.boxes + node * 2u] = vec4(origin + low - margin, 0.0);
-    scratch[at.boxes + node * 2u + 1u] = vec4(origin + high + margin, 0.0);
-    if index < at.soft_faces {
-        scratch[at.paths + index * 2u] = vec4(end[0], 2.0 * surface.slack);
-        let normals = face_normal(x[1] - x[0], x[2] - x[0]) + face_normal(end[1] - end[0], end[2] - end[0]);
-        scratch[at.paths + index * 2u + 1u] = vec4(0.5 * normals, 0.0);
+    for (var word = thread; word < at.surface_count * at.row_words; word += threads) {
+        atomicStore(&counters[tangles_of(0u, side) + word], 0u);
     }
 }
 
-// Here the tick counts the levels of the trees, from the leaves up.
+// A branch in the table of levels: its node, the node after it, and a cluster's first face.
+fn branch_at(level: u32, index: u32) -> vec3<u32> {
+    return quad_at(word_at(frame.levels + level) + 4u * index).xyz;
+}
+
+fn branch_count(level: u32) -> u32 {
+    return (word_at(frame.levels + level + 1u) - word_at(frame.levels + level)) / 4u;
+}
+
 @compute @workgroup_size(LANES)
-fn fit_branches(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let entry = topology[at.levels + tick.index] + thread_index(group, lane);
-    if entry >= topology[at.levels + tick.index + 1u] || !searching() {
+fn fit_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let thread = thread_index(group, lane);
+    if thread >= branch_count(0u) || !searching() {
         return;
     }
-    let node = topology[entry];
-    var low = vec3(FAR);
-    var high = vec3(-FAR);
-    for (var child = node + 1u; child < node_after(node); child = node_after(child)) {
-        low = min(low, node_low(child));
-        high = max(high, node_high(child));
+    clear_for_search(thread, branch_count(0u));
+    let branch = branch_at(0u, thread);
+    let surface = surface_at(face_at(branch.z).surface);
+    let origin = surface_origin(surface);
+    let margin = surface.radius + surface.slack + abs(origin) * 2e-7;
+    let span = horizon();
+    var cluster = Node(vec3(FAR), branch.y, vec3(-FAR), CLUSTER, false);
+    for (var leaf = branch.x + 1u; leaf < branch.y; leaf++) {
+        let index = branch.z + leaf - (branch.x + 1u);
+        let face = face_at(index);
+        let x = corners_of(face);
+        let end = x + speeds_of(face) * span;
+        let low = origin + min(min(min(x[0], x[1]), x[2]), min(min(end[0], end[1]), end[2])) - margin;
+        let high = origin + max(max(max(x[0], x[1]), x[2]), max(max(end[0], end[1]), end[2])) + margin;
+        let plain = (surface.flags & SOLID) != 0u && (face.owns & (7u | (7u * SHARP_EDGE))) == 0u;
+        set_node(leaf, Node(low, leaf + 1u, high, index, plain));
+        cluster.low = min(cluster.low, low);
+        cluster.high = max(cluster.high, high);
+        if index < at.soft_faces {
+            set_scratch(at.paths + index * 2u, vec4(end[0], 2.0 * surface.slack));
+        }
+        if HAS_SELF_CONTACT && (surface.flags & SELF_CONTACT) != 0u {
+            let normals = face_normal(x[1] - x[0], x[2] - x[0]) + face_normal(end[1] - end[0], end[2] - end[0]);
+            set_scratch(at.paths + index * 2u + 1u, vec4(0.5 * normals, 0.0));
+        }
     }
-    scratch[at.boxes + node * 2u] = vec4(low, 0.0);
-    scratch[at.boxes + node * 2u + 1u] = vec4(high, 0.0);
+    set_node(branch.x, cluster);
+}
+
+fn fit_branch(branch: vec3<u32>) {
+    var node = Node(vec3(FAR), branch.y, vec3(-FAR), BRANCH, false);
+    for (var index = branch.x + 1u; index < branch.y;) {
+        let child = node_at(index);
+        node.low = min(node.low, child.low);
+        node.high = max(node.high, child.high);
+        index = child.after;
+    }
+    set_node(branch.x, node);
+}
+
+// In these two passes the tick counts the levels of the trees, from the clusters up.
+@compute @workgroup_size(LANES)
+fn fit_branches(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < branch_count(tick.index) && searching() {
+        fit_branch(branch_at(tick.index, thread_index(group, lane)));
+    }
+}
+
+// One workgroup fits all the levels that have few branches.
+@compute @workgroup_size(TASK_LANES)
+fn fit_tops(@builtin(local_invocation_index) lane: u32) {
+    let runs = searching();
+    for (var level = tick.index; level < at.level_count; level++) {
+        let count = select(0u, branch_count(level), runs);
+        for (var index = lane; index < count; index += TASK_LANES) {
+            fit_branch(branch_at(level, index));
+        }
+        storageBarrier();
+    }
 }
 
 // A thread fills 32 bits of the table of which surfaces are near enough to look into.
@@ -141,12 +193,11 @@ fn find_neighbors(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invoca
     let a = surface_at(own);
     var near = 0u;
     if a.root != NONE {
-        let low = node_low(a.root);
-        let high = node_high(a.root);
+        let root = node_at(a.root);
         let first = index % at.row_words * 32u;
         for (var other = first; other < min(first + 32u, at.surface_count); other++) {
             let b = surface_at(other);
-            if b.root == NONE || !meets(b.root, low, high) {
+            if b.root == NONE || !meets(node_at(b.root), root.low, root.high) {
                 continue;
             }
             let same_body = (b.flags & RIGID) == 0u && a.owner == b.owner;
@@ -155,66 +206,6 @@ fn find_neighbors(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invoca
         }
     }
     atomicStore(&counters[at.neighbors + index], near);
-}
-
-// Whether two triangles of one surface are far from folding onto each other: they are about as
-// far apart as at rest, and on cloth they still face the same way.
-fn lie_as_at_rest(a: u32, b: u32, apart: vec3<f32>, solid: bool) -> bool {
-    let rest = real3(at.faces + a * FACE_WORDS + 5u) - real3(at.faces + b * FACE_WORDS + 5u);
-    let facing = dot(scratch[at.paths + a * 2u + 1u].xyz, scratch[at.paths + b * 2u + 1u].xyz);
-    if solid {
-        return facing > -0.3 || square(apart) > 0.6 * square(rest);
-    }
-    return facing > 0.8 && square(apart) > 0.5 * square(rest);
-}
-
-@compute @workgroup_size(LANES)
-fn find_candidates(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if index >= at.soft_faces || !searching() {
-        return;
-    }
-    let own = face_at(index).surface;
-    let solid = (surface_at(own).flags & SOLID) != 0u;
-    let leaf = topology[at.faces + index * FACE_WORDS + 4u];
-    let low = node_low(leaf);
-    let high = node_high(leaf);
-    // One loop walks all the neighbours' trees, so that lanes stay in step.
-    var word = own / 32u;
-    var near = counter(at.neighbors + own * at.row_words + word) & (0xffffffffu << (own % 32u));
-    var other = own;
-    var node = 0u;
-    var end = 0u;
-    loop {
-        if node >= end {
-            while near == 0u && word + 1u < at.row_words {
-                word++;
-                near = counter(at.neighbors + own * at.row_words + word);
-            }
-            if near == 0u {
-                break;
-            }
-            other = word * 32u + firstTrailingBit(near);
-            near &= near - 1u;
-            let root = surface_at(other).root;
-            end = node_after(root);
-            // Within one surface, each pair is found from its earlier triangle.
-            node = select(root, leaf + 1u, other == own);
-            continue;
-        }
-        if !meets(node, low, high) {
-            node = node_after(node);
-            continue;
-        }
-        let face = node_face(node);
-        if face != NONE && (other != own || !lie_as_at_rest(index, face, 0.5 * (low + high - node_low(node) - node_high(node)), solid)) {
-            let slot = atomicAdd(&counters[CANDIDATES], 1u);
-            if slot < frame.candidate_room {
-                candidates[slot] = vec2(index, face);
-            }
-        }
-        node++;
-    }
 }
 
 // Keeps the new pairs, or stops the solver where it stands if they did not all fit.
@@ -227,11 +218,14 @@ fn close_search() {
         atomicStore(&counters[HURRIED], 0u);
         return;
     }
-    if counter(CANDIDATES) > frame.candidate_room || counter(NEW_PAIRS) > frame.pair_room {
+    let longest = max(counter(FOUND + CLUSTER_LIST), max(counter(FOUND + FACE_LIST), counter(FOUND + TEST_LIST)));
+    let pair_count = counter(NEW_BUSY_PAIRS) + counter(NEW_IDLE_PAIRS);
+    if longest > frame.candidate_room || pair_count > frame.pair_room {
         atomicStore(&counters[HALTED], tick.index + 1u);
         return;
     }
-    atomicStore(&counters[PAIRS], counter(NEW_PAIRS));
+    atomicStore(&counters[PAIRS], pair_count);
+    atomicStore(&counters[BUSY_PAIRS], counter(NEW_BUSY_PAIRS));
     atomicAdd(&counters[SEARCHES], 1u);
     atomicStore(&counters[STALE], atomicExchange(&counters[HURRIED], 0u));
 }

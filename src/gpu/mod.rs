@@ -10,6 +10,10 @@ pub use transfer::Download;
 
 use crate::{Error, Result};
 
+/// With these, a software driver moves data twice as fast.
+pub const WIDE_FEATURES: wgpu::Features =
+    wgpu::Features::SHADER_INT64.union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
+
 /// A device and its queue.
 #[derive(Debug, Clone)]
 pub struct Gpu {
@@ -30,9 +34,11 @@ impl Gpu {
     /// Opens the best adapter that fits the choice and can draw to `surface`.
     pub fn open_on(instance: &wgpu::Instance, choice: &Choice, surface: Option<&wgpu::Surface>) -> Result<Self> {
         let adapter = adapter::choose(instance, choice, surface)?;
+        let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
+        wanted.set(WIDE_FEATURES, adapter.get_info().device_type == wgpu::DeviceType::Cpu);
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("wobble"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & wanted,
             // The shaders keep to the default limits; large scenes need the adapter's buffer sizes.
             required_limits: adapter.limits(),
             ..Default::default()

@@ -129,10 +129,14 @@ impl Hull {
                 ends.iter().for_each(|&end| wanted[end as usize] = true);
             }
         }
-        for (points, bits) in self.faces.iter().zip(&mut bits) {
-            for (corner, &point) in points.iter().enumerate() {
-                if std::mem::take(&mut wanted[point as usize]) {
-                    *bits |= owns::CORNER << corner;
+        // A search skips most faces with no corner or sharp edge, so few faces should have them.
+        for least in (1..=4).rev() {
+            for (points, bits) in self.faces.iter().zip(&mut bits) {
+                let free = points.iter().filter(|&&point| wanted[point as usize]).count();
+                if free >= least || *bits & (7 * owns::SHARP_EDGE) != 0 {
+                    for (corner, &point) in points.iter().enumerate() {
+                        *bits |= u32::from(std::mem::take(&mut wanted[point as usize])) * (owns::CORNER << corner);
+                    }
                 }
             }
         }

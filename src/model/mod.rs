@@ -31,7 +31,7 @@ pub use body::{Body, Spring, Structure};
 pub use collider::{Collider, Solid, collider_pose};
 pub use holds::{Anchor, Holder, Link, LinkEnd};
 pub use hull::{Hull, owns};
-pub use lattice::{Lattice, cell_springs};
+pub use lattice::{Cell, Lattice, MARGIN as SOLID_MARGIN, cell_springs};
 pub use region::Selection;
 pub use shell::{Hinge, Shell};
 pub use stiffness::{Live, SLACKNESS, Stiffness, substeps_for};

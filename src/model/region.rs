@@ -73,8 +73,10 @@ pub fn select(scene: &Scene, key: &str, selector: &Selector, body: &Body, surfac
                 "the mesh has no vertex colours; paint some, or pick by `min` and `max`",
             ));
         }
-        let matches =
-            |c: &Vec3| f64::from((srgb_from_linear(*c) - srgb_from_linear(color.linear())).abs().max_element()) <= selector.tolerance;
+        let matches = |c: &Vec3| {
+            f64::from((srgb_from_linear(*c) - srgb_from_linear(color.linear())).abs().max_element())
+                <= selector.tolerance
+        };
         vertex_tests.push(mesh.colors.iter().map(matches).collect());
     }
     if let Some(name) = &selector.region {

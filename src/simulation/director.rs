@@ -157,6 +157,7 @@ impl Director {
             wind,
             wind_rate,
             slow_every,
+            substeps,
             h: h as f32,
             duration: duration as f32,
             time: time as f32,
@@ -167,7 +168,7 @@ impl Director {
             cursor: self.hand.cursor.unwrap_or_default().as_vec3(),
             gas_turn: self.gas_turn,
             moving_points: if placing { contact.points.len() as u32 } else { contact.riding_points },
-            moving_faces: if placing { contact.faces } else { packed.at.soft_faces },
+            levels: contact.levels[usize::from(placing)].word,
             ..Default::default()
         };
         self.restless = self.restless.saturating_sub(1);
@@ -176,6 +177,6 @@ impl Director {
         self.frame += 1;
         let patches =
             self.tuned.iter().filter_map(|tuned| tuned.ends.clone()).chain(self.hand.patches(&model, packed)).collect();
-        Input { frame, substeps, bodies, movers, patches }
+        Input { frame, bodies, movers, patches }
     }
 }

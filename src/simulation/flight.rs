@@ -7,7 +7,7 @@ use super::measure::Reading;
 use super::{Detail, Simulation, events};
 use crate::Result;
 use crate::gpu::Download;
-use crate::solver::{Input, shared};
+use crate::solver::{Input, Workload, shared};
 
 /// `step` waits once this many frames are unfinished.
 const MOST_IN_FLIGHT: usize = 3;
@@ -56,10 +56,10 @@ impl Simulation {
     fn submit(&mut self, mut encoder: wgpu::CommandEncoder, mut input: Input, time: f64, resumed: Option<u32>) {
         self.solver.upload(&mut encoder, &mut input);
         let stride = (MOST_WORK / self.model.particle_count().max(1)).clamp(1, 1024);
-        for first in (resumed.unwrap_or(0)..input.substeps).step_by(stride as usize) {
-            let end = (first + stride).min(input.substeps);
+        for first in (resumed.unwrap_or(0)..input.frame.substeps).step_by(stride as usize) {
+            let end = (first + stride).min(input.frame.substeps);
             self.record_substeps(&mut encoder, &input, first..end, resumed);
-            if end < input.substeps {
+            if end < input.frame.substeps {
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, self.gpu.encoder()).finish()]);
             }
         }
@@ -85,7 +85,7 @@ impl Simulation {
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let mut input = self.director.next(&self.solver.packed);
         self.solver.upload(encoder, &mut input);
-        self.record_substeps(encoder, &input, 0..input.substeps, None);
+        self.record_substeps(encoder, &input, 0..input.frame.substeps, None);
         self.send_off(encoder, input, self.director.time());
     }
 
@@ -135,7 +135,7 @@ impl Simulation {
 
     fn hear(&mut self, report: &[u32], time: f64) {
         let at = &self.solver.packed.at;
-        self.solver.workload = [report[shared::CANDIDATES as usize], report[shared::PAIRS as usize]];
+        self.solver.workload = Workload::of(report);
         // What touches at the end of settling is reported as beginning in the first frame.
         if time > 0.0 {
             let touching = &report[at.touching as usize..at.volumes as usize];
@@ -158,7 +158,7 @@ impl Simulation {
     /// The GPU stopped in this frame and has done nothing since. Makes room, and goes on from there.
     fn replay(&mut self, halted: Flight, report: &[u32]) -> Result<()> {
         let mut encoder = self.gpu.encoder();
-        self.solver.grow(&mut encoder, report[shared::CANDIDATES as usize], report[shared::NEW_PAIRS as usize])?;
+        self.solver.grow(&mut encoder, Workload::of(report))?;
         let later: Vec<Flight> = self.flights.drain(..).collect();
         if later.iter().any(|flight| flight.watched) {
             self.watcher = Some(self.state_download());

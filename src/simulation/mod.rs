@@ -26,7 +26,7 @@ pub use snapshot::{BodyState, Detail, Hit, ProbeState, RegionState, SkinState, S
 use crate::gpu::{Choice, Download, Gpu};
 use crate::model::{self, Model};
 use crate::scene::{Scene, Target};
-use crate::solver::Solver;
+use crate::solver::{Cut, Solver};
 use crate::{Error, Result};
 use director::Director;
 use measure::Reading;
@@ -96,13 +96,13 @@ impl Simulation {
     }
 
     pub(crate) fn from_model(model: Arc<Model>, gpu: Gpu) -> Result<Self> {
-        Self::with_room(model, gpu, None)
+        Self::with_room(model, Cut::suiting(&gpu), gpu, None)
     }
 
     /// `room` is the number of contact pairs to start with space for.
-    fn with_room(model: Arc<Model>, gpu: Gpu, room: Option<u32>) -> Result<Self> {
+    fn with_room(model: Arc<Model>, cut: Cut, gpu: Gpu, room: Option<u32>) -> Result<Self> {
         let mut simulation = Self {
-            solver: Solver::new(&gpu, &model, room)?,
+            solver: Solver::new(&gpu, &model, cut, room)?,
             director: Director::new(model.clone(), Settings::new(model.clone())),
             model,
             gpu,

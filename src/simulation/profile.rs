@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::model::Structure;
-use crate::solver::{Input, shared};
+use crate::solver::{Input, SLOT_BYTES, shared, slots_each};
 use crate::{Error, Result};
 
 impl Simulation {
@@ -17,7 +17,7 @@ impl Simulation {
         let mut encoder = gpu.encoder();
         self.solver.upload(&mut encoder, &mut input);
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
-        for dispatches in self.solver.plan(&input, 0..input.substeps, None).chunks(1024) {
+        for dispatches in self.solver.plan(&input, 0..input.frame.substeps, None).chunks(1024) {
             let count = 2 * dispatches.len() as u32;
             let query_set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: None,
@@ -65,30 +65,36 @@ impl Simulation {
         self.solver.buffers.bytes() + self.solver.skinning.bytes
     }
 
-    /// The least that a frame's substeps read and write, contact aside: the particles twice read
-    /// and once written, the force slots written and read, and the cells or springs read.
+    /// The least that a frame's substeps read and write, contact aside: the particles read in each
+    /// pass and written once, the force slots written and read, and the cells or springs read.
     pub(crate) fn traffic_bytes(&self) -> u64 {
-        let per_substep = self.model.bodies.iter().map(|body| {
-            let (slots, elements) = match &body.structure {
-                Structure::Lattice(lattice) => (8, lattice.cells.len() * shared::CELL_WORDS as usize),
+        let per_substep = self.model.bodies.iter().zip(&self.solver.packed.bodies).map(|(body, packed)| {
+            let (passes, elements) = match &body.structure {
+                Structure::Lattice(lattice) => {
+                    let run = if packed.flags & shared::SPLIT_RUNS != 0 { shared::RUN_WORDS } else { 0 };
+                    (2, lattice.cells.len() * (shared::CELL_WORDS + run) as usize)
+                }
                 Structure::Sheet { .. } => (1, 0),
-                Structure::Shell(shell) => (1, 3 * shell.triangles.len() * shared::FAN_WORDS as usize),
-                Structure::Springs(springs) => (1, 2 * springs.len() * shared::END_WORDS as usize),
-                Structure::Written(springs) => (1, 2 * springs.len() * shared::WRITTEN_END_WORDS as usize),
+                Structure::Shell(shell) => (2, 3 * shell.triangles.len() * shared::FAN_WORDS as usize),
+                Structure::Springs(springs) => (2, 2 * springs.len() * shared::END_WORDS as usize),
+                Structure::Written(springs) => (2, 2 * springs.len() * shared::WRITTEN_END_WORDS as usize),
             };
-            body.rest.len() * (3 * size_of::<shared::Particle>() + 2 * 12 * slots) + 4 * elements
+            let slots = slots_each(packed) * SLOT_BYTES as usize;
+            body.rest.len() * ((passes + 1) * size_of::<shared::Particle>() + passes * slots) + 4 * elements
         });
         per_substep.sum::<usize>() as u64 * u64::from(self.substeps())
     }
 
-    /// Without the searches for contact pairs, which come a few times a frame.
+    /// The most in any substep, without the searches for contact pairs, which come a few times a frame.
     pub(crate) fn dispatches_per_substep(&self) -> usize {
         let frame = shared::Frame {
             moving_points: self.solver.packed.contact.riding_points,
             pair_threads: 1,
-            search_every: 2,
+            substeps: 2,
+            slow_every: 1,
             ..Default::default()
         };
-        self.solver.plan(&Input { frame, substeps: 2, ..Default::default() }, 1..2, None).len()
+        // Where substeps go in batches, the second has no dispatch of its own.
+        self.solver.plan(&Input { frame, ..Default::default() }, 1..2, None).len().max(1)
     }
 }

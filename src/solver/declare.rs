@@ -1,6 +1,6 @@
 //! Declares a struct or a constant once, for both Rust and WGSL.
 
-use glam::{UVec4, Vec3};
+use glam::{UVec3, UVec4, Vec3};
 
 /// A type that has the same bytes in both languages.
 pub trait Field {
@@ -22,6 +22,10 @@ impl Field for Vec3 {
 
 impl Field for [f32; 4] {
     const SHAPE: (&'static str, usize) = ("f32", 4);
+}
+
+impl Field for UVec3 {
+    const SHAPE: (&'static str, usize) = ("u32", 3);
 }
 
 impl Field for UVec4 {
@@ -50,12 +54,13 @@ impl Declared {
     /// For a struct `Name` that is kept among plain words: `NAME_WORDS`, and `load_name(word)`.
     pub fn loader(&self) -> String {
         let field = |&(_, (scalar, count), offset): &(&str, (&str, usize), usize)| {
-            let words: Vec<String> =
-                (0..count).map(|k| format!("bitcast<{scalar}>(topology[word + {}u])", offset / 4 + k)).collect();
+            let word = |k: usize| format!("bitcast<{scalar}>(duo_at(word + {}u)[{}])", k & !1, k & 1);
+            let words: Vec<String> = (offset / 4..offset / 4 + count).map(word).collect();
             format!("{}({})", spell((scalar, count)), words.join(", "))
         };
         let (name, fields) = (self.name, self.fields.iter().map(field).collect::<Vec<_>>().join(", "));
         let (upper, lower, words) = (name.to_uppercase(), name.to_lowercase(), self.bytes / 4);
+        assert!(words.is_multiple_of(2), "{name} is read two words at a time");
         format!(
             "const {upper}_WORDS = {words}u;\nfn load_{lower}(word: u32) -> {name} {{ return {name}({fields}); }}\n"
         )

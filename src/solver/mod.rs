@@ -1,6 +1,7 @@
 //! A model in storage buffers, and the compute passes that step it.
 
 mod buffers;
+mod cut;
 mod declare;
 mod pack;
 mod pack_contact;
@@ -18,24 +19,26 @@ mod words;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use pack::{Packed, SPARE_ANCHORS, first_holder, written_ends};
+use glam::UVec3;
+
+pub use buffers::SLOT_BYTES;
+pub use cut::Cut;
+pub use pack::{Packed, SPARE_ANCHORS, first_holder, slots_each, written_ends};
 pub use passes::Dispatch;
 
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::model::Model;
 use buffers::Buffers;
-use passes::{Plan, SEARCH_PASSES};
+use passes::Plan;
 use program::{Access, Allocator, Program};
 use shared::{FOLD, LANES};
 use skinning::Skinning;
 
-/// Bytes between the entries of the table of substep numbers.
-const TICK_STRIDE: u32 = 256;
-
-const ACCESSES: [Access; 11] = {
-    use Access::{Read, Tick, Uniform, Write};
-    [Uniform, Uniform, Tick, Write, Read, Read, Read, Write, Write, Write, Write]
+/// The buffers, and in a group of its own the tick.
+const ACCESSES: [&[Access]; 2] = {
+    use Access::{Read, Uniform, Write};
+    [&[Uniform, Uniform, Write, Read, Read, Read, Write, Write, Write, Write], &[Uniform]]
 };
 
 /// Words that replace part of `topology`, and where.
@@ -45,16 +48,33 @@ pub type Patch = (u32, Arc<Vec<u32>>);
 #[derive(Debug, Clone, Default)]
 pub struct Input {
     pub frame: shared::Frame,
-    pub substeps: u32,
     pub bodies: Vec<shared::Body>,
     pub movers: Vec<shared::Mover>,
     pub patches: Vec<Patch>,
 }
 
+/// How much a search found.
+#[derive(Debug, Clone, Copy)]
+pub struct Workload {
+    /// The length of each list of candidates.
+    lists: UVec3,
+    pairs: u32,
+}
+
+impl Workload {
+    /// `report` is the start of the counters.
+    pub fn of(report: &[u32]) -> Self {
+        Self {
+            lists: UVec3::from_slice(&report[shared::FOUND as usize..]),
+            pairs: report[shared::NEW_BUSY_PAIRS as usize] + report[shared::NEW_IDLE_PAIRS as usize],
+        }
+    }
+}
+
 /// The bind groups, which differ in their last buffer.
 struct Groups {
-    stepping: wgpu::BindGroup,
-    searching: wgpu::BindGroup,
+    /// By [`passes::Own`].
+    stepping: [wgpu::BindGroup; 3],
     particle_marks: wgpu::BindGroup,
     contact_marks: wgpu::BindGroup,
 }
@@ -62,23 +82,25 @@ struct Groups {
 impl Groups {
     fn new(program: &Program, b: &Buffers) -> Self {
         let bind = |own| {
-            program.bind(&[
-                &b.layout,
-                &b.frame,
-                &b.ticks,
-                &b.particles,
-                &b.topology,
-                &b.bodies,
-                &b.movers,
-                &b.scratch,
-                &b.counters,
-                &b.pairs,
-                own,
-            ])
+            program.bind(
+                0,
+                [
+                    &b.layout,
+                    &b.frame,
+                    &b.particles,
+                    &b.topology,
+                    &b.bodies,
+                    &b.movers,
+                    &b.scratch,
+                    &b.counters,
+                    &b.pairs,
+                    own,
+                ]
+                .map(wgpu::Buffer::as_entire_buffer_binding),
+            )
         };
         Self {
-            stepping: bind(&b.forces),
-            searching: bind(&b.candidates),
+            stepping: [&b.forces, &b.impulses, &b.candidates].map(bind),
             particle_marks: bind(&b.particle_marks),
             contact_marks: bind(&b.contact_marks),
         }
@@ -92,27 +114,31 @@ pub struct Solver {
     pub skinning: Skinning,
     program: Program,
     groups: Groups,
+    /// A group for each tick, made when it is first needed. Dynamic offsets into one would cost
+    /// software drivers a copy of the group at every dispatch.
+    ticks: Vec<wgpu::BindGroup>,
     belt: wgpu::util::StagingBelt,
     /// The patches that the GPU has, so that one which has not changed is not sent again.
     applied: Vec<Patch>,
-    /// The candidates and pairs of a recent search. They size dispatches, and change no result.
-    pub workload: [u32; 2],
+    /// What a recent search found. It sizes dispatches, and changes no result.
+    pub workload: Workload,
 }
 
 impl Solver {
     /// `room` is the number of contact pairs to start with space for.
-    pub fn new(gpu: &Gpu, model: &Model, room: Option<u32>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, model: &Model, cut: Cut, room: Option<u32>) -> Result<Self> {
         Skinning::check(gpu, model)?;
-        let (packed, topology) = pack::pack(model);
+        let (packed, topology) = pack::pack(model, cut);
         let buffers = Buffers::new(gpu, model, &packed, &topology.0, room.unwrap_or(packed.at.soft_faces.max(1024)))?;
-        let program = Program::new(gpu, source::solver(packed.features), &ACCESSES);
+        let program = Program::new(gpu, source::solver(packed.features, cut), &ACCESSES);
         let solver = Self {
-            skinning: Skinning::new(gpu, model, &buffers.particles, &buffers.scratch),
+            skinning: Skinning::new(gpu, cut, model, &buffers.particles, &buffers.scratch),
             groups: Groups::new(&program, &buffers),
+            ticks: Vec::new(),
             belt: wgpu::util::StagingBelt::new(gpu.device.clone(), 1 << 16),
             gpu: gpu.clone(),
             applied: Vec::new(),
-            workload: [packed.at.soft_faces; 2],
+            workload: Workload { lists: UVec3::splat(packed.at.soft_faces), pairs: packed.at.soft_faces },
             packed,
             buffers,
             program,
@@ -123,13 +149,14 @@ impl Solver {
 
     /// Sends a frame's input through the encoder, so that frames recorded together each see their own.
     pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input) {
-        let threads = |items: u32| items.div_ceil(LANES).clamp(4, FOLD) * LANES;
-        input.frame.search_every = passes::search_every(&self.packed, input);
-        input.frame.search_span = input.frame.search_every as f32 * input.frame.h;
+        // Sifting and solving are short enough for a thread to take several items.
+        let each = self.packed.at.strip_rows.min(4);
+        let threads = |items: u32| items.div_ceil(LANES * each).clamp(4, FOLD) * LANES;
+        input.frame.search_span = passes::search_every(&self.packed, &input.frame) as f32 * input.frame.h;
         (input.frame.candidate_room, input.frame.pair_room) = self.buffers.room();
-        input.frame.candidate_threads = threads(self.workload[0].max(input.frame.candidate_room / 64));
+        input.frame.list_threads = self.workload.lists.map(|items| threads(items.max(input.frame.candidate_room / 64)));
         input.frame.pair_threads =
-            threads((self.workload[1] + self.packed.at.link_count).max(input.frame.pair_room / 256));
+            threads((self.workload.pairs + self.packed.at.link_count).max(input.frame.pair_room / 256));
         let mut write = |buffer: &wgpu::Buffer, offset: u32, bytes: &[u8]| {
             if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
                 self.belt.write_buffer(encoder, buffer, 4 * u64::from(offset), size).copy_from_slice(bytes);
@@ -153,18 +180,24 @@ impl Solver {
 
     pub fn dispatch(&mut self, compute: &mut wgpu::ComputePass, dispatches: &[Dispatch]) {
         for dispatch in dispatches {
-            let group =
-                if SEARCH_PASSES.contains(&dispatch.pass) { &self.groups.searching } else { &self.groups.stepping };
-            compute.set_bind_group(0, group, &[dispatch.tick * TICK_STRIDE]);
+            compute.set_bind_group(0, &self.groups.stepping[dispatch.own as usize], &[]);
+            self.set_tick(compute, dispatch.tick);
             self.program.dispatch(compute, dispatch.pass, dispatch.groups);
         }
     }
 
+    fn set_tick(&mut self, compute: &mut wgpu::ComputePass, tick: u32) {
+        for missing in self.ticks.len() as u32..=tick {
+            self.ticks.push(self.program.bind(1, [self.buffers.tick(missing)]));
+        }
+        compute.set_bind_group(1, &self.ticks[tick as usize], &[]);
+    }
+
     /// Makes room for a search that overflowed, and lets the passes run again.
-    pub fn grow(&mut self, encoder: &mut wgpu::CommandEncoder, candidates: u32, pairs: u32) -> Result<()> {
-        self.buffers.grow(&Allocator { gpu: &self.gpu }, encoder, candidates, pairs)?;
+    pub fn grow(&mut self, encoder: &mut wgpu::CommandEncoder, wanted: Workload) -> Result<()> {
+        self.buffers.grow(&Allocator { gpu: &self.gpu }, encoder, wanted.lists.max_element(), wanted.pairs)?;
         self.groups = Groups::new(&self.program, &self.buffers);
-        self.workload = [candidates, pairs];
+        self.workload = wanted;
         encoder.clear_buffer(&self.buffers.counters, 4 * u64::from(shared::HALTED), Some(4));
         Ok(())
     }
@@ -173,9 +206,10 @@ impl Solver {
     pub fn record_surfaces(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         self.skinning.record(&mut compute, true);
-        compute.set_bind_group(0, &self.groups.particle_marks, &[0]);
+        compute.set_bind_group(0, &self.groups.particle_marks, &[]);
+        self.set_tick(&mut compute, 0);
         self.program.dispatch(&mut compute, "mark_particles", self.packed.at.particle_task_count);
-        compute.set_bind_group(0, &self.groups.contact_marks, &[0]);
+        compute.set_bind_group(0, &self.groups.contact_marks, &[]);
         self.program.dispatch(&mut compute, "mark_contacts", self.packed.at.listed_count.div_ceil(LANES));
     }
 }

@@ -15,16 +15,23 @@ use crate::scene::Kind;
 /// does in a frame of 1/60 s, m.
 const SLACK: [f32; 2] = [0.1, 1e-3];
 
+/// A table of branches by their level.
+#[derive(Default)]
+pub struct Levels {
+    pub word: u32,
+    /// How many each level has, from the clusters up.
+    pub counts: Vec<u32>,
+}
+
 #[derive(Default)]
 pub struct Contact {
     /// The points that are not particles: those of skins, of links, then of colliders.
     pub points: Vec<Particle>,
     /// How many of those come before the colliders'.
     pub riding_points: u32,
-    pub faces: u32,
     pub nodes: usize,
-    /// The number of branches at each level of the trees, from the leaves up.
-    pub levels: Vec<u32>,
+    /// Of the trees of bodies and skins, and of all trees.
+    pub levels: [Levels; 2],
     /// Whether some thin surface can meet itself, and so needs looking after more often.
     pub has_thin: bool,
 }
@@ -44,7 +51,7 @@ fn soft_surface(model: &Model, index: usize) -> Surface {
         (SELF_CONTACT, self_contact),
     ];
     let spacing = if body.kind == Kind::Network {
-        body.spacing.max(hull.radius / 0.015).min(body.extent.max_element().max(body.spacing))
+        body.spacing.max(hull.radius / model::SOLID_MARGIN).min(body.extent.max_element().max(body.spacing))
     } else {
         body.spacing
     };
@@ -104,7 +111,7 @@ struct Points<'a> {
     particles: Vec<Particle>,
     bindings: Vec<shared::Binding>,
     /// For each body: a particle, and a record of a point that rides on it.
-    riders: Vec<Vec<(u32, [u32; 3])>>,
+    riders: Vec<Vec<(u32, [u32; RIDER_WORDS as usize])>>,
 }
 
 impl Points<'_> {
@@ -130,7 +137,7 @@ impl Points<'_> {
         let point = self.add(pack_binding(binding, body, surface), at_rest + moved, inverse_mass);
         for (i, weight) in binding.carriers().filter(|(_, weight)| *weight != 0.0) {
             let part = weight / body.masses[i as usize] / inverse_mass;
-            self.riders[index].push((i, [point, part.to_bits(), weight.abs().to_bits()]));
+            self.riders[index].push((i, [point, 0, part.to_bits(), weight.abs().to_bits()]));
         }
         point
     }
@@ -159,6 +166,7 @@ impl Points<'_> {
             stiffness,
             damping: link.damping,
             release,
+            unused: 0,
         }
     }
 }
@@ -207,17 +215,19 @@ pub fn pack(
         let middles: Vec<Vec3> =
             hull.faces.iter().map(|&face| corners(&hull.rest, face).iter().sum::<Vec3>() / 3.0).collect();
         let owns = hull.ownership(flat, index >= soft);
-        surfaces[index].root = forest.nodes.len() as u32;
-        for (face, leaf) in forest.plant(&middles, faces.len() as u32) {
+        surfaces[index].root = forest.nodes;
+        for face in forest.plant(&middles) {
             let [a, b, c] = hull.faces[face].map(|point| numbers[point as usize]);
             let [x, y, z] = middles[face].to_array().map(f32::to_bits);
-            faces.push([a, b, c, (index as u32) << 16 | owns[face], leaf, x, y, z]);
+            faces.push([a, b, c, (index as u32) << 16 | owns[face], x, y, z, 0]);
         }
         if surfaces[index].flags & SELF_CONTACT != 0 {
-            rest.resize(at.particle_count as usize + at.colliding_points as usize, Vec3::ZERO);
-            numbers.iter().zip(&hull.rest).for_each(|(&point, &place)| rest[point as usize] = place);
+            rest.resize(at.particle_count as usize + at.colliding_points as usize, [0.0; 4]);
+            numbers.iter().zip(&hull.rest).for_each(|(&point, &place)| rest[point as usize] = place.extend(0.0).into());
         }
-        at.soft_faces = if index < soft { faces.len() as u32 } else { at.soft_faces };
+        if index < soft {
+            (at.soft_faces, at.soft_clusters) = (faces.len() as u32, forest.levels[0].len() as u32);
+        }
     }
     let listed: Vec<[u32; 2]> = (0..)
         .zip(&numbers[..soft])
@@ -228,6 +238,8 @@ pub fn pack(
     features.links = !links.is_empty();
     features.contact = features.pairs || features.links || riding_points > 0;
     features.sensors = surfaces.iter().any(|surface| surface.flags & SENSOR != 0);
+    features.colliders = has_formulas;
+    features.self_contact = !rest.is_empty();
     (at.first_collider, at.surface_count) = (soft as u32, surfaces.len() as u32);
     at.row_words = at.surface_count.div_ceil(32);
     at.buckets = if features.pairs { (2 * at.soft_faces).next_power_of_two() } else { 0 };
@@ -235,15 +247,21 @@ pub fn pack(
     at.bindings = words.push(&points.bindings);
     (at.link_count, at.links) = (links.len() as u32, words.push(&links));
     (at.listed_count, at.listed) = (listed.len() as u32, words.push(&listed));
-    (at.faces, at.nodes, at.rest) = (words.push(&faces), words.push(&forest.nodes), words.push(&rest));
-    let branches = (0..).zip(&forest.levels).flat_map(|(level, nodes)| nodes.iter().map(move |&node| (level, [node])));
-    at.levels = words.push_lists(forest.levels.len(), branches);
+    (at.faces, at.rest) = (words.push(&faces), words.push(&rest));
+    at.level_count = forest.levels.len() as u32;
+    let levels = [at.soft_faces, u32::MAX].map(|end| {
+        let within = |level: &Vec<[u32; 3]>| level.partition_point(|&[.., face]| face < end);
+        let branches = (0..).zip(&forest.levels).flat_map(|(index, level)| {
+            level[..within(level)].iter().map(move |&[node, after, face]| (index, [node, after, face, 0]))
+        });
+        let counts = forest.levels.iter().map(|level| within(level) as u32).collect();
+        Levels { word: words.push_lists(forest.levels.len(), branches), counts }
+    });
     Contact {
         points: points.particles,
         riding_points,
-        faces: faces.len() as u32,
-        nodes: forest.nodes.len(),
-        levels: forest.levels.iter().map(|nodes| nodes.len() as u32).collect(),
+        nodes: forest.nodes as usize,
+        levels,
         has_thin: (0..soft)
             .any(|index| sociable[index] && surfaces[index].flags & (SOLID | SELF_CONTACT) == SELF_CONTACT),
     }

@@ -11,8 +11,6 @@ use crate::gpu::Gpu;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Uniform,
-    /// A small uniform, chosen by an offset at each dispatch.
-    Tick,
     Read,
     Write,
 }
@@ -20,62 +18,59 @@ pub enum Access {
 pub struct Program {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
-    accesses: &'static [Access],
-    layout: wgpu::BindGroupLayout,
+    groups: Vec<wgpu::BindGroupLayout>,
+    layout: wgpu::PipelineLayout,
     pipelines: FxHashMap<Pass, wgpu::ComputePipeline>,
 }
 
 impl Program {
-    pub fn new(gpu: &Gpu, source: String, accesses: &'static [Access]) -> Self {
+    /// `accesses` has a list for each bind group.
+    pub fn new(gpu: &Gpu, source: String, accesses: &[&[Access]]) -> Self {
         let entry = |(binding, &access): (u32, &Access)| {
             let ty = match access {
-                Access::Uniform | Access::Tick => Kind::Uniform,
+                Access::Uniform => Kind::Uniform,
                 _ => Kind::Storage { read_only: access == Access::Read },
             };
-            let ty =
-                wgpu::BindingType::Buffer { ty, has_dynamic_offset: access == Access::Tick, min_binding_size: None };
+            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
             wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
         };
-        let entries: Vec<_> = (0..).zip(accesses).map(entry).collect();
         let device = gpu.device.clone();
+        let group = |accesses: &&[Access]| {
+            let entries: Vec<_> = (0..).zip(*accesses).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let groups: Vec<_> = accesses.iter().map(group).collect();
+        let bind_group_layouts: &[_] = &groups.iter().map(Some).collect::<Vec<_>>();
         let source = wgpu::ShaderSource::Wgsl(source.into());
         Self {
             module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("solver"), source }),
-            layout: device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries }),
+            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: None,
+                bind_group_layouts,
+                immediate_size: 0,
+            }),
             pipelines: FxHashMap::default(),
-            accesses,
+            groups,
             device,
         }
     }
 
-    pub fn bind(&self, buffers: &[&wgpu::Buffer]) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(buffers.iter().zip(self.accesses))
-            .map(|(binding, (buffer, &access))| {
-                let size = wgpu::BufferSize::new(if access == Access::Tick { 16 } else { 0 });
-                wgpu::BindGroupEntry {
-                    binding,
-                    resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }),
-                }
-            })
-            .collect();
+    pub fn bind<const N: usize>(&self, group: usize, buffers: [wgpu::BufferBinding; N]) -> wgpu::BindGroup {
+        let entry =
+            |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(buffer) };
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &self.layout,
-            entries: &entries,
+            layout: &self.groups[group],
+            entries: &(0..).zip(buffers).map(entry).collect::<Vec<_>>(),
         })
     }
 
     /// Runs an entry point, compiling it the first time.
     pub fn dispatch(&mut self, compute: &mut wgpu::ComputePass, pass: Pass, groups: u32) {
         let compile = || {
-            let layouts = [Some(&self.layout)];
-            let descriptor =
-                wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &layouts, immediate_size: 0 };
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(pass),
-                layout: Some(&self.device.create_pipeline_layout(&descriptor)),
+                layout: Some(&self.layout),
                 module: &self.module,
                 entry_point: Some(pass),
                 compilation_options: wgpu::PipelineCompilationOptions::default(),

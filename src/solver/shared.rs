@@ -1,13 +1,13 @@
 //! The structs and constants that the CPU and the shaders share. A vector starts on a multiple of
 //! 16 bytes, as WGSL wants; a test compares the two layouts.
 
-use glam::{UVec4, Vec3};
+use glam::{UVec3, UVec4, Vec3};
 
 use super::declare::{shared_constants, shared_structs};
 use crate::model::owns;
 
 shared_constants! {
-    /// Threads in a workgroup.
+    /// Threads in a workgroup, except in the passes that share out tasks.
     LANES = 64;
     /// Workgroups along x before a dispatch folds into y.
     FOLD = 32768;
@@ -29,6 +29,8 @@ shared_constants! {
     FOLLOWS = 32;
     /// Its pins keep it from turning.
     CLAMPED = 64;
+    /// Each cell of its lattice is a run of its own.
+    SPLIT_RUNS = 128;
 
     // A particle's word in `Layout::info`
     /// One more than the index of its anchor.
@@ -83,17 +85,38 @@ shared_constants! {
     SENSING = 16;
     /// It pushes a point out from inside a solid.
     RESCUE = 32;
+    /// Its surfaces are known to touch in this frame.
+    NOTED = 64;
+
+    // In place of a face, for a node that is not a leaf
+    CLUSTER = u32::MAX - 1;
+    BRANCH = u32::MAX;
+    /// The most leaves in a cluster.
+    CLUSTER_LEAVES = 6;
+
+    // The lists of candidates in a search
+    CLUSTER_LIST = 0;
+    FACE_LIST = 1;
+    TEST_LIST = 2;
+    LISTS = 3;
 
     // The first words of `counters`
     /// One more than the substep at which a search overflowed.
     HALTED = 0;
     STALE = 1;
     SEARCHES = 2;
-    CANDIDATES = 3;
-    NEW_PAIRS = 4;
-    PAIRS = 5;
-    HURRIED = 6;
-    STATUS_WORDS = 8;
+    HURRIED = 3;
+    PAIRS = 4;
+    BUSY_PAIRS = 5;
+    /// The length of each list.
+    FOUND = 6;
+    NEW_BUSY_PAIRS = FOUND + LISTS;
+    NEW_IDLE_PAIRS = NEW_BUSY_PAIRS + 1;
+    STATUS_WORDS = NEW_IDLE_PAIRS + 1;
+    /// This many particles in a row share the mark that says that they are in a pair.
+    COUPLED_TOGETHER = 8;
+    /// The fixed-point steps in a cavity's rest volume.
+    VOLUME_STEPS = 1 << 23;
 
     // A body's entries in `scratch`
     /// With w = 1 once it is frozen.
@@ -112,34 +135,46 @@ shared_constants! {
     BODY_STATE = 10;
 
     // Words in each record of `topology`
-    /// Four rows, the fill and the open faces.
-    CELL_WORDS = 6;
-    /// Two neighbours and the triangle's flattened shape.
-    FAN_WORDS = 5;
+    /// Four rows, the word of its first cell, and the number of cells.
+    RUN_WORDS = 6;
+    /// The fill and the open faces.
+    CELL_WORDS = 2;
+    /// Two neighbours, the triangle's flattened shape, and a spare word.
+    FAN_WORDS = 6;
     /// The other particle, the rest length and the stiffness.
     END_WORDS = 3;
     /// The same, then the damping and the rest length's rate of growth.
     WRITTEN_END_WORDS = 5;
-    /// A point, its part in this particle's velocity, and its weight.
-    RIDER_WORDS = 3;
-    /// Three points, the surface and ownership, the leaf, and the middle at rest.
+    /// A point, a spare word, its part in this particle's velocity, and its weight.
+    RIDER_WORDS = 4;
+    /// Three points, the surface and ownership, the middle at rest, and a spare word.
     FACE_WORDS = 8;
+    PAIR_QUADS = (size_of::<Pair>() / 16) as u32;
 }
 
 shared_structs! {
     struct Particle {
         /// Relative to its body's origin, m.
         position: Vec3,
-        /// How far it can go before it could meet a collider, m.
-        clearance: f32,
         velocity: Vec3,
         inverse_mass: f32,
+        /// How far it can go before it could meet a collider, m.
+        clearance: f32,
     }
 
     /// Where things are in the buffers, and how many there are.
     struct Layout {
         particle_count: u32,
+        /// Where the particles' second copy starts, in a scene with sheets.
+        second_copy: u32,
+        /// The most rows of a sheet that one thread walks down.
+        strip_rows: u32,
+        /// The most particles in one of `particle_tasks`.
+        task_size: u32,
+        /// The substeps in a dispatch of `step_bodies`, or 0 if the scene does not use it.
+        batch: u32,
         force_task_count: u32,
+        motion_task_count: u32,
         particle_task_count: u32,
         /// Surfaces are the bodies, the skins, and from here on the colliders.
         first_collider: u32,
@@ -152,10 +187,13 @@ shared_structs! {
         link_count: u32,
         /// The faces of bodies and skins. They come first.
         soft_faces: u32,
+        soft_clusters: u32,
+        level_count: u32,
         listed_count: u32,
         buckets: u32,
         // In `topology`
         force_tasks: u32,
+        motion_tasks: u32,
         particle_tasks: u32,
         info: u32,
         anchors: u32,
@@ -163,8 +201,6 @@ shared_structs! {
         bindings: u32,
         links: u32,
         faces: u32,
-        nodes: u32,
-        levels: u32,
         rest: u32,
         /// Every contact point of a body or skin, with its surface.
         listed: u32,
@@ -183,9 +219,7 @@ shared_structs! {
         coupled: u32,
         tangled: u32,
         neighbors: u32,
-        impulses: u32,
         heads: u32,
-        unused: u32,
     }
 
     /// What holds for one frame. Rates are per second, from the frame's start.
@@ -206,24 +240,26 @@ shared_structs! {
         collider_speed: f32,
         cursor: Vec3,
         time: f32,
+        /// The threads that share out each list of candidates.
+        list_threads: UVec3,
         slow_every: u32,
         gas_turn: u32,
-        /// The points and faces to bring up to date: a collider's only while it moves.
+        /// The points, and the table of the trees' levels, to bring up to date: a collider's only
+        /// while it moves.
         moving_points: u32,
-        moving_faces: u32,
+        levels: u32,
         pair_room: u32,
         candidate_room: u32,
         pair_threads: u32,
-        candidate_threads: u32,
         /// The time from one offer of a search to the next, s.
         search_span: f32,
-        search_every: u32,
-        unused: u32,
-        unused_too: u32,
+        substeps: u32,
     }
 
     struct Tick {
         index: u32,
+        /// Where the copy of the particles that the pass reads starts.
+        copy: u32,
     }
 
     /// A body's place in the buffers, and its material at this frame's substep.
@@ -306,20 +342,20 @@ shared_structs! {
         /// Its body, or for a rigid one its mover.
         owner: u32,
         flags: u32,
-        root: u32,
-        member: u32,
-        touches: u32,
         radius: f32,
-        standoff: f32,
-        friction: f32,
         /// How far it may stray from its expected path between searches, m.
         slack: f32,
         /// A gap under this counts as touching, m.
         tolerance: f32,
+        friction: f32,
         /// The fastest that an overlap is undone, m/s.
         parting_limit: f32,
         /// Parts of it that are this near at rest do not collide, m.
         kinship: f32,
+        root: u32,
+        standoff: f32,
+        member: u32,
+        touches: u32,
     }
 
     struct Binding {
@@ -347,6 +383,7 @@ shared_structs! {
         stiffness: f32,
         damping: f32,
         release: f32,
+        unused: u32,
     }
 
     struct Pair {

@@ -1,9 +1,10 @@
 //! The buffers and passes that move the visible meshes.
 
+use super::cut::Cut;
 use super::program::{Access, Allocator, Program};
 use super::shared::{self, LANES};
 use super::source;
-use super::words::{Words, lists, pack_binding};
+use super::words::{Words, lists, pack_binding, table_words};
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::model::Model;
@@ -24,7 +25,7 @@ pub struct Skinning {
 fn pack(model: &Model, drawn: usize) -> (Vec<u32>, Words) {
     let mut shape = Words::default();
     for surface in &model.surfaces {
-        shape.push(&surface.mesh.positions);
+        shape.0.extend_from_slice(bytemuck::cast_slice(&surface.mesh.positions));
     }
     let (mut fans, mut first_source) = (vec![0; 3 * drawn], 0);
     for surface in &model.surfaces {
@@ -36,7 +37,7 @@ fn pack(model: &Model, drawn: usize) -> (Vec<u32>, Words) {
         });
         let count = draw.fans.iter().max().map_or(0, |&last| last as usize + 1);
         // The table of where each fan starts is folded into the vertices' own records.
-        let table = lists((fans.len() as u32).wrapping_sub(count as u32 + 1), count, corners);
+        let table = lists((fans.len() as u32).wrapping_sub(table_words(count) as u32), count, corners);
         for (vertex, (&source, &fan)) in (surface.first_vertex as usize..).zip(draw.sources.iter().zip(&draw.fans)) {
             fans[3 * vertex..3 * vertex + 3].copy_from_slice(&[
                 first_source + source,
@@ -44,7 +45,7 @@ fn pack(model: &Model, drawn: usize) -> (Vec<u32>, Words) {
                 table[fan as usize + 1],
             ]);
         }
-        fans.extend(&table[count + 1..]);
+        fans.extend(&table[table_words(count)..]);
         first_source += surface.mesh.positions.len() as u32;
     }
     (fans, shape)
@@ -59,7 +60,7 @@ impl Skinning {
         Allocator { gpu }.check("the visible meshes", largest, "use meshes with fewer vertices, or lower `resolution`")
     }
 
-    pub fn new(gpu: &Gpu, model: &Model, particles: &wgpu::Buffer, scratch: &wgpu::Buffer) -> Self {
+    pub fn new(gpu: &Gpu, cut: Cut, model: &Model, particles: &wgpu::Buffer, scratch: &wgpu::Buffer) -> Self {
         let make = Allocator { gpu };
         let bindings: Vec<shared::Binding> = (model.surfaces.iter())
             .flat_map(|surface| {
@@ -73,16 +74,18 @@ impl Skinning {
         let skinned = make.zeros("skinned", 16 * bindings.len() as u64, 16);
         let vertices =
             make.zeros("vertices", (drawn * size_of::<shared::Vertex>()) as u64, size_of::<shared::Vertex>());
-        let own = [
+        let buffers = [
+            particles,
+            scratch,
             &make.filled("bindings", &bindings),
             &make.filled("fans", &fans),
             &make.filled("shape", &shape.0),
             &skinned,
             &vertices,
         ];
-        let program = Program::new(gpu, source::skin(), &ACCESSES);
-        let group = program.bind(&[&[particles, scratch], own.as_slice()].concat());
-        Self { program, group, bytes: own.iter().map(|buffer| buffer.size()).sum(), skinned, vertices }
+        let program = Program::new(gpu, source::skin(cut), &[&ACCESSES]);
+        let group = program.bind(0, buffers.map(wgpu::Buffer::as_entire_buffer_binding));
+        Self { program, group, bytes: buffers[2..].iter().map(|buffer| buffer.size()).sum(), skinned, vertices }
     }
 
     /// Moves the vertices, and if `shaded`, fills the vertex buffer.

@@ -1,11 +1,22 @@
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::shared;
 use super::source::{self, Features};
+use super::{Cut, shared};
+
+/// As a GPU gets it.
+const CUT: Cut = Cut { long: false, wide: false };
 
 fn sources() -> Vec<(&'static str, String)> {
-    let everything = Features { structures: [true; 4], pairs: true, contact: true, links: true, sensors: true };
-    let solver = [("solver", source::solver(everything)), ("skin", source::skin())];
+    let everything = Features {
+        structures: [true; 4],
+        pairs: true,
+        contact: true,
+        links: true,
+        sensors: true,
+        colliders: true,
+        self_contact: true,
+    };
+    let solver = [("solver", source::solver(everything, CUT)), ("skin", source::skin(CUT))];
     #[cfg(feature = "app")]
     let solver = solver.into_iter().chain(crate::render::shader_sources());
     Vec::from_iter(solver)
@@ -21,16 +32,16 @@ fn parse(name: &str, source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 
 #[test]
 fn rust_and_wgsl_lay_the_structs_out_alike() {
-    let (module, _) = parse("solver", &source::solver(Features::default()));
-    for declared in shared::structs() {
+    let (module, _) = parse("solver", &source::solver(Features::default(), CUT));
+    // Particles and anchors are read word by word.
+    for declared in shared::structs().into_iter().filter(|declared| !["Particle", "Anchor"].contains(&declared.name)) {
         let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(declared.name));
         let Some(naga::TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
             panic!("the shader has no struct {}", declared.name)
         };
         let offsets: Vec<usize> = members.iter().map(|member| member.offset as usize).collect();
         assert_eq!(offsets, declared.fields.iter().map(|field| field.2).collect::<Vec<_>>(), "{}", declared.name);
-        // Anchors are read word by word, so they need no padding at the end.
-        assert!(*span as usize == declared.bytes || declared.name == "Anchor", "{} has {span} bytes", declared.name);
+        assert_eq!(*span as usize, declared.bytes, "{}", declared.name);
     }
 }
 

@@ -2,16 +2,19 @@
 
 use glam::Vec3;
 
-use super::shared::NONE;
+use super::shared::CLUSTER_LEAVES;
 use crate::geometry::bounds_of;
 
-/// The trees of all surfaces, with up to four children to a branch.
+/// The trees of all surfaces. Their nodes are numbered depth first. A branch has up to four
+/// children, and the lowest ones, the clusters, have only leaves.
 #[derive(Default)]
 pub struct Forest {
-    /// Depth first: the node after each one's last descendant, and a leaf's face.
-    pub nodes: Vec<[u32; 2]>,
-    /// The branches by their height above the leaves.
-    pub levels: Vec<Vec<u32>>,
+    pub nodes: u32,
+    /// The branches by their height above the leaves, each with the node after its last descendant
+    /// and its first face.
+    pub levels: Vec<Vec<[u32; 3]>>,
+    /// The faces of all the trees, in the order of their leaves.
+    faces: u32,
 }
 
 /// Splits faces in two across the longest side of their box.
@@ -25,33 +28,30 @@ fn halve<'a>(middles: &[Vec3], faces: &'a mut [usize]) -> [&'a mut [usize]; 2] {
 }
 
 impl Forest {
-    /// Adds a tree over faces with these middles, numbering them from `first` in the order of the
-    /// leaves. Returns each leaf's face and node, in that order.
-    pub fn plant(&mut self, middles: &[Vec3], first: u32) -> Vec<(usize, u32)> {
+    /// Adds a tree over faces with these middles. Returns them in the order of the leaves.
+    pub fn plant(&mut self, middles: &[Vec3]) -> Vec<usize> {
         let mut leaves = Vec::new();
-        self.grow(middles, &mut (0..middles.len()).collect::<Vec<_>>(), first, &mut leaves);
+        self.grow(middles, &mut (0..middles.len()).collect::<Vec<_>>(), &mut leaves);
         leaves
     }
 
-    /// Returns the height of the new node.
-    fn grow(&mut self, middles: &[Vec3], faces: &mut [usize], first: u32, leaves: &mut Vec<(usize, u32)>) -> usize {
-        let node = self.nodes.len() as u32;
-        if let [face] = *faces {
-            self.nodes.push([node + 1, first + leaves.len() as u32]);
-            leaves.push((face, node));
-            return 0;
+    /// Returns the level of the new branch.
+    fn grow(&mut self, middles: &[Vec3], faces: &mut [usize], leaves: &mut Vec<usize>) -> usize {
+        let (node, first, mut level) = (self.nodes, self.faces, 0);
+        self.nodes += 1;
+        let clusters = faces.len().div_ceil(CLUSTER_LEAVES as usize);
+        if clusters <= 1 {
+            leaves.extend_from_slice(faces);
+            self.faces += faces.len() as u32;
+            self.nodes += faces.len() as u32;
+        } else {
+            let halves = halve(middles, faces).into_iter();
+            let children: Vec<&mut [usize]> =
+                if clusters == 2 { halves.collect() } else { halves.flat_map(|half| halve(middles, half)).collect() };
+            level = 1 + children.into_iter().map(|child| self.grow(middles, child, leaves)).max().unwrap_or(0);
         }
-        self.nodes.push([0, NONE]);
-        // A few more leaves under one branch cost less than another level of branches.
-        let children: Vec<&mut [usize]> = match faces.len() {
-            ..=6 => faces.chunks_mut(1).collect(),
-            7..=12 => halve(middles, faces).into(),
-            _ => halve(middles, faces).into_iter().flat_map(|half| halve(middles, half)).collect(),
-        };
-        let level = children.into_iter().map(|child| self.grow(middles, child, first, leaves)).max().unwrap_or(0);
-        self.nodes[node as usize][0] = self.nodes.len() as u32;
         self.levels.resize(self.levels.len().max(level + 1), Vec::new());
-        self.levels[level].push(node);
-        level + 1
+        self.levels[level].push([node, self.nodes, first]);
+        level
     }
 }

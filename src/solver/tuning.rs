@@ -48,7 +48,7 @@ pub fn tune(
     (packed.bulk, packed.barrier) = ((stiffness.bulk * share) as f32, (stiffness.barrier * share) as f32);
     packed.bend = (stiffness.bend * share) as f32;
     packed.lightness = stiffness.lightness as f32;
-    packed.max_speed = spec.max_speed.unwrap_or(1e18) as f32;
+    packed.max_speed = spec.max_speed.unwrap_or(0.0) as f32;
     packed.tether_stretch = (1.0 + TETHER_TENSION / material.stretch_stiffness) as f32;
 
     let modulus = |live: &Live| if is_cloth { live.material.stretch_stiffness } else { live.material.young };

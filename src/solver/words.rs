@@ -1,4 +1,5 @@
-//! Lays records out in a buffer of plain words.
+//! Lays records out in a buffer of plain words. The shaders read two at a time, so whatever is
+//! appended starts on an even word.
 
 use bytemuck::Pod;
 use glam::UVec4;
@@ -18,6 +19,7 @@ impl Words {
     pub fn push<T: Pod>(&mut self, records: &[T]) -> u32 {
         let start = self.end();
         self.0.extend_from_slice(bytemuck::cast_slice(records));
+        self.0.resize(self.0.len().next_multiple_of(2), 0);
         start
     }
 
@@ -27,10 +29,13 @@ impl Words {
         count: usize,
         entries: impl Iterator<Item = (u32, [u32; N])> + Clone,
     ) -> u32 {
-        let start = self.end();
-        self.0.extend(lists(start, count, entries));
-        start
+        self.push(&lists(self.end(), count, entries))
     }
+}
+
+/// The length of the table that comes before the lists of `count` owners.
+pub fn table_words(count: usize) -> usize {
+    (count + 1).next_multiple_of(2)
 }
 
 /// The words of [`Words::push_lists`], for a table that lies at `start`.
@@ -41,7 +46,7 @@ pub fn lists<const N: usize>(
 ) -> Vec<u32> {
     let mut next = vec![0; count + 1];
     entries.clone().for_each(|(owner, _)| next[owner as usize] += N);
-    let mut end = count + 1;
+    let mut end = table_words(count);
     for length in &mut next {
         end += std::mem::replace(length, end);
     }

@@ -1,0 +1,29 @@
+// Reading particles. The shader declares `particles` and `scratch`, and `home`, which says where
+// in its buffer a particle is. Compilers leave out the loads of fields that are not used.
+
+fn reals(quad: Quad) -> vec4<f32> {
+    return bitcast<vec4<f32>>(from_quad(quad));
+}
+
+fn particle_at(point: u32) -> Particle {
+    let a = reals(particles[2u * home(point)]);
+    let b = reals(particles[2u * home(point) + 1u]);
+    return Particle(a.xyz, vec3(a.w, b.xy), b.z, b.w);
+}
+
+fn position_of(point: u32) -> vec3<f32> {
+    return reals(particles[2u * home(point)]).xyz;
+}
+
+fn velocity_of(point: u32) -> vec3<f32> {
+    return particle_at(point).velocity;
+}
+
+fn scratch_at(entry: u32) -> vec4<f32> {
+    return reals(scratch[entry]);
+}
+
+// Positions are stored relative to this, so that they stay small wherever the body goes.
+fn origin_of(body: u32) -> vec3<f32> {
+    return scratch_at(body * BODY_STATE + ORIGIN).xyz;
+}

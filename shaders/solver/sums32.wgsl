@@ -1,0 +1,20 @@
+// Adding four integers to a point's sums, one at a time. `sums64.wgsl` is the other form.
+
+@group(0) @binding(9) var<storage, read_write> impulses: array<atomic<u32>>;
+
+fn add_steps(point: u32, steps: vec4<u32>) {
+    atomicAdd(&impulses[4u * point], steps.x);
+    if any(steps.yzw != vec3(0u)) {
+        atomicAdd(&impulses[4u * point + 1u], steps.y);
+        atomicAdd(&impulses[4u * point + 2u], steps.z);
+        atomicAdd(&impulses[4u * point + 3u], steps.w);
+    }
+}
+
+fn as_sum(steps: vec4<u32>) -> vec4<u32> {
+    return steps;
+}
+
+fn steps_in(sum: vec4<u32>) -> vec4<u32> {
+    return sum;
+}
