@@ -82,6 +82,12 @@ fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
     let borne = distance(velocity, scratch_at(state + VELOCITY).xyz + fall) > 0.2 * length(fall) + 1e-3;
     let standing = select(0.0, scratch_at(state + VELOCITY).w + frame.duration, borne);
     let decay = mix(bodies[body].free_decay, bodies[body].standing_decay, smoothstep(0.3, 0.6, standing));
+    if HAS_COLLIDERS {
+        // Few points lie further out than twice the radius of gyration.
+        let radius = 2.0 * sqrt(max(dot(sum[3].xyz / sum[0].w - center * center, vec3(1.0)), 0.0));
+        let reach = radius + 1.5 * frame.duration * (length(velocity) + frame.collider_speed);
+        scratch[state + SURVEY] = to_quad(vec4(survey_colliders(origin_of(body), center, reach), 0u, 0u));
+    }
     set_scratch(state + ORIGIN, vec4(origin_of(body) + shift, f32(counter(at.broken + body))));
     set_scratch(state + CENTER, vec4(center - shift, 0.0));
     set_scratch(state + THROAT, find_throat(body));

@@ -59,6 +59,28 @@ fn distance_to_collider(mover: u32, p: vec3<f32>) -> f32 {
     return shape_distance(movers[mover].shape, movers[mover].size, local, steps, tread).w;
 }
 
+// Once a frame, for a body: a bit for each collider within `reach` of its centre, shared by every
+// 32nd, and then the distance to the nearest of the others. Most of its points need not look at those.
+fn survey_colliders(origin: vec3<f32>, center: vec3<f32>, reach: f32) -> vec2<u32> {
+    var near = 0u;
+    var far = FAR;
+    for (var m = 0u; m < at.collider_count; m++) {
+        if movers[m].shape == MESH {
+            continue;
+        }
+        let local = unrotate(movers[m].rotation, (origin - movers[m].base) + (center - movers[m].position));
+        var nearest = shape_distance(movers[m].shape, movers[m].size, local, 0.0, 0.0).w;
+        if movers[m].shape == STAIRS {
+            let extent = vec3(0.5 * f32(movers[m].steps) * movers[m].size.xy, movers[m].size.z);
+            nearest = box_distance(local - vec3(extent.xy, 0.0), extent).w;
+        }
+        nearest -= movers[m].standoff;
+        near |= u32(nearest < reach) << (m % 32u);
+        far = min(far, select(nearest, FAR, nearest < reach));
+    }
+    return vec2(near, bitcast<u32>(far));
+}
+
 // The least speed at which a contact must part. `carried` is the speed that its standing impulse
 // accounts for: an overlap which that load explains is left alone, since pushing against it would
 // feed energy in.
@@ -87,9 +109,18 @@ struct Probe {
     pushes: bool,
 }
 
-fn collide(index: u32, surface: Surface, origin: vec3<f32>, probe: Probe) -> Sweep {
-    var sweep = Sweep(probe.velocity, ZERO, FAR, false);
+fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
+    let origin = origin_of(surface.owner);
+    let survey = from_quad(scratch[surface.owner * BODY_STATE + SURVEY]);
+    let out = distance(probe.outside, scratch_at(surface.owner * BODY_STATE + CENTER).xyz) + distance(probe.position, probe.outside);
+    let far = bitcast<f32>(survey.y) - out - frame.collider_speed * now() - surface.standoff;
+    let is_within = far > surface.tolerance + 4.0 * frame.h * (length(probe.velocity) + frame.collider_speed);
+    let wanted = select(NONE, survey.x, is_within);
+    var sweep = Sweep(probe.velocity, ZERO, select(FAR, far, is_within), false);
     for (var m = 0u; m < at.collider_count; m++) {
+        if ((wanted >> (m % 32u)) & 1u) == 0u {
+            continue;
+        }
         let shape = movers[m].shape;
         if shape == MESH || (movers[m].member & surface.touches) == 0u || (movers[m].touches & surface.member) == 0u {
             continue;

@@ -145,7 +145,7 @@ fn constrain(pace: Pace, info: u32, particle: Particle, free: vec3<f32>, collide
         clearance -= travel;
         if collides && clearance <= travel * pace.foresight {
             let surface = surface_at(pace.body);
-            let sweep = collide(pace.body, surface, origin_of(pace.body), Probe(x, v, x, ZERO, false));
+            let sweep = collide(pace.body, surface, Probe(x, v, x, ZERO, false));
             v = sweep.velocity;
             next += shorten(sweep.escape, surface.parting_limit * pace.h);
             clearance = sweep.clearance - surface.tolerance - pace.h * (length(v) + pace.collider_speed);

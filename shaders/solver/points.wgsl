@@ -75,7 +75,7 @@ fn collide_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invoca
             let surface = surface_at(binding_owner(binding));
             let carried = before.xyz * forecast.w;
             let free = forecast.xyz - carried;
-            let sweep = collide(binding_owner(binding), surface, origin_of(surface.owner), Probe(x, free, outside, carried, true));
+            let sweep = collide(binding_owner(binding), surface, Probe(x, free, outside, carried, true));
             particle.clearance = sweep.clearance - surface.tolerance;
             escape = sweep.escape;
             if sweep.near {

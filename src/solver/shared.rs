@@ -132,7 +132,9 @@ shared_constants! {
     AMOUNT = 6;
     /// The way out for blown air; see `find_throat`.
     THROAT = 9;
-    BODY_STATE = 10;
+    /// The colliders that are near it; see `survey_colliders`.
+    SURVEY = 10;
+    BODY_STATE = 11;
 
     // Words in each record of `topology`
     /// Four rows, the word of its first cell, and the number of cells.

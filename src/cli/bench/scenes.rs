@@ -77,14 +77,16 @@ fn cloth(particles: u32) -> String {
     )
 }
 
-/// Stacks of five cubes, close enough to touch from the first frames on.
+/// Piles of ten cubes, in two leaning stacks that touch from the first frames on. In one larger
+/// pile each cube would have more neighbours, and so more work.
 fn pile(bodies: u32) -> String {
     const PITCH: f64 = 0.205;
-    let stacks_a_row = f64::from(bodies / 5).sqrt().ceil() as u32;
+    const PILES_APART: f64 = 3.0;
+    let piles_a_row = f64::from(bodies / 10).sqrt().ceil() as u32;
     let cube = |index: u32| {
-        let (stack, level) = (index / 5, f64::from(index % 5));
-        let x = f64::from(stack % stacks_a_row) * PITCH + level * 0.03;
-        let z = f64::from(stack / stacks_a_row) * PITCH + level * 0.02;
+        let (pile, stack, level) = (index / 10, f64::from(index / 5 % 2), f64::from(index % 5));
+        let x = f64::from(pile % piles_a_row) * PILES_APART + stack * PITCH + level * 0.03;
+        let z = f64::from(pile / piles_a_row) * PILES_APART + level * 0.02;
         format!(
             "[[body]]
             shape = {{ box = [0.2, 0.2, 0.2] }}
