@@ -72,8 +72,9 @@ fn other_home(particle: u32) -> u32 {
 }
 
 fn store_particle(place: u32, particle: Particle) {
+    let words = bitcast<vec4<u32>>(vec4(particle.velocity.yz, particle.inverse_mass, particle.clearance));
     particles[2u * place] = quad_of(vec4(particle.position, particle.velocity.x));
-    particles[2u * place + 1u] = quad_of(vec4(particle.velocity.yz, particle.inverse_mass, particle.clearance));
+    particles[2u * place + 1u] = to_quad(vec4(words.xyz, (words.w & ~15u) | (particle.flags >> 28u)));
 }
 
 fn counter(word: u32) -> u32 {

@@ -113,8 +113,10 @@ fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
         var particle = particle_at(i);
         particle.position -= shift;
+        let info = word_at(at.info + i);
+        particle.flags = (info & ~ANCHOR_BITS) | select(0u, ANCHORED, (info & ANCHOR_BITS) != 0u);
         var v = particle.velocity;
-        if spin.w > 0.0 && (word_at(at.info + i) & PINNED) == 0u {
+        if spin.w > 0.0 && (info & PINNED) == 0u {
             v += (velocity + cross(spin.xyz, particle.position - center) - v) * spin.w;
         }
         v += kick;

@@ -24,7 +24,7 @@ fn mark_contacts(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocat
     var touching = particle_at(point).clearance < 0.0;
     if point >= at.particle_count {
         touching = scratch_at(at.point_memory + (point - at.particle_count) * 2u + 1u).w > 0.0;
-    } else if is_coupled(pace_of(surface.owner), point, word_at(at.info + point)) {
+    } else if is_coupled(pace_of(surface.owner), point, particle_at(point).flags) {
         touching = touching || any(scratch_at(at.forecasts + point).xyz != ZERO);
     }
     marks[index] = vec4(origin_of(surface.owner) + position_of(point), f32(touching));

@@ -39,6 +39,12 @@ fn pair_between(first: u32, second: u32) -> Pair {
     return pair;
 }
 
+fn couple(point: u32, side: u32) {
+    if point < at.particle_count {
+        atomicOr(&counters[coupled_word(point, side)], coupled_bit(point));
+    }
+}
+
 fn keep_pair(found: Pair, earlier: Pair) {
     var pair = found;
     pair.impulse = earlier.impulse;
@@ -49,17 +55,14 @@ fn keep_pair(found: Pair, earlier: Pair) {
         return;
     }
     // Where the two ends have run into each other, the search will be made again.
-    let searches = counter(SEARCHES);
-    let side = ~searches & 1u;
+    let side = ~counter(SEARCHES) & 1u;
     let slot = pair_slot(index, busy, side);
     pair.next = atomicExchange(&counters[head_of(bucket_of(pair.points), side)], slot);
     set_pair(slot, pair);
-    // Points that are not particles all mark one spare word.
-    let marks = at.coupled + min(pair.points, vec4(at.particle_count + COUPLED_TOGETHER)) / COUPLED_TOGETHER;
-    atomicStore(&counters[marks.x], searches + 2u);
-    atomicStore(&counters[marks.y], searches + 2u);
-    atomicStore(&counters[marks.z], searches + 2u);
-    atomicStore(&counters[marks.w], searches + 2u);
+    couple(pair.points.x, side);
+    couple(pair.points.y, side);
+    couple(pair.points.z, side);
+    couple(pair.points.w, side);
 }
 
 fn rest_distance(points: vec4<u32>, flags: u32) -> f32 {

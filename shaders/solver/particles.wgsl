@@ -14,7 +14,8 @@ struct Pace {
     // The change of velocity that gravity makes, and that a force makes over the inverse mass.
     fall: vec3<f32>,
     give: f32,
-    kept: f32,
+    // The share of a velocity that is kept along each axis.
+    kept: vec3<f32>,
     freedom: vec3<f32>,
     lightness: f32,
     // Zero for none.
@@ -22,11 +23,11 @@ struct Pace {
     collider_speed: f32,
     // For how many substeps a particle's clearance has to last, or be measured again.
     foresight: f32,
-    // The bits of a particle's word that call for `hold`, and that make it wait for `finish`.
+    // The flags that call for `hold`, and that make a particle wait for `finish`.
     held: u32,
     carrying: u32,
-    // The mark on particles that the latest search put in pairs.
-    stamp: u32,
+    // Which of the tables that take turns the latest search filled.
+    side: u32,
 }
 
 fn pace_of(body: u32) -> Pace {
@@ -35,7 +36,7 @@ fn pace_of(body: u32) -> Pace {
         frame.h,
         gravity() * frame.h,
         bodies[body].lightness * frame.h,
-        frame.velocity_kept,
+        frame.velocity_kept * frame.freedom,
         frame.freedom,
         bodies[body].lightness,
         bodies[body].max_speed,
@@ -43,14 +44,31 @@ fn pace_of(body: u32) -> Pace {
         // Neighbours that measure at the same time keep their lanes in step.
         select(0.0, frame.duration / frame.h, substep() == 0u),
         // Tethers and grabs act on slow steps only.
-        select(PINNED, ANCHOR_BITS, is_slow_step()),
+        select(PINNED, ANCHORED, is_slow_step()),
         select(0u, CONTACTED, (bodies[body].flags & CARRIES_POINTS) != 0u),
-        select(0u, counter(SEARCHES) + 1u, HAS_CONTACT),
+        select(0u, counter(SEARCHES) & 1u, HAS_CONTACT),
     );
 }
 
-fn is_coupled(pace: Pace, i: u32, info: u32) -> bool {
-    return HAS_CONTACT && ((info & pace.carrying) != 0u || counter(at.coupled + i / COUPLED_TOGETHER) == pace.stamp);
+fn coupled_word(i: u32, side: u32) -> u32 {
+    return at.coupled + i / COUPLED_IN_WORD * 2u + side;
+}
+
+fn coupled_bit(i: u32) -> u32 {
+    return 1u << (i / 8u % 32u);
+}
+
+// The last of those words that this thread read, and what was in it.
+var<private> coupled_seen: vec2<u32>;
+
+fn is_coupled(pace: Pace, i: u32, flags: u32) -> bool {
+    if !HAS_CONTACT {
+        return false;
+    }
+    if coupled_seen.x != coupled_word(i, pace.side) {
+        coupled_seen = vec2(coupled_word(i, pace.side), counter(coupled_word(i, pace.side)));
+    }
+    return ((flags & pace.carrying) | (coupled_seen.y & coupled_bit(i))) != 0u;
 }
 
 // Where a body's forces come from, also read once.
@@ -91,9 +109,9 @@ struct Held {
     pinned: bool,
 }
 
-fn hold(body: u32, info: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
+fn hold(body: u32, i: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     var held = Held(v, x, false);
-    let number = info & ANCHOR_BITS;
+    let number = word_at(at.info + i) & ANCHOR_BITS;
     // Tethers and grabs look ahead to the next slow step.
     var span = frame.h * f32(frame.slow_every);
     let anchor = load_anchor(at.anchors + (number - 1u) * ANCHOR_WORDS);
@@ -127,19 +145,19 @@ struct Outcome {
 }
 
 // Where a particle ends the substep if it wants to move at `free`, once pins and colliders have spoken.
-fn constrain(pace: Pace, info: u32, particle: Particle, free: vec3<f32>, collides: bool) -> Outcome {
+fn constrain(pace: Pace, i: u32, particle: Particle, free: vec3<f32>, collides: bool) -> Outcome {
     let x = particle.position;
     var held = Held(free, x, false);
     if pace.max_speed > 0.0 {
         held.velocity = shorten(free, pace.max_speed);
     }
-    if (info & pace.held) != 0u {
-        held = hold(pace.body, info, x, held.velocity);
+    if (particle.flags & pace.held) != 0u {
+        held = hold(pace.body, i, x, held.velocity);
     }
     var v = held.velocity;
     var next = held.position;
     var clearance = particle.clearance;
-    if HAS_COLLIDERS && (info & COLLIDES) != 0u && !held.pinned {
+    if HAS_COLLIDERS && (particle.flags & COLLIDES) != 0u && !held.pinned {
         // Colliders are looked at again only once the particle may have used up its distance.
         let travel = pace.h * (length(v) + pace.collider_speed);
         clearance -= travel;
@@ -152,9 +170,10 @@ fn constrain(pace: Pace, info: u32, particle: Particle, free: vec3<f32>, collide
         }
     }
     next += v * select(pace.h, 0.0, held.pinned);
-    let sound = is_sound(v) && is_sound(next);
-    let moved = Particle(select(x, next * pace.freedom, sound), select(ZERO, v * pace.freedom, sound), particle.inverse_mass, clearance);
-    return Outcome(moved, held.pinned, sound && is_sound(free));
+    let sound = is_sound(abs(v) + abs(next) + abs(free));
+    let kept = select(ZERO, v * pace.freedom, sound);
+    let moved = Particle(select(x, next * pace.freedom, sound), kept, particle.inverse_mass, clearance, particle.flags);
+    return Outcome(moved, held.pinned, sound);
 }
 
 fn note_if_broken(body: u32, outcome: Outcome) {
@@ -166,15 +185,15 @@ fn note_if_broken(body: u32, outcome: Outcome) {
 // A particle's forecast is the velocity that it will have if its contacts push as they did in the
 // last substep, and in w its inverse mass times the number of contacts that share it.
 fn step_particle(pace: Pace, i: u32, stored: Particle, force: vec3<f32>) {
-    let info = word_at(at.info + i);
-    let free = (stored.velocity + force * (stored.inverse_mass * pace.give) + pace.fall) * pace.kept * pace.freedom;
-    var particle = Particle(stored.position, free, stored.inverse_mass, stored.clearance);
-    let coupled = is_coupled(pace, i, info);
+    let free = (stored.velocity + force * (stored.inverse_mass * pace.give) + pace.fall) * pace.kept;
+    var particle = stored;
+    particle.velocity = free;
+    let coupled = is_coupled(pace, i, stored.flags);
     var pushed = vec4(0.0);
     if coupled {
         pushed = scratch_at(at.forecasts + i);
     }
-    let outcome = constrain(pace, info, particle, free + pushed.xyz, !coupled || pushed.w > 0.0);
+    let outcome = constrain(pace, i, particle, free + pushed.xyz, !coupled || pushed.w > 0.0);
     if coupled {
         let shared_mass = select(stored.inverse_mass * pace.lightness * pushed.w, 0.0, outcome.pinned);
         set_scratch(at.forecasts + i, vec4(outcome.particle.velocity, shared_mass));
@@ -214,13 +233,13 @@ fn finish_particle(pace: Pace, i: u32) {
     if pace.carrying == 0u && !is_coupled(pace, i, 0u) {
         return;
     }
-    let info = word_at(at.info + i);
-    if pace.carrying != 0u && !is_coupled(pace, i, info) {
+    if pace.carrying != 0u && !is_coupled(pace, i, particle_at(i).flags) {
         return;
     }
+    let particle = particle_at(i);
     var pushed = summed_impulse(i);
     sums[i] = Quad();
-    if (info & pace.carrying) != 0u {
+    if (particle.flags & pace.carrying) != 0u {
         let riders = bodies[body].riders + i - bodies[body].first;
         let last = word_at(riders + 1u);
         for (var word = word_at(riders); word < last; word += RIDER_WORDS) {
@@ -233,8 +252,7 @@ fn finish_particle(pace: Pace, i: u32) {
     }
     pushed = vec4(pushed.xyz * pace.lightness, pushed.w);
     set_scratch(at.forecasts + i, pushed);
-    let particle = particle_at(i);
-    let outcome = constrain(pace, info, particle, particle.velocity + pushed.xyz, true);
+    let outcome = constrain(pace, i, particle, particle.velocity + pushed.xyz, true);
     note_if_broken(body, outcome);
     store_particle(home(i), outcome.particle);
 }

@@ -10,7 +10,7 @@ fn place_on_mover(point: u32, binding: Binding) {
     let pose = pose_of(mover, now());
     let arm = rotate(pose.rotation, binding.place);
     let velocity = movers[mover].velocity + cross(movers[mover].spin, arm);
-    store_particle(point, Particle(pose.position + arm, velocity, 0.0, 0.0));
+    store_particle(point, Particle(pose.position + arm, velocity, 0.0, 0.0, 0u));
     set_scratch(at.forecasts + point, vec4(velocity, 0.0));
 }
 

@@ -22,7 +22,7 @@ fn bias_force(d: vec3<f32>, rest: f32, stiffness: f32) -> vec3<f32> {
 
 fn step_in_strip(pace: Pace, source: Source, i: u32, x: vec3<f32>, v: vec3<f32>, force: vec3<f32>) {
     let stored = particle_at(i);
-    step_particle(pace, i, Particle(x, v, stored.inverse_mass, stored.clearance), (force + read_short(source.slots + i)) * source.ramp);
+    step_particle(pace, i, Particle(x, v, stored.inverse_mass, stored.clearance, stored.flags), (force + read_short(source.slots + i)) * source.ramp);
 }
 
 fn step_strip(pace: Pace, source: Source, strip: u32) {

@@ -101,6 +101,9 @@ fn clear_for_search(thread: u32, threads: u32) {
     for (var bucket = thread; bucket < at.buckets; bucket += threads) {
         atomicStore(&counters[head_of(bucket, side)], NONE);
     }
+    for (var i = thread * COUPLED_IN_WORD; i < at.particle_count; i += threads * COUPLED_IN_WORD) {
+        atomicStore(&counters[coupled_word(i, side)], 0u);
+    }
     for (var word = thread; word < at.surface_count * at.row_words; word += threads) {
         atomicStore(&counters[tangles_of(0u, side) + word], 0u);
     }

@@ -218,7 +218,7 @@ pub fn pack(model: &Model, cut: Cut) -> (Packed, Words) {
     at.broken = counters.take(bodies.len());
     at.touching = counters.take(table);
     at.volumes = counters.take(3 * bodies.len());
-    at.coupled = counters.take((at.particle_count / COUPLED_TOGETHER + 2) as usize);
+    at.coupled = counters.take(2 * (at.particle_count / COUPLED_IN_WORD + 1) as usize);
     at.tangled = counters.take(2 * (at.surface_count * at.row_words) as usize);
     at.neighbors = counters.take(table);
     at.heads = counters.take(2 * at.buckets as usize);
@@ -235,7 +235,7 @@ pub fn starting_particles(model: &Model, packed: &Packed) -> Vec<Particle> {
             position,
             velocity,
             inverse_mass: mass.recip(),
-            clearance: 0.0,
+            notes: 0,
         }));
     }
     particles.extend(&packed.contact.points);

@@ -39,6 +39,8 @@ shared_constants! {
     /// A contact pair or an attachment may push it.
     CONTACTED = 1 << 29;
     PINNED = 1 << 30;
+    /// It has an anchor. Only a particle's own copy of these flags says so.
+    ANCHORED = 1 << 31;
 
     // Anchor::kind
     PIN = 0;
@@ -113,8 +115,9 @@ shared_constants! {
     NEW_BUSY_PAIRS = FOUND + LISTS;
     NEW_IDLE_PAIRS = NEW_BUSY_PAIRS + 1;
     STATUS_WORDS = NEW_IDLE_PAIRS + 1;
-    /// This many particles in a row share the mark that says that they are in a pair.
-    COUPLED_TOGETHER = 8;
+    /// The particles to a word of `Layout::coupled`. Eight in a row share the bit that says that
+    /// one of them is in a pair.
+    COUPLED_IN_WORD = 256;
     /// The fixed-point steps in a cavity's rest volume.
     VOLUME_STEPS = 1 << 23;
 
@@ -154,16 +157,19 @@ shared_constants! {
     PAIR_QUADS = (size_of::<Pair>() / 16) as u32;
 }
 
-shared_structs! {
-    struct Particle {
-        /// Relative to its body's origin, m.
-        position: Vec3,
-        velocity: Vec3,
-        inverse_mass: f32,
-        /// How far it can go before it could meet a collider, m.
-        clearance: f32,
-    }
+/// As it lies in its buffer, where `particle.wgsl` reads it.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Particle {
+    /// Relative to its body's origin, m.
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub inverse_mass: f32,
+    /// The shaders' own; zero at the start.
+    pub notes: u32,
+}
 
+shared_structs! {
     /// Where things are in the buffers, and how many there are.
     struct Layout {
         particle_count: u32,

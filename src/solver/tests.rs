@@ -33,15 +33,15 @@ fn parse(name: &str, source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 #[test]
 fn rust_and_wgsl_lay_the_structs_out_alike() {
     let (module, _) = parse("solver", &source::solver(Features::default(), CUT));
-    // Particles and anchors are read word by word.
-    for declared in shared::structs().into_iter().filter(|declared| !["Particle", "Anchor"].contains(&declared.name)) {
+    for declared in shared::structs() {
         let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(declared.name));
         let Some(naga::TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
             panic!("the shader has no struct {}", declared.name)
         };
         let offsets: Vec<usize> = members.iter().map(|member| member.offset as usize).collect();
         assert_eq!(offsets, declared.fields.iter().map(|field| field.2).collect::<Vec<_>>(), "{}", declared.name);
-        assert_eq!(*span as usize, declared.bytes, "{}", declared.name);
+        // Anchors are read word by word, so they need no padding at the end.
+        assert!(*span as usize == declared.bytes || declared.name == "Anchor", "{} has {span} bytes", declared.name);
     }
 }
 
