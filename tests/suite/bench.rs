@@ -34,9 +34,9 @@ fn the_quick_suite_covers_every_kind_of_work() {
     let report: Value = serde_json::from_str(&printed.stdout).unwrap();
     let scenes = report["scenes"].as_array().unwrap();
     let names: Vec<_> = scenes.iter().map(|scene| &scene["name"]).collect();
-    assert_eq!(names, ["staircase", "lattice 10x10x10", "cloth 32x32", "pile 10"]);
+    assert_eq!(names, ["staircase", "lattice 10x10x10", "cloth 32x32", "pile 10", "heap 10"]);
     let particles: Vec<_> = scenes[1..].iter().map(|s| number(&s["particles"])).collect();
-    assert_eq!(particles, [1000.0, 1024.0, 1250.0]);
+    assert_eq!(particles, [1000.0, 1024.0, 1250.0, 1250.0]);
     for scene in scenes {
         assert!(number(&scene["share_of_copy"]) > 0.0 && number(&scene["memory_bytes"]) > 0.0);
     }

@@ -6,6 +6,8 @@
 use std::f32::consts::TAU;
 use std::io::{self, Write};
 
+use glam::DVec3;
+
 /// One kind of scene, from small to large.
 pub struct Ladder {
     pub name: &'static str,
@@ -18,7 +20,7 @@ pub struct Ladder {
     bodies: fn(u32) -> String,
 }
 
-pub const LADDERS: [Ladder; 3] = [
+pub const LADDERS: [Ladder; 4] = [
     Ladder {
         name: "lattice",
         sizes: &[10, 22, 46, 64, 100, 128, 160, 216, 272, 342],
@@ -28,6 +30,7 @@ pub const LADDERS: [Ladder; 3] = [
     },
     Ladder { name: "cloth", sizes: &[32, 64, 128, 256, 512, 1024], exponent: 2, substeps: 64, bodies: cloth },
     Ladder { name: "pile", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, bodies: pile },
+    Ladder { name: "heap", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, bodies: heap },
 ];
 
 impl Ladder {
@@ -77,28 +80,40 @@ fn cloth(particles: u32) -> String {
     )
 }
 
-/// Piles of ten cubes, in two leaning stacks that touch from the first frames on. In one larger
-/// pile each cube would have more neighbours, and so more work.
+/// Copies of the heap of ten, so that each cube has as many neighbours at every size.
 fn pile(bodies: u32) -> String {
+    const APART: f64 = 3.0;
+    (0..bodies / 10).map(|copy| heap_at(10, on_grid(copy, bodies / 10) * APART)).collect()
+}
+
+/// One block of cubes. The larger it is, the more of them have neighbours on every side.
+fn heap(bodies: u32) -> String {
+    heap_at(bodies, DVec3::ZERO)
+}
+
+/// Leaning stacks of five cubes, close enough to touch from the first frames on.
+fn heap_at(bodies: u32, corner: DVec3) -> String {
     const PITCH: f64 = 0.205;
-    const PILES_APART: f64 = 3.0;
-    let piles_a_row = f64::from(bodies / 10).sqrt().ceil() as u32;
     let cube = |index: u32| {
-        let (pile, stack, level) = (index / 10, f64::from(index / 5 % 2), f64::from(index % 5));
-        let x = f64::from(pile % piles_a_row) * PILES_APART + stack * PITCH + level * 0.03;
-        let z = f64::from(pile / piles_a_row) * PILES_APART + level * 0.02;
+        let foot = corner + (on_grid(index / 5, bodies / 5) + DVec3::Y * 0.5) * PITCH;
+        let position = foot + DVec3::new(0.03, PITCH, 0.02) * f64::from(index % 5);
         format!(
             "[[body]]
             shape = {{ box = [0.2, 0.2, 0.2] }}
             resolution = 4
             material = {{ young = 5e4, poisson = 0.3, density = 1000 }}
-            position = [{x}, {}, {z}]
+            position = {position}
             velocity = [0, -1, 0]
-            self_contact = false\n",
-            (level + 0.5) * PITCH
+            self_contact = false\n"
         )
     };
     (0..bodies).map(cube).collect()
+}
+
+/// The place of one of `count` things in a square grid on the floor.
+fn on_grid(index: u32, count: u32) -> DVec3 {
+    let in_a_row = f64::from(count).sqrt().ceil() as u32;
+    DVec3::new(f64::from(index % in_a_row), 0.0, f64::from(index / in_a_row))
 }
 
 /// Writes a torus of `4 * rings * rings` triangles as an OBJ file.
