@@ -47,8 +47,9 @@ fn set_scratch(entry: u32, values: vec4<f32>) {
     scratch[entry] = quad_of(values);
 }
 
-// The substeps that `step_bodies` has gone on by, since the dispatch began.
+// Since the dispatch began: the substeps that it has gone on by, and the times that it has integrated.
 var<private> steps_taken: u32;
+var<private> moves_made: u32;
 
 fn substep() -> u32 {
     return tick.index + steps_taken;
@@ -57,7 +58,7 @@ fn substep() -> u32 {
 // A sheet's particles read their neighbours in the pass that moves them. So a scene with sheets
 // has two copies of its particles, and `integrate` writes the one that it does not read.
 fn current_copy() -> u32 {
-    return select(tick.copy, at.second_copy - tick.copy, steps_taken % 2u == 1u);
+    return select(tick.copy, at.second_copy - tick.copy, moves_made % 2u == 1u);
 }
 
 fn home(point: u32) -> u32 {

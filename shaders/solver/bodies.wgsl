@@ -17,12 +17,7 @@ fn moments_of(i: u32, clamped: bool) -> mat4x4<f32> {
     return mat4x4(vec4(x, 1.0), vec4(v, x.y * x.z), vec4(cross(x, v), x.x * x.z), vec4(x * x, x.x * x.y)) * m;
 }
 
-@compute @workgroup_size(LANES)
-fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if index >= at.particle_task_count || halted() {
-        return;
-    }
+fn sum_task(index: u32) {
     let task = task_at(at.particle_tasks, index);
     var sum = mat4x4<f32>();
     for (var i = task.first; i < task.first + task.count; i++) {
@@ -30,6 +25,13 @@ fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     }
     for (var k = 0u; k < 4u; k++) {
         set_scratch(at.moments + index * 4u + k, sum[k]);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn sum_moments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < at.particle_task_count && !halted() {
+        sum_task(thread_index(group, lane));
     }
 }
 
@@ -48,24 +50,16 @@ fn spin_of(sum: mat4x4<f32>, center: vec3<f32>, velocity: vec3<f32>) -> vec3<f32
     return momentum * mat3x3(cross(r1, r2), cross(r2, r0), cross(r0, r1)) / max(dot(r0, cross(r1, r2)), 1e-7);
 }
 
-var<workgroup> partial: array<mat4x4<f32>, TASK_LANES>;
-
-@compute @workgroup_size(TASK_LANES)
-fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let body = group.x;
+fn sum_of_tasks(body: u32, lane: u32) -> mat4x4<f32> {
     var sum = mat4x4<f32>();
     for (var task = lane; task * at.task_size < bodies[body].count; task += TASK_LANES) {
         let word = at.moments + (bodies[body].first_task + task) * 4u;
         sum += mat4x4(scratch_at(word), scratch_at(word + 1u), scratch_at(word + 2u), scratch_at(word + 3u));
     }
-    partial[lane] = sum;
-    workgroupBarrier();
-    if lane != 0u || halted() {
-        return;
-    }
-    for (var k = 1u; k < TASK_LANES; k++) {
-        sum += partial[k];
-    }
+    return sum;
+}
+
+fn fit_body(body: u32, sum: mat4x4<f32>) {
     let center = sum[0].xyz / sum[0].w;
     let velocity = sum[1].xyz / sum[0].w;
     // The origin moves in steps of a power of two, so that differences of origins are exact.
@@ -97,12 +91,22 @@ fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
     set_scratch(state + KICK, vec4(kick, 0.0));
 }
 
+var<workgroup> partial: array<mat4x4<f32>, TASK_LANES>;
+
 @compute @workgroup_size(TASK_LANES)
-fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    if group_index(group) >= at.particle_task_count || halted() {
-        return;
+fn fit_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    var sum = sum_of_tasks(group.x, lane);
+    partial[lane] = sum;
+    workgroupBarrier();
+    if lane == 0u && !halted() {
+        for (var k = 1u; k < TASK_LANES; k++) {
+            sum += partial[k];
+        }
+        fit_body(group.x, sum);
     }
-    let task = task_at(at.particle_tasks, group_index(group));
+}
+
+fn damp_task(task: Task, lane: u32) {
     let state = task.body * BODY_STATE;
     let shift = scratch_at(state + SHIFT).xyz;
     let center = scratch_at(state + CENTER).xyz;
@@ -135,13 +139,15 @@ fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     }
 }
 
-// Forgets what touched in the last frame, asks for a search, and follows the origins' shifts.
-@compute @workgroup_size(LANES)
-fn open_frame(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if halted() {
-        return;
+@compute @workgroup_size(TASK_LANES)
+fn damp_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if group_index(group) < at.particle_task_count && !halted() {
+        damp_task(task_at(at.particle_tasks, group_index(group)), lane);
     }
+}
+
+// Forgets what touched in the last frame, asks for a search, and follows the origins' shifts.
+fn open_contacts(index: u32) {
     if index == 0u {
         atomicStore(&counters[STALE], 1u);
     }
@@ -152,5 +158,12 @@ fn open_frame(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
         let body = surface_at(binding_owner(point_binding(index))).owner;
         let outside = at.point_memory + index * 2u + 1u;
         set_scratch(outside, scratch_at(outside) - scratch_at(body * BODY_STATE + SHIFT));
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn open_frame(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if !halted() {
+        open_contacts(thread_index(group, lane));
     }
 }

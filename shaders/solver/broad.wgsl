@@ -25,12 +25,7 @@ fn length_of(list: u32) -> u32 {
     return select(0u, count, searching() && count <= frame.candidate_room);
 }
 
-@compute @workgroup_size(LANES)
-fn find_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_index(group, lane);
-    if thread >= at.soft_clusters || !searching() {
-        return;
-    }
+fn walk_trees(thread: u32) {
     let cluster = branch_at(0u, thread).x;
     let box = node_at(cluster);
     let own = face_at(branch_at(0u, thread).z).surface;
@@ -61,6 +56,13 @@ fn find_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocat
             set_candidate(CLUSTER_LIST, reserve(CLUSTER_LIST, 1u), vec2(cluster, index));
         }
         index = select(node.after, index + 1u, met && node.face == BRANCH);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn find_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < at.soft_clusters && searching() {
+        walk_trees(thread_index(group, lane));
     }
 }
 

@@ -37,6 +37,7 @@ fn step_bodies(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     let runs = !halted();
     for (var step = 0u; step < min(at.batch, frame.substeps - tick.index); step++) {
         steps_taken = step;
+        moves_made = step;
         if runs {
             find_forces(task_at(at.force_tasks, group.x), lane);
         }

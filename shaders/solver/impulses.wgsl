@@ -3,9 +3,6 @@
 // All contacts are solved at once, so each may use only its share of a particle's mass. A contact
 // that is about to act adds its weight to the count, and acts from the next substep on.
 
-// The same buffer as `impulses`, for the passes in which each point has one thread.
-@group(0) @binding(9) var<storage, read_write> sums: array<Quad>;
-
 const SPEED_STEPS = 524288.0;
 const SHARE_STEPS = 1024.0;
 
@@ -23,6 +20,6 @@ fn add_impulse(point: u32, inverse_mass: f32, impulse: vec3<f32>, weight: f32) {
 }
 
 fn summed_impulse(point: u32) -> vec4<f32> {
-    let steps = bitcast<vec4<i32>>(steps_in(from_quad(sums[point])));
+    let steps = bitcast<vec4<i32>>(steps_at(point));
     return vec4(vec3<f32>(steps.yzw) / SPEED_STEPS, f32(steps.x) / SHARE_STEPS);
 }

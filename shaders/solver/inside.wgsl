@@ -78,12 +78,7 @@ fn look_inside(point: u32, own: u32, other: u32, tangled: bool) {
     keep_pair(pair, earlier_pair(pair.points, RESCUE));
 }
 
-@compute @workgroup_size(LANES)
-fn find_buried(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if index >= at.listed_count || !searching() {
-        return;
-    }
+fn look_around(index: u32) {
     let point = duo_at(at.listed + index * 2u).x;
     let own = duo_at(at.listed + index * 2u).y;
     let searches = counter(SEARCHES);
@@ -97,5 +92,12 @@ fn find_buried(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
                 look_inside(point, own, word * 32u + bit, ((tangled >> bit) & 1u) != 0u);
             }
         }
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn find_buried(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < at.listed_count && searching() {
+        look_around(thread_index(group, lane));
     }
 }

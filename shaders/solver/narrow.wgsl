@@ -150,7 +150,10 @@ fn may_meet(x: mat4x3<f32>, end: mat4x3<f32>, near: Closest, kind: u32, margins:
     return min(length(d), later) <= margins.reach && (near.inside || min(length(beside), beside_later) <= margins.aside);
 }
 
-fn make_test(a: Face, b: Face, test: u32) {
+fn make_test(entry: vec2<u32>) {
+    let a = face_at(entry.x);
+    let b = face_at(entry.y & ((1u << TEST_SHIFT) - 1u));
+    let test = entry.y >> TEST_SHIFT;
     let first = surface_at(a.surface);
     let second = surface_at(b.surface);
     var pair = pair_between(a.surface, b.surface);
@@ -182,7 +185,6 @@ fn make_test(a: Face, b: Face, test: u32) {
 fn find_pairs(@builtin(global_invocation_id) thread: vec3<u32>) {
     let count = length_of(TEST_LIST);
     for (var index = thread.x; index < count; index += frame.list_threads[TEST_LIST]) {
-        let entry = candidate_at(TEST_LIST, index);
-        make_test(face_at(entry.x), face_at(entry.y & ((1u << TEST_SHIFT) - 1u)), entry.y >> TEST_SHIFT);
+        make_test(candidate_at(TEST_LIST, index));
     }
 }

@@ -160,21 +160,24 @@ fn solve_link(index: u32) {
     add_impulse(link.other_point, inverse_mass_of(link.other_point), impulse, -1.0);
 }
 
-@compute @workgroup_size(LANES)
-fn solve_pairs(@builtin(global_invocation_id) thread: vec3<u32>) {
-    if halted() {
-        return;
-    }
-    // Only the GPU knows how many pairs there are, so however many threads run share them out.
+// Only the GPU knows how many pairs there are, so however many threads run share them out.
+fn solve_share(thread: u32, threads: u32) {
     let side = counter(SEARCHES) & 1u;
     let count = counter(PAIRS);
     let busy = counter(BUSY_PAIRS);
-    for (var index = thread.x; index < count; index += frame.pair_threads) {
+    for (var index = thread; index < count; index += threads) {
         solve_pair(pair_slot(select(index - busy, index, index < busy), index < busy, side));
     }
     if HAS_LINKS {
-        for (var index = thread.x; index < at.link_count; index += frame.pair_threads) {
+        for (var index = thread; index < at.link_count; index += threads) {
             solve_link(index);
         }
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn solve_pairs(@builtin(global_invocation_id) thread: vec3<u32>) {
+    if !halted() {
+        solve_share(thread.x, frame.pair_threads);
     }
 }

@@ -238,7 +238,7 @@ fn finish_particle(pace: Pace, i: u32) {
     }
     let particle = particle_at(i);
     var pushed = summed_impulse(i);
-    sums[i] = Quad();
+    set_steps(i, vec4(0u));
     if (particle.flags & pace.carrying) != 0u {
         let riders = bodies[body].riders + i - bodies[body].first;
         let last = word_at(riders + 1u);
@@ -257,17 +257,19 @@ fn finish_particle(pace: Pace, i: u32) {
     store_particle(home(i), outcome.particle);
 }
 
-@compute @workgroup_size(TASK_LANES)
-fn finish(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    if group_index(group) >= at.particle_task_count || halted() {
-        return;
-    }
-    let task = task_at(at.particle_tasks, group_index(group));
+fn finish_task(task: Task, lane: u32) {
     if is_frozen(task.body) {
         return;
     }
     let pace = pace_of(task.body);
     for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
         finish_particle(pace, i);
+    }
+}
+
+@compute @workgroup_size(TASK_LANES)
+fn finish(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if group_index(group) < at.particle_task_count && !halted() {
+        finish_task(task_at(at.particle_tasks, group_index(group)), lane);
     }
 }

@@ -16,9 +16,6 @@ fn place_on_mover(point: u32, binding: Binding) {
 
 // Places a thread's point if it is a collider's, and says whether it rides on a body instead.
 fn rides(index: u32, binding: Binding) -> bool {
-    if index >= frame.moving_points || halted() {
-        return false;
-    }
     if binding_kind(binding) == ON_MOVER {
         place_on_mover(at.particle_count + index, binding);
     }
@@ -26,9 +23,7 @@ fn rides(index: u32, binding: Binding) -> bool {
 }
 
 // Before a search for pairs: where the points are and how they move.
-@compute @workgroup_size(LANES)
-fn place_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
+fn place_point(index: u32) {
     let binding = point_binding(index);
     if !rides(index, binding) {
         return;
@@ -43,10 +38,15 @@ fn place_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocati
     store_particle(point, particle);
 }
 
-// In every substep: the points' forecasts, and their contact with the colliders.
 @compute @workgroup_size(LANES)
-fn collide_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
+fn place_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < frame.moving_points && !halted() {
+        place_point(thread_index(group, lane));
+    }
+}
+
+// In every substep: the points' forecasts, and their contact with the colliders.
+fn collide_point(index: u32) {
     let binding = point_binding(index);
     if !rides(index, binding) {
         return;
@@ -87,7 +87,14 @@ fn collide_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invoca
         set_scratch(memory, after);
         set_scratch(memory + 1u, vec4(x + escape, f32(summed_impulse(point).w > 0.0)));
     }
-    sums[point] = to_quad(as_sum(steps));
+    set_steps(point, steps);
     particle.position = x;
     store_particle(point, particle);
+}
+
+@compute @workgroup_size(LANES)
+fn collide_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < frame.moving_points && !halted() {
+        collide_point(thread_index(group, lane));
+    }
 }

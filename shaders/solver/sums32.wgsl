@@ -1,6 +1,8 @@
 // Adding four integers to a point's sums, one at a time. `sums64.wgsl` is the other form.
 
 @group(0) @binding(9) var<storage, read_write> impulses: array<atomic<u32>>;
+// The same buffer, for the passes in which each point has one thread.
+@group(0) @binding(9) var<storage, read_write> sums: array<vec4<u32>>;
 
 fn add_steps(point: u32, steps: vec4<u32>) {
     atomicAdd(&impulses[4u * point], steps.x);
@@ -11,10 +13,10 @@ fn add_steps(point: u32, steps: vec4<u32>) {
     }
 }
 
-fn as_sum(steps: vec4<u32>) -> vec4<u32> {
-    return steps;
+fn set_steps(point: u32, steps: vec4<u32>) {
+    sums[point] = steps;
 }
 
-fn steps_in(sum: vec4<u32>) -> vec4<u32> {
-    return sum;
+fn steps_at(point: u32) -> vec4<u32> {
+    return sums[point];
 }

@@ -28,7 +28,7 @@ fn speeds_of(face: Face) -> mat3x3<f32> {
 // Seconds to look ahead. A new pair needs a substep to claim its share before it can act.
 fn horizon() -> f32 {
     let left = frame.duration - now();
-    return select(left, min(left, frame.search_span), counter(HURRIED) != 0u) + 2.0 * frame.h;
+    return select(left, min(left, f32(frame.search_every) * frame.h), counter(HURRIED) != 0u) + 2.0 * frame.h;
 }
 
 fn searching() -> bool {
@@ -73,12 +73,7 @@ fn tangles_of(surface: u32, side: u32) -> u32 {
     return at.tangled + (side * at.surface_count + surface) * at.row_words;
 }
 
-@compute @workgroup_size(LANES)
-fn watch_paths(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if index >= at.soft_faces || halted() {
-        return;
-    }
+fn watch_path(index: u32) {
     let point = particle_at(face_at(index).points.x);
     let heading = point.position + point.velocity * (frame.duration - now() + 2.0 * frame.h);
     let assumed = scratch_at(at.paths + index * 2u);
@@ -87,6 +82,13 @@ fn watch_paths(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     }
     if length(point.velocity) * frame.duration > 3.0 * assumed.w && counter(HURRIED) == 0u {
         atomicStore(&counters[HURRIED], 1u);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn watch_paths(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < at.soft_faces && !halted() {
+        watch_path(thread_index(group, lane));
     }
 }
 
@@ -118,12 +120,7 @@ fn branch_count(level: u32) -> u32 {
     return (word_at(frame.levels + level + 1u) - word_at(frame.levels + level)) / 4u;
 }
 
-@compute @workgroup_size(LANES)
-fn fit_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let thread = thread_index(group, lane);
-    if thread >= branch_count(0u) || !searching() {
-        return;
-    }
+fn fit_cluster(thread: u32) {
     clear_for_search(thread, branch_count(0u));
     let branch = branch_at(0u, thread);
     let surface = surface_at(face_at(branch.z).surface);
@@ -153,6 +150,13 @@ fn fit_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocati
     set_node(branch.x, cluster);
 }
 
+@compute @workgroup_size(LANES)
+fn fit_clusters(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < branch_count(0u) && searching() {
+        fit_cluster(thread_index(group, lane));
+    }
+}
+
 fn fit_branch(branch: vec3<u32>) {
     var node = Node(vec3(FAR), branch.y, vec3(-FAR), BRANCH, false);
     for (var index = branch.x + 1u; index < branch.y;) {
@@ -164,7 +168,7 @@ fn fit_branch(branch: vec3<u32>) {
     set_node(branch.x, node);
 }
 
-// In these two passes the tick counts the levels of the trees, from the clusters up.
+// In this pass and in `fit_tops` the tick counts the levels of the trees, from the clusters up.
 @compute @workgroup_size(LANES)
 fn fit_branches(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     if thread_index(group, lane) < branch_count(tick.index) && searching() {
@@ -173,10 +177,9 @@ fn fit_branches(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocati
 }
 
 // One workgroup fits all the levels that have few branches.
-@compute @workgroup_size(TASK_LANES)
-fn fit_tops(@builtin(local_invocation_index) lane: u32) {
+fn fit_levels(lowest: u32, lane: u32) {
     let runs = searching();
-    for (var level = tick.index; level < at.level_count; level++) {
+    for (var level = lowest; level < at.level_count; level++) {
         let count = select(0u, branch_count(level), runs);
         for (var index = lane; index < count; index += TASK_LANES) {
             fit_branch(branch_at(level, index));
@@ -185,13 +188,13 @@ fn fit_tops(@builtin(local_invocation_index) lane: u32) {
     }
 }
 
+@compute @workgroup_size(TASK_LANES)
+fn fit_tops(@builtin(local_invocation_index) lane: u32) {
+    fit_levels(tick.index, lane);
+}
+
 // A thread fills 32 bits of the table of which surfaces are near enough to look into.
-@compute @workgroup_size(LANES)
-fn find_neighbors(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = thread_index(group, lane);
-    if index >= at.first_collider * at.row_words || !searching() {
-        return;
-    }
+fn fill_neighbors(index: u32) {
     let own = index / at.row_words;
     let a = surface_at(own);
     var near = 0u;
@@ -211,9 +214,15 @@ fn find_neighbors(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invoca
     atomicStore(&counters[at.neighbors + index], near);
 }
 
+@compute @workgroup_size(LANES)
+fn find_neighbors(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if thread_index(group, lane) < at.first_collider * at.row_words && searching() {
+        fill_neighbors(thread_index(group, lane));
+    }
+}
+
 // Keeps the new pairs, or stops the solver where it stands if they did not all fit.
-@compute @workgroup_size(1)
-fn close_search() {
+fn keep_search() {
     if halted() {
         return;
     }
@@ -231,4 +240,9 @@ fn close_search() {
     atomicStore(&counters[BUSY_PAIRS], counter(NEW_BUSY_PAIRS));
     atomicAdd(&counters[SEARCHES], 1u);
     atomicStore(&counters[STALE], atomicExchange(&counters[HURRIED], 0u));
+}
+
+@compute @workgroup_size(1)
+fn close_search() {
+    keep_search();
 }

@@ -26,14 +26,8 @@ pub struct Flight {
 }
 
 impl Simulation {
-    pub(super) fn record_substeps(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        input: &Input,
-        substeps: Range<u32>,
-        resumed: Option<u32>,
-    ) {
-        let plan = self.solver.plan(input, substeps, resumed);
+    pub(super) fn record_substeps(&mut self, encoder: &mut wgpu::CommandEncoder, input: &Input, substeps: Range<u32>) {
+        let plan = self.solver.plan(input, substeps);
         self.solver.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), &plan);
     }
 
@@ -54,11 +48,11 @@ impl Simulation {
 
     /// Runs a frame from the substep `resumed`, or from its opening.
     fn submit(&mut self, mut encoder: wgpu::CommandEncoder, mut input: Input, time: f64, resumed: Option<u32>) {
-        self.solver.upload(&mut encoder, &mut input);
+        self.solver.upload(&mut encoder, &mut input, resumed);
         let stride = (MOST_WORK / self.model.particle_count().max(1)).clamp(1, 1024);
         for first in (resumed.unwrap_or(0)..input.frame.substeps).step_by(stride as usize) {
             let end = (first + stride).min(input.frame.substeps);
-            self.record_substeps(&mut encoder, &input, first..end, resumed);
+            self.record_substeps(&mut encoder, &input, first..end);
             if end < input.frame.substeps {
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, self.gpu.encoder()).finish()]);
             }
@@ -84,8 +78,8 @@ impl Simulation {
     /// `record` and [`record_surfaces`](Self::record_surfaces); then call [`poll`](Self::poll).
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let mut input = self.director.next(&self.solver.packed);
-        self.solver.upload(encoder, &mut input);
-        self.record_substeps(encoder, &input, 0..input.frame.substeps, None);
+        self.solver.upload(encoder, &mut input, None);
+        self.record_substeps(encoder, &input, 0..input.frame.substeps);
         self.send_off(encoder, input, self.director.time());
     }
 

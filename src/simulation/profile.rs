@@ -15,9 +15,9 @@ impl Simulation {
         self.finish()?;
         let mut input = self.director.next(&self.solver.packed);
         let mut encoder = gpu.encoder();
-        self.solver.upload(&mut encoder, &mut input);
+        self.solver.upload(&mut encoder, &mut input, None);
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
-        for dispatches in self.solver.plan(&input, 0..input.frame.substeps, None).chunks(1024) {
+        for dispatches in self.solver.plan(&input, 0..input.frame.substeps).chunks(1024) {
             let count = 2 * dispatches.len() as u32;
             let query_set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: None,
@@ -91,10 +91,11 @@ impl Simulation {
             moving_points: self.solver.packed.contact.riding_points,
             pair_threads: 1,
             substeps: 2,
+            search_every: 2,
             slow_every: 1,
             ..Default::default()
         };
         // Where substeps go in batches, the second has no dispatch of its own.
-        self.solver.plan(&Input { frame, ..Default::default() }, 1..2, None).len().max(1)
+        self.solver.plan(&Input { frame, ..Default::default() }, 1..2).len().max(1)
     }
 }

@@ -78,8 +78,6 @@ fn start(text: &str, room: Option<u32>) -> Simulation {
     start_with(text, |cut| cut, room)
 }
 
-const GPU_CUT: Cut = Cut { long: false, wide: false };
-
 fn after_frames(mut simulation: Simulation, frames: usize) -> Snapshot {
     (0..frames).for_each(|_| simulation.step().unwrap());
     simulation.read(Detail::Full).unwrap()
@@ -87,8 +85,8 @@ fn after_frames(mut simulation: Simulation, frames: usize) -> Snapshot {
 
 /// Runs `text` as a GPU would have it and as a processor would, and compares every particle.
 fn assert_cuts_agree(text: &str, frames: usize, metres: f64) {
-    let short = after_frames(start_with(text, |_| GPU_CUT, None), frames);
-    let long = after_frames(start_with(text, |cut| Cut { long: true, ..cut }, None), frames);
+    let short = after_frames(start_with(text, |_| Cut::GPU, None), frames);
+    let long = after_frames(start_with(text, |cut| Cut { long: true, most_solo: 0, ..cut }, None), frames);
     for (a, b) in short.bodies.iter().zip(&long.bodies) {
         let apart = a.particles.iter().zip(&b.particles).map(|(p, q)| p.distance(*q)).fold(0.0, f64::max);
         assert!(apart < metres && a.kinetic_energy > 0.0, "{} is {apart} m off", a.name);
@@ -116,6 +114,17 @@ fn contact_comes_out_alike_however_the_work_is_cut() {
     assert_cuts_agree(&format!("{PILE}{NAPKIN}"), 6, 2e-3);
 }
 
+/// The number of cores decides between the two, and must not change a result.
+#[test]
+fn one_workgroup_gives_the_same_bits_as_many_even_if_its_buffer_grows() {
+    for text in [format!("{PILE}{NAPKIN}"), MIXED.into()] {
+        let shared = start_with(&text, |cut| Cut { most_solo: 0, ..cut }, None);
+        let solo = start_with(&text, |cut| Cut { most_solo: u32::MAX, ..cut }, Some(1));
+        assert_eq!(solo.solver.packed.solo, Cut::suiting(&solo.gpu).wide);
+        assert_eq!(after_frames(solo, 12), after_frames(shared, 12));
+    }
+}
+
 #[test]
 fn a_tiny_contact_buffer_grows_and_gives_the_same_bits() {
     let text = format!("{PILE}{NAPKIN}");
@@ -140,7 +149,7 @@ fn a_tiny_contact_buffer_grows_and_gives_the_same_bits() {
 
 #[test]
 fn dispatches_do_not_grow_with_the_number_of_bodies() {
-    let dispatches = |text: &str| start_with(text, |_| GPU_CUT, None).dispatches_per_substep();
+    let dispatches = |text: &str| start_with(text, |_| Cut::GPU, None).dispatches_per_substep();
     let ball = |i: usize| format!("[[body]]\nshape = {{ sphere = 0.1 }}\nresolution = 2\nposition = [{i}, 1, 0]\n");
     let scene =
         |bodies: usize| format!("[[collider]]\nshape = \"plane\"\n{}", (0..bodies).map(ball).collect::<String>());
@@ -153,7 +162,7 @@ fn dispatches_do_not_grow_with_the_number_of_bodies() {
 fn a_lattice_particle_takes_at_most_250_bytes() {
     let simulation = start_with(
         "[[collider]]\nshape = \"plane\"\n[[body]]\nshape = { box = [1, 1, 1] }\nresolution = 31\nself_contact = false",
-        |_| GPU_CUT,
+        |_| Cut::GPU,
         None,
     );
     let each = simulation.memory_bytes() / u64::from(simulation.model.particle_count());

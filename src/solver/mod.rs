@@ -35,11 +35,12 @@ use program::{Access, Allocator, Program};
 use shared::{FOLD, LANES};
 use skinning::Skinning;
 
-/// The buffers, and in a group of its own the tick.
-const ACCESSES: [&[Access]; 2] = {
+/// The buffers, and in a group of its own the tick. A wide cut binds the impulses after the pass's own.
+fn accesses(cut: Cut) -> [&'static [Access]; 2] {
     use Access::{Read, Uniform, Write};
-    [&[Uniform, Uniform, Write, Read, Read, Read, Write, Write, Write, Write], &[Uniform]]
-};
+    let buffers = &[Uniform, Uniform, Write, Read, Read, Read, Write, Write, Write, Write, Write];
+    [&buffers[..buffers.len() - usize::from(!cut.wide)], &[Uniform]]
+}
 
 /// Words that replace part of `topology`, and where.
 pub type Patch = (u32, Arc<Vec<u32>>);
@@ -80,27 +81,15 @@ struct Groups {
 }
 
 impl Groups {
-    fn new(program: &Program, b: &Buffers) -> Self {
+    fn new(program: &Program, cut: Cut, b: &Buffers) -> Self {
+        let common =
+            [&b.layout, &b.frame, &b.particles, &b.topology, &b.bodies, &b.movers, &b.scratch, &b.counters, &b.pairs];
         let bind = |own| {
-            program.bind(
-                0,
-                [
-                    &b.layout,
-                    &b.frame,
-                    &b.particles,
-                    &b.topology,
-                    &b.bodies,
-                    &b.movers,
-                    &b.scratch,
-                    &b.counters,
-                    &b.pairs,
-                    own,
-                ]
-                .map(wgpu::Buffer::as_entire_buffer_binding),
-            )
+            let buffers = common.into_iter().chain([own]).chain(cut.wide.then_some(&b.impulses));
+            program.bind(0, buffers.map(wgpu::Buffer::as_entire_buffer_binding))
         };
         Self {
-            stepping: [&b.forces, &b.impulses, &b.candidates].map(bind),
+            stepping: [&b.forces, if cut.wide { &b.forces } else { &b.impulses }, &b.candidates].map(bind),
             particle_marks: bind(&b.particle_marks),
             contact_marks: bind(&b.contact_marks),
         }
@@ -109,6 +98,7 @@ impl Groups {
 
 pub struct Solver {
     gpu: Gpu,
+    cut: Cut,
     pub packed: Packed,
     pub buffers: Buffers,
     pub skinning: Skinning,
@@ -130,13 +120,14 @@ impl Solver {
         Skinning::check(gpu, model)?;
         let (packed, topology) = pack::pack(model, cut);
         let buffers = Buffers::new(gpu, model, &packed, &topology.0, room.unwrap_or(packed.at.soft_faces.max(1024)))?;
-        let program = Program::new(gpu, source::solver(packed.features, cut), &ACCESSES);
+        let program = Program::new(gpu, source::solver(packed.features, cut), &accesses(cut));
         let solver = Self {
             skinning: Skinning::new(gpu, cut, model, &buffers.particles, &buffers.scratch),
-            groups: Groups::new(&program, &buffers),
+            groups: Groups::new(&program, cut, &buffers),
             ticks: Vec::new(),
             belt: wgpu::util::StagingBelt::new(gpu.device.clone(), 1 << 16),
             gpu: gpu.clone(),
+            cut,
             applied: Vec::new(),
             workload: Workload { lists: UVec3::splat(packed.at.soft_faces), pairs: packed.at.soft_faces },
             packed,
@@ -148,11 +139,13 @@ impl Solver {
     }
 
     /// Sends a frame's input through the encoder, so that frames recorded together each see their own.
-    pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input) {
+    /// `resumed` is the substep at which the frame had stopped.
+    pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input, resumed: Option<u32>) {
         // Sifting and solving are short enough for a thread to take several items.
         let each = self.packed.at.strip_rows.min(4);
         let threads = |items: u32| items.div_ceil(LANES * each).clamp(4, FOLD) * LANES;
-        input.frame.search_span = passes::search_every(&self.packed, &input.frame) as f32 * input.frame.h;
+        input.frame.search_every = passes::search_every(&self.packed, &input.frame);
+        input.frame.resumed = resumed.unwrap_or(shared::NONE);
         (input.frame.candidate_room, input.frame.pair_room) = self.buffers.room();
         input.frame.list_threads = self.workload.lists.map(|items| threads(items.max(input.frame.candidate_room / 64)));
         input.frame.pair_threads =
@@ -174,8 +167,8 @@ impl Solver {
         self.belt.finish_and_recall_on_submit(encoder);
     }
 
-    pub fn plan(&self, input: &Input, substeps: Range<u32>, resumed: Option<u32>) -> Vec<Dispatch> {
-        Plan::of(&self.packed, input, substeps, resumed)
+    pub fn plan(&self, input: &Input, substeps: Range<u32>) -> Vec<Dispatch> {
+        Plan::of(&self.packed, input, substeps)
     }
 
     pub fn dispatch(&mut self, compute: &mut wgpu::ComputePass, dispatches: &[Dispatch]) {
@@ -196,7 +189,7 @@ impl Solver {
     /// Makes room for a search that overflowed, and lets the passes run again.
     pub fn grow(&mut self, encoder: &mut wgpu::CommandEncoder, wanted: Workload) -> Result<()> {
         self.buffers.grow(&Allocator { gpu: &self.gpu }, encoder, wanted.lists.max_element(), wanted.pairs)?;
-        self.groups = Groups::new(&self.program, &self.buffers);
+        self.groups = Groups::new(&self.program, self.cut, &self.buffers);
         self.workload = wanted;
         encoder.clear_buffer(&self.buffers.counters, 4 * u64::from(shared::HALTED), Some(4));
         Ok(())

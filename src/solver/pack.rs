@@ -20,6 +20,8 @@ const OPEN_AHEAD: u32 = 2;
 pub struct Packed {
     pub at: Layout,
     pub features: Features,
+    /// Whether one workgroup runs the whole scene.
+    pub solo: bool,
     /// Without their materials, which change from frame to frame.
     pub bodies: Vec<shared::Body>,
     /// Each particle's flags and anchor.
@@ -161,6 +163,7 @@ pub fn pack(model: &Model, cut: Cut) -> (Packed, Words) {
     let (mut words, mut slots) = (Words::default(), Room::default());
     let mut at =
         Layout { particle_count: model.particle_count(), collider_count: first_holder(model), ..Default::default() };
+    at.body_count = model.bodies.len() as u32;
     let mut features = Features::default();
     let (mut bodies, mut info) = (Vec::new(), Vec::new());
     let [mut force_tasks, mut slow_tasks, mut motion_tasks, mut particle_tasks] = [const { Vec::new() }; 4];
@@ -223,7 +226,8 @@ pub fn pack(model: &Model, cut: Cut) -> (Packed, Words) {
     at.neighbors = counters.take(table);
     at.heads = counters.take(2 * at.buckets as usize);
     let [slots, scratch, counters] = [slots.0, scratch.0, counters.0];
-    (Packed { at, features, bodies, info, contact, fast_force_tasks, points, slots, scratch, counters }, words)
+    let solo = cut.is_solo(model, points);
+    (Packed { at, features, solo, bodies, info, contact, fast_force_tasks, points, slots, scratch, counters }, words)
 }
 
 /// The particles at the start, and after them the other contact points.

@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::Input;
 use super::pack::Packed;
-use super::shared::{Frame, LANES};
+use super::shared::{Frame, LANES, NONE};
 
 /// How often a search for pairs is offered, in 1/s: among solids, and where something is thin.
 const SEARCH_RATES: [f32; 2] = [120.0, 240.0];
 
 /// The substeps from one offer of a search to the next.
 pub fn search_every(packed: &Packed, frame: &Frame) -> u32 {
+    if !packed.features.pairs {
+        return frame.substeps;
+    }
     let searches = (SEARCH_RATES[usize::from(packed.contact.has_thin)] * frame.duration).round().max(1.0);
     frame.substeps.div_ceil(searches as u32)
 }
@@ -44,21 +47,20 @@ pub struct Plan<'a> {
     /// The copy of the particles that is up to date.
     copy: u32,
     own: Own,
-    resumed: Option<u32>,
     dispatches: Vec<Dispatch>,
 }
 
 impl Plan<'_> {
-    /// The dispatches of some of a frame's substeps. `resumed` is the one at which it had stopped.
-    pub fn of(packed: &Packed, input: &Input, substeps: Range<u32>, resumed: Option<u32>) -> Vec<Dispatch> {
-        let mut plan = Plan { packed, input, tick: 0, copy: 0, own: Own::Forces, resumed, dispatches: Vec::new() };
-        if substeps.start == 0 && resumed.is_none() {
+    /// The dispatches of some of a frame's substeps.
+    pub fn of(packed: &Packed, input: &Input, substeps: Range<u32>) -> Vec<Dispatch> {
+        let mut plan = Plan { packed, input, tick: 0, copy: 0, own: Own::Forces, dispatches: Vec::new() };
+        if substeps.start == 0 && input.frame.resumed == NONE {
             plan.open_frame();
         }
         for tick in substeps {
             // The copies take turns so that a frame ends in the first.
             (plan.tick, plan.copy) = (tick, (input.frame.substeps - tick) % packed.copies());
-            if packed.features.pairs && tick % search_every(packed, &input.frame) == 0 {
+            if packed.features.pairs && tick.is_multiple_of(input.frame.search_every) {
                 plan.search();
             }
             plan.substep();
@@ -68,8 +70,11 @@ impl Plan<'_> {
 
     fn open_frame(&mut self) {
         let at = &self.packed.at;
+        if self.packed.solo {
+            return self.groups("solo_opening", 1);
+        }
         self.threads("sum_moments", at.particle_task_count);
-        self.groups("fit_bodies", self.packed.bodies.len() as u32);
+        self.groups("fit_bodies", at.body_count);
         self.groups("damp_bodies", at.particle_task_count);
         self.threads("open_frame", at.colliding_points.max(at.first_collider * at.row_words));
     }
@@ -77,6 +82,10 @@ impl Plan<'_> {
     fn substep(&mut self) {
         let (at, features, frame) = (&self.packed.at, self.packed.features, &self.input.frame);
         self.own = Own::Forces;
+        // Bodies that never wait for each other are worth a workgroup each.
+        if self.packed.solo && at.batch <= 1 {
+            return self.groups("solo_steps", self.tick.is_multiple_of(frame.search_every).into());
+        }
         if at.batch == 0 {
             let is_slow = self.tick.is_multiple_of(frame.slow_every);
             self.groups("project_springs", if is_slow { at.force_task_count } else { self.packed.fast_force_tasks });
@@ -95,8 +104,11 @@ impl Plan<'_> {
     fn search(&mut self) {
         let (at, frame, substep) = (&self.packed.at, &self.input.frame, self.tick);
         self.own = Own::Candidates;
+        if self.packed.solo {
+            return self.groups("solo_search", 1);
+        }
         // A search that is run again has already been called for, and must look just as far ahead.
-        if self.resumed != Some(substep) {
+        if frame.resumed != substep {
             self.threads("place_points", frame.moving_points);
             self.threads("watch_paths", at.soft_faces);
         }

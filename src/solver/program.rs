@@ -55,7 +55,11 @@ impl Program {
         }
     }
 
-    pub fn bind<const N: usize>(&self, group: usize, buffers: [wgpu::BufferBinding; N]) -> wgpu::BindGroup {
+    pub fn bind<'a>(
+        &self,
+        group: usize,
+        buffers: impl IntoIterator<Item = wgpu::BufferBinding<'a>>,
+    ) -> wgpu::BindGroup {
         let entry =
             |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(buffer) };
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {

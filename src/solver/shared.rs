@@ -172,6 +172,7 @@ pub struct Particle {
 shared_structs! {
     /// Where things are in the buffers, and how many there are.
     struct Layout {
+        body_count: u32,
         particle_count: u32,
         /// Where the particles' second copy starts, in a scene with sheets.
         second_copy: u32,
@@ -259,9 +260,12 @@ shared_structs! {
         pair_room: u32,
         candidate_room: u32,
         pair_threads: u32,
-        /// The time from one offer of a search to the next, s.
-        search_span: f32,
+        /// The substeps from one offer of a search to the next.
+        search_every: u32,
         substeps: u32,
+        unused: UVec3,
+        /// The substep whose search overflowed and is being run again, or `NONE`.
+        resumed: u32,
     }
 
     struct Tick {

@@ -61,6 +61,7 @@ pub fn solver(features: Features, cut: Cut) -> String {
         shaders!("solver/springs", "solver/forces", "solver/colliders", "solver/impulses", "solver/particles").into(),
         shaders!("solver/points", "solver/closest", "solver/pairs", "solver/trees", "solver/broad").into(),
         shaders!("solver/sift", "solver/narrow", "solver/inside", "solver/bodies", "solver/marks").into(),
+        if cut.wide { shaders!("solver/solo").into() } else { String::new() },
     ]
     .concat()
 }

@@ -3,9 +3,6 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use super::source::{self, Features};
 use super::{Cut, shared};
 
-/// As a GPU gets it.
-const CUT: Cut = Cut { long: false, wide: false };
-
 fn sources() -> Vec<(&'static str, String)> {
     let everything = Features {
         structures: [true; 4],
@@ -16,7 +13,7 @@ fn sources() -> Vec<(&'static str, String)> {
         colliders: true,
         self_contact: true,
     };
-    let solver = [("solver", source::solver(everything, CUT)), ("skin", source::skin(CUT))];
+    let solver = [("solver", source::solver(everything, Cut::GPU)), ("skin", source::skin(Cut::GPU))];
     #[cfg(feature = "app")]
     let solver = solver.into_iter().chain(crate::render::shader_sources());
     Vec::from_iter(solver)
@@ -32,7 +29,7 @@ fn parse(name: &str, source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 
 #[test]
 fn rust_and_wgsl_lay_the_structs_out_alike() {
-    let (module, _) = parse("solver", &source::solver(Features::default(), CUT));
+    let (module, _) = parse("solver", &source::solver(Features::default(), Cut::GPU));
     for declared in shared::structs() {
         let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(declared.name));
         let Some(naga::TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
