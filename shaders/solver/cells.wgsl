@@ -5,12 +5,19 @@
 // With mean edges e1, e2, e3 the volume is e1 . (e2 x e3), so its gradient for a corner is a
 // quarter of the three face areas e2 x e3, e3 x e1, e1 x e2, each signed by the corner's side.
 //
+// A cell can also fold over one of its corners and keep that volume, and then springs and pressure
+// would hold it there. So a badly warped cell hands most of its pressure over to its eight corners.
+//
 // A thread walks a run of cells along x, from wall to wall, so that neighbours share the wall
 // between them. A particle has a slot for each of the four runs beside it, and where the runs are
 // split into single cells, four more for those that start at it.
 
-// Below this share of its volume a cell meets a barrier.
+// Below these shares of its volume a cell meets a barrier, and so does a corner of a warped one.
 const CRUSHED = 0.5;
+const FOLDED = 0.3;
+// The corners' share of the barrier's modulus, and of the stiffness that the substep has room for.
+const CORNER_BARRIER = 0.25;
+const CORNER_ROOM = 0.8;
 
 // Four particles. A wall's are at (y, z) = (0, 0), (1, 0), (0, 1), (1, 1).
 struct Four {
@@ -42,6 +49,7 @@ struct Solid {
     edges: mat3x3<f32>,
     diagonals: mat3x3<f32>,
     inverse_volume: f32,
+    inverse_square: f32,
     bulk: f32,
     barrier: f32,
     room: f32,
@@ -56,6 +64,7 @@ fn solid_of(body: u32) -> Solid {
         transpose(mat3x3(size, bodies[body].axis, damping)),
         transpose(mat3x3(spans, bodies[body].diagonal, damping)),
         1.0 / (size.x * size.y * size.z),
+        1.0 / greatest(size * size),
         bodies[body].bulk,
         bodies[body].barrier,
         bodies[body].room,
@@ -93,18 +102,58 @@ fn mean_edges(low: mat4x3<f32>, high: mat4x3<f32>) -> mat3x3<f32> {
     return mat3x3(along[0] + along[1] + along[2] + along[3], e2, e3) * 0.25;
 }
 
-fn cell_pressure(solid: Solid, e: mat3x3<f32>, rate: mat3x3<f32>, area: mat3x3<f32>) -> f32 {
-    let ratio = dot(e[0], area[0]) * solid.inverse_volume;
-    let swelling = (dot(area[0], rate[0]) + dot(area[1], rate[1]) + dot(area[2], rate[2])) * solid.inverse_volume;
-    // A negative modulus (Poisson's ratio under 1/4) is only safe near the rest volume.
-    let squeeze = select(1.0 - ratio, clamp(1.0 - ratio, -0.2, 0.2), solid.bulk < 0.0);
-    let crush = max(CRUSHED - ratio, 0.0);
-    let modulus = max(solid.bulk, 0.0) + solid.barrier * min(1.0, 10.0 * crush);
-    let pressure = solid.bulk * squeeze + solid.barrier * crush - modulus * solid.edges[0].z * swelling;
-    // A stretched cell has larger faces and so is stiffer: ease off to what the substep can carry.
+// From 0 to 1 as the edges that were parallel come to differ by a whole side. `ratio` is the
+// cell's volume over that at rest: one that is drawn out, as under a pin, needs all its pressure.
+fn warp_of(solid: Solid, low: mat4x3<f32>, high: mat4x3<f32>, ratio: f32) -> f32 {
+    let along = high - low;
+    let squares = square(along[0] - along[3]) + square(along[1] - along[2]) + square((low[0] - low[1]) - (low[2] - low[3]));
+    return saturate(squares * solid.inverse_square - 1.0) * saturate(2.0 - ratio);
+}
+
+fn faces_of(e: mat3x3<f32>) -> mat3x3<f32> {
+    return mat3x3(cross(e[1], e[2]), cross(e[2], e[0]), cross(e[0], e[1]));
+}
+
+// A stretched cell has larger faces and so is stiffer: ease off to what the substep can carry.
+fn eased(solid: Solid, e: mat3x3<f32>, area: mat3x3<f32>, pressure: f32, modulus: f32, share: f32) -> f32 {
     let stiffness = modulus * (square(area[0]) + square(area[1]) + square(area[2]) * solid.has_depth) * solid.inverse_volume
         + abs(pressure) * sqrt(square(e[0]) + square(e[1]) + square(e[2]));
-    return pressure * min(1.0, solid.room / max(stiffness, 1e-20));
+    return pressure * min(1.0, share * solid.room / max(stiffness, 1e-20));
+}
+
+fn cell_pressure(solid: Solid, e: mat3x3<f32>, rate: mat3x3<f32>, area: mat3x3<f32>, ratio: f32, warp: f32) -> f32 {
+    let swelling = (dot(area[0], rate[0]) + dot(area[1], rate[1]) + dot(area[2], rate[2])) * solid.inverse_volume;
+    let bulk = solid.bulk * (1.0 - warp);
+    // A negative modulus (Poisson's ratio under 1/4) is only safe near the rest volume.
+    let squeeze = select(1.0 - ratio, clamp(1.0 - ratio, -0.2, 0.2), bulk < 0.0);
+    let crush = max(CRUSHED - ratio, 0.0);
+    let modulus = max(bulk, 0.0) + solid.barrier * min(1.0, 10.0 * crush);
+    let pressure = bulk * squeeze + solid.barrier * crush - modulus * solid.edges[0].z * swelling;
+    return eased(solid, e, area, pressure, modulus, 1.0 - CORNER_ROOM * warp);
+}
+
+// The barrier on the volume that a corner's own three edges span. It pushes the two edges in the
+// wall apart, and returns the push for the one `along` x.
+fn open_corner(solid: Solid, wall: mat4x3<f32>, i: u32, along: vec3<f32>, part: f32, on_wall: ptr<function, mat4x3<f32>>) -> vec3<f32> {
+    let e = mat3x3(along, wall[i | 1u] - wall[i & 2u], wall[i | 2u] - wall[i & 1u]);
+    let area = faces_of(e);
+    let modulus = CORNER_BARRIER * solid.barrier;
+    let pressure = modulus * max(FOLDED - dot(e[0], area[0]) * solid.inverse_volume, 0.0);
+    let p = area * (0.125 * part * eased(solid, e, area, pressure, modulus, CORNER_ROOM));
+    (*on_wall)[i | 1u] += p[1];
+    (*on_wall)[i & 2u] -= p[1];
+    (*on_wall)[i | 2u] += p[2];
+    (*on_wall)[i & 1u] -= p[2];
+    return p[0];
+}
+
+fn open_corners(solid: Solid, wall: mat4x3<f32>, along: mat4x3<f32>, part: f32, on_wall: ptr<function, mat4x3<f32>>) -> mat4x3<f32> {
+    return mat4x3(
+        open_corner(solid, wall, 0u, along[0], part, on_wall),
+        open_corner(solid, wall, 1u, along[1], part, on_wall),
+        open_corner(solid, wall, 2u, along[2], part, on_wall),
+        open_corner(solid, wall, 3u, along[3], part, on_wall),
+    );
 }
 
 // The wind on the cell's open faces of one axis; `open` has a bit for the low and the high one.
@@ -144,8 +193,10 @@ fn run_forces(body: u32, run: u32) {
 
         let share = vec3(1.0, fill, 1.0);
         let e = mean_edges(low.x, high.x);
-        let area = mat3x3(cross(e[1], e[2]), cross(e[2], e[0]), cross(e[0], e[1]));
-        let p = area * (0.25 * fill * cell_pressure(solid, e, mean_edges(low.v, high.v), area));
+        let area = faces_of(e);
+        let ratio = dot(e[0], area[0]) * solid.inverse_volume;
+        let warp = warp_of(solid, low.x, high.x, ratio);
+        let p = area * (0.25 * fill * cell_pressure(solid, e, mean_edges(low.v, high.v), area, ratio, warp));
         var air = ZERO;
         if has_air && cell.y != 0u {
             air = air_on_cell(body, 0.25 * (low.v[0] + low.v[3] + high.v[1] + high.v[2]), area, cell.y) * (0.125 * fill);
@@ -154,6 +205,12 @@ fn run_forces(body: u32, run: u32) {
         let apart = mat4x3(p[0], p[0], p[0], p[0]);
         force += outward - apart;
         var on_high = outward + apart;
+        if warp > 0.0 {
+            let along = high.x - low.x;
+            let push = open_corners(solid, low.x, along, fill * warp, &force) + open_corners(solid, high.x, along, fill * warp, &on_high);
+            force -= push;
+            on_high += push;
+        }
         let springs = mat3x3(solid.edges[0] * share, solid.diagonals[2] * share, solid.diagonals[1] * share);
         let here = slots + select(k, starting_slots, k == 0u);
         // One corner after another, which keeps few values alive at a time.

@@ -99,11 +99,35 @@ fn a_bounce_is_the_same_a_kilometre_from_the_origin() {
 }
 
 #[test]
+fn a_solid_that_turns_right_side_out_keeps_no_folded_cell() {
+    // Whether a cell folds on the way is a matter of chance, and likeliest where the volume is stiff.
+    let body = |k: u32| {
+        format!(
+            "[[body]]\n{APART}\nshape = {{ box = [0.5, 0.5, 0.5] }}\nresolution = 4\nstart_scale = [1, -0.{}, 1]
+             material = {{ young = 3e4, poisson = 0.45, density = 1000, damping_ratio = 0.3 }}\n",
+            60 + 3 * k
+        )
+    };
+    let end = Trial::new(&format!("{SPACE}\n{}", (0..12).map(body).collect::<String>())).at(1.5);
+    let energies: Vec<f64> = end.bodies.iter().map(|body| body.elastic_energy).collect();
+    assert!(energies.iter().all(|&joules| joules < 1.0), "{energies:?}");
+}
+
+#[test]
+fn a_gel_that_hangs_from_one_particle_keeps_its_volume() {
+    let mut trial = Trial::new(&format!(
+        "[[body]]\n{APART}\nshape = {{ box = [0.3, 0.3, 0.3] }}\nresolution = 4\npin = [{{ indices = [0] }}]
+         material = {{ young = 3e3, poisson = 0.48, density = 1000, damping_ratio = 0.3 }}"
+    ));
+    assert_near(trial.at(2.0).bodies[0].volume / 0.027, 1.0, 0.03);
+}
+
+#[test]
 fn a_solid_recovers_from_being_flattened_or_turned_inside_out() {
     let body = |scale| {
         format!("[[body]]\n{APART}\nshape = {{ box = [0.2, 0.2, 0.2] }}\nresolution = 3\nstart_scale = {scale}\n")
     };
-    let bodies = ["1", "[1, 0, 1]", "[-1, 1, 1]", "[0.05, 0.05, 2]", "-1"].map(body).concat();
+    let bodies = ["1", "[1, 0, 1]", "[-1, 1, 1]", "[0.05, 0.05, 2]", "-0.5"].map(body).concat();
     let end = Trial::new(&format!("{SPACE}\n{bodies}")).at(1.5);
     let spans = |body: &BodyState| body.particles.iter().map(|p| p.distance(body.particles[0])).collect::<Vec<_>>();
     // The first cell's three edges from its first corner say which way out the lattice is.
