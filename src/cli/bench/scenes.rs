@@ -5,6 +5,7 @@
 
 use std::f32::consts::TAU;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
@@ -16,9 +17,16 @@ pub struct Ladder {
     /// The work grows as the size to this power.
     pub exponent: i32,
     pub substeps: u32,
+    /// How many frames from the start are timed.
+    pub frames: RangeInclusive<u64>,
     /// The `[[body]]` tables.
     bodies: fn(u32) -> String,
 }
+
+/// As many as there is time for, up to the first second, while the bodies are lively.
+pub const LIVELY: RangeInclusive<u64> = 2..=64;
+/// Contact costs most on landing, so every size is timed over the same frames.
+const LANDING: RangeInclusive<u64> = 8..=8;
 
 pub const LADDERS: [Ladder; 4] = [
     Ladder {
@@ -26,11 +34,19 @@ pub const LADDERS: [Ladder; 4] = [
         sizes: &[10, 22, 46, 64, 100, 128, 160, 216, 272, 342],
         exponent: 3,
         substeps: 64,
+        frames: LIVELY,
         bodies: lattice,
     },
-    Ladder { name: "cloth", sizes: &[32, 64, 128, 256, 512, 1024], exponent: 2, substeps: 64, bodies: cloth },
-    Ladder { name: "pile", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, bodies: pile },
-    Ladder { name: "heap", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, bodies: heap },
+    Ladder {
+        name: "cloth",
+        sizes: &[32, 64, 128, 256, 512, 1024],
+        exponent: 2,
+        substeps: 64,
+        frames: LIVELY,
+        bodies: cloth,
+    },
+    Ladder { name: "pile", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, frames: LANDING, bodies: pile },
+    Ladder { name: "heap", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, frames: LANDING, bodies: heap },
 ];
 
 impl Ladder {

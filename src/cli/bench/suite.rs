@@ -1,12 +1,13 @@
 //! The built-in benchmarks, sized as they run so that they end within minutes on any adapter.
 
 use std::io::BufWriter;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::scenes::{LADDERS, Ladder, write_torus};
+use super::scenes::{LADDERS, LIVELY, Ladder, write_torus};
 use super::timing::{Timing, time_frames, warm_up};
 use crate::Result;
 use crate::export::Staging;
@@ -20,7 +21,7 @@ use crate::simulation::Simulation;
 const FEW_SUBSTEPS: u32 = 4;
 
 /// Besides those that are timed, one frame warms up and one is profiled.
-const LEAST_FRAMES: u64 = 2;
+const OTHER_FRAMES: u64 = 2;
 
 /// How much the suite does.
 pub struct Effort {
@@ -98,7 +99,7 @@ impl Suite {
         let loading = load(gpu, effort)?;
         starting("staircase");
         let mut staircase = start(Scene::example("staircase")?, gpu)?;
-        let timing = measure(&mut staircase, effort)?;
+        let timing = measure(&mut staircase, &LIVELY, effort)?;
         starting("drawing");
         let mut suite = Self {
             copy_bytes_per_second,
@@ -128,7 +129,8 @@ impl Suite {
         for &size in ladder.sizes.iter().take(effort.sizes) {
             let name = ladder.label(size);
             let work = f64::from(size).powi(ladder.exponent);
-            let fits = |&n: &u32| last.is_none_or(|cost| cost.predict(work, n) < effort.patience);
+            let frames = ladder.frames.start() + OTHER_FRAMES;
+            let fits = |&n: &u32| last.is_none_or(|cost| cost.predict(work, n, frames) < effort.patience);
             let Some(substeps) = [ladder.substeps, FEW_SUBSTEPS].into_iter().find(fits) else {
                 let reason = format!("would take over {} s on this adapter", effort.patience);
                 self.skipped.push(Skipped { name, reason });
@@ -138,7 +140,7 @@ impl Suite {
             let clock = Instant::now();
             let built = Scene::parse(&ladder.scene(size, substeps)).and_then(|s| start(s, gpu));
             let set_up = clock.elapsed().as_secs_f64();
-            match built.and_then(|mut simulation| measure(&mut simulation, effort)) {
+            match built.and_then(|mut simulation| measure(&mut simulation, &ladder.frames, effort)) {
                 Ok(timing) => {
                     last = Some(Cost {
                         set_up: set_up / work,
@@ -166,8 +168,8 @@ struct Cost {
 }
 
 impl Cost {
-    fn predict(self, work: f64, substeps: u32) -> f64 {
-        work * (self.set_up + self.substep * f64::from(substeps) * (LEAST_FRAMES + 2) as f64)
+    fn predict(self, work: f64, substeps: u32, frames: u64) -> f64 {
+        work * (self.set_up + self.substep * f64::from(substeps) * frames as f64)
     }
 }
 
@@ -175,12 +177,16 @@ fn start(scene: Scene, gpu: &Gpu) -> Result<Simulation> {
     Simulation::from_model(Arc::new(Model::build(scene)?), gpu.clone())
 }
 
-/// Times ever larger batches of frames: up to the first second, while the bodies are lively.
-fn measure(simulation: &mut Simulation, effort: &Effort) -> Result<Timing> {
+/// Times ever larger batches of frames, and starts again at the end of `span` if there is time left.
+fn measure(simulation: &mut Simulation, span: &RangeInclusive<u64>, effort: &Effort) -> Result<Timing> {
     warm_up(simulation)?;
     let (mut frames, mut seconds) = (0, 0.0);
-    while frames == 0 || (frames < 64 && seconds < effort.window) {
-        let batch = frames.max(LEAST_FRAMES);
+    while frames == 0 || seconds < effort.window {
+        if simulation.frame() >= *span.end() {
+            simulation.reset()?;
+            simulation.finish()?;
+        }
+        let batch = simulation.frame().max(*span.start());
         seconds += time_frames(simulation, batch, &|| ())?;
         frames += batch;
     }
