@@ -14,21 +14,14 @@ fn place_on_mover(point: u32, binding: Binding) {
     set_scratch(at.forecasts + point, vec4(velocity, 0.0));
 }
 
-// Places a thread's point if it is a collider's, and says whether it rides on a body instead.
-fn rides(index: u32, binding: Binding) -> bool {
-    if binding_kind(binding) == ON_MOVER {
-        place_on_mover(at.particle_count + index, binding);
-    }
-    return binding_kind(binding) != ON_MOVER;
-}
-
 // Before a search for pairs: where the points are and how they move.
 fn place_point(index: u32) {
+    let point = at.particle_count + index;
     let binding = point_binding(index);
-    if !rides(index, binding) {
+    if binding_kind(binding) == ON_MOVER {
+        place_on_mover(point, binding);
         return;
     }
-    let point = at.particle_count + index;
     var particle = particle_at(point);
     particle.position = bound_position(binding);
     particle.velocity = ZERO;
@@ -47,8 +40,10 @@ fn place_points(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocati
 
 // In every substep: the points' forecasts, and their contact with the colliders.
 fn collide_point(index: u32) {
+    let point = at.particle_count + index;
     let binding = point_binding(index);
-    if !rides(index, binding) {
+    if binding_kind(binding) == ON_MOVER {
+        place_on_mover(point, binding);
         return;
     }
     var forecast = vec4(0.0);
@@ -56,7 +51,6 @@ fn collide_point(index: u32) {
         let weight = carrier_weight(binding, k);
         forecast += scratch_at(at.forecasts + carrier(binding, k)) * vec4(vec3(weight), abs(weight));
     }
-    let point = at.particle_count + index;
     set_scratch(at.forecasts + point, forecast);
     var particle = particle_at(point);
     let x = bound_position(binding);

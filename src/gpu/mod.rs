@@ -14,6 +14,11 @@ use crate::{Error, Result};
 pub const WIDE_FEATURES: wgpu::Features =
     wgpu::Features::SHADER_INT64.union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
 
+/// Whether an adapter runs its shaders on the CPU.
+pub fn is_software(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == wgpu::DeviceType::Cpu
+}
+
 /// A device and its queue.
 #[derive(Debug, Clone)]
 pub struct Gpu {
@@ -35,7 +40,7 @@ impl Gpu {
     pub fn open_on(instance: &wgpu::Instance, choice: &Choice, surface: Option<&wgpu::Surface>) -> Result<Self> {
         let adapter = adapter::choose(instance, choice, surface)?;
         let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
-        wanted.set(WIDE_FEATURES, adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+        wanted.set(WIDE_FEATURES, is_software(&adapter.get_info()));
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("wobble"),
             required_features: adapter.features() & wanted,

@@ -129,7 +129,8 @@ impl Hull {
                 ends.iter().for_each(|&end| wanted[end as usize] = true);
             }
         }
-        // A search skips most faces with no corner or sharp edge, so few faces should have them.
+        // A search skips most faces with no corner or sharp edge, so few faces should have them:
+        // corners go first to faces with a sharp edge, then to those that can take three, two and one.
         for least in (1..=4).rev() {
             for (points, bits) in self.faces.iter().zip(&mut bits) {
                 let free = points.iter().filter(|&&point| wanted[point as usize]).count();

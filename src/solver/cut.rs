@@ -1,7 +1,7 @@
 //! How the solver's work is cut up for an adapter. The physics is the same either way.
 
 use super::shared::LANES;
-use crate::gpu::{Gpu, WIDE_FEATURES};
+use crate::gpu::{Gpu, WIDE_FEATURES, is_software};
 use crate::model::{Body, Model, Structure};
 
 /// Mesa 22 ends a thread's loops after 65,535 rounds in all. The estimates here aim at half of that.
@@ -52,8 +52,7 @@ impl Cut {
     pub const GPU: Self = Self { long: false, wide: false, most_solo: 0 };
 
     pub fn suiting(gpu: &Gpu) -> Self {
-        let software = gpu.info.device_type == wgpu::DeviceType::Cpu;
-        if !software {
+        if !is_software(&gpu.info) {
             return Self::GPU;
         }
         let has_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 2);

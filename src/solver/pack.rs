@@ -232,7 +232,7 @@ pub fn pack(model: &Model, cut: Cut) -> (Packed, Words) {
 
 /// The particles at the start, and after them the other contact points.
 pub fn starting_particles(model: &Model, packed: &Packed) -> Vec<Particle> {
-    let mut particles = Vec::with_capacity(model.particle_count() as usize + packed.contact.points.len());
+    let mut particles = Vec::with_capacity(packed.points as usize);
     for body in &model.bodies {
         let states = body.start.iter().zip(&body.velocities).zip(&body.masses);
         particles.extend(states.map(|((&position, &velocity), mass)| Particle {

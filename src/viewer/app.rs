@@ -324,7 +324,7 @@ impl App {
 
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
         if let Some(Player { renderer, simulation, camera, .. }) = &mut self.player {
-            let is_software = self.screen.gpu.info.device_type == wgpu::DeviceType::Cpu;
+            let is_software = crate::gpu::is_software(&self.screen.gpu.info);
             renderer.is_draft = is_software && (!self.clock.paused || started < self.mouse_rests_at);
             if renderer.is_draft && self.clock.paused {
                 self.redraw_at = earliest(self.redraw_at, Some(self.mouse_rests_at));

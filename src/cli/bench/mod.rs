@@ -90,7 +90,7 @@ fn print(gpu: &Gpu, results: impl Serialize, tables: &str, json: bool) -> Result
         adapter: info.name.clone(),
         backend: info.backend.to_string(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-        software: info.device_type == wgpu::DeviceType::Cpu,
+        software: crate::gpu::is_software(info),
         results,
     };
     if json {
