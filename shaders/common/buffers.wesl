@@ -27,7 +27,7 @@ fn counter(word: u32) -> u32 {
     return atomicLoad(&counters[word]);
 }
 
-// A full contact buffer stops every pass until the CPU has grown it.
+// A full contact buffer, or a frame that has run out of rounds, stops every pass until the CPU has helped.
 fn halted() -> bool {
     return counter(HALTED) != 0u;
 }

@@ -2,8 +2,14 @@
 // has two copies of its particles, and `integrate` writes the one that it does not read.
 
 import package::common::buffers::at;
-import package::common::tick::current_copy;
+import package::common::clock::this_round;
+import package::common::tick::moves;
 import package::config::HAS_SHEET;
+
+// Which copy is up to date, 0 or 1. They take turns so that a frame ends in the first.
+fn current_copy() -> u32 {
+    return (this_round.left - moves()) & 1u;
+}
 
 // Where the up-to-date copy of a point is in the buffer.
 fn home(point: u32) -> u32 {

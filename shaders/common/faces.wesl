@@ -30,32 +30,37 @@ fn rest_middle(face: u32) -> vec3<f32> {
     return reals_at(at.faces + face * FACE_WORDS + 4u).xyz;
 }
 
-// The first of the two entries in `scratch` that a face of a body or skin has.
+// The first of the three entries in `scratch` that a face of a body or skin has.
 fn path_entry(face: u32) -> u32 {
-    return at.paths + 2u * duo_at(at.faces + face * FACE_WORDS + 6u).y;
+    return at.paths + 3u * duo_at(at.faces + face * FACE_WORDS + 6u).y;
 }
 
 // Where the last collision detection took a face's first corner to be heading.
 struct AssumedPath {
-    end: vec3<f32>,
+    start: vec3<f32>,
     // How far it may stray from that before the pairs are stale, m.
     allowance: f32,
+    velocity: vec3<f32>,
+    // How far it may have strayed by the time that this is noticed.
+    limit: f32,
 }
 
 fn assumed_path(face: u32) -> AssumedPath {
-    let entry = scratch_at(path_entry(face));
-    return AssumedPath(entry.xyz, entry.w);
+    let place = scratch_at(path_entry(face));
+    let course = scratch_at(path_entry(face) + 1u);
+    return AssumedPath(place.xyz, place.w, course.xyz, course.w);
 }
 
 fn set_assumed_path(face: u32, path: AssumedPath) {
-    set_scratch(path_entry(face), vec4(path.end, path.allowance));
+    set_scratch(path_entry(face), vec4(path.start, path.allowance));
+    set_scratch(path_entry(face) + 1u, vec4(path.velocity, path.limit));
 }
 
 // The mean of a face's normals at the two ends of its path. Only self-contact keeps it.
 fn mean_normal(face: u32) -> vec3<f32> {
-    return scratch_at(path_entry(face) + 1u).xyz;
+    return scratch_at(path_entry(face) + 2u).xyz;
 }
 
 fn set_mean_normal(face: u32, normal: vec3<f32>) {
-    set_scratch(path_entry(face) + 1u, vec4(normal, 0.0));
+    set_scratch(path_entry(face) + 2u, vec4(normal, 0.0));
 }

@@ -60,6 +60,7 @@ fn set_prediction(point: u32, prediction: Prediction) {
 }
 
 // From `finish` until the next `integrate`, a particle's last push lies in place of its prediction.
+// Its change is for one second, since the next substep may have another length.
 fn last_push(particle: u32) -> Push {
     let entry = scratch_at(at.predictions + particle);
     return Push(entry.xyz, entry.w);
@@ -71,7 +72,8 @@ fn set_last_push(particle: u32, push: Push) {
 
 // What a constraint keeps from one substep to the next.
 struct WarmStart {
-    impulse: vec3<f32>,
+    // A force, and not an impulse, since the next substep may have another length.
+    force: vec3<f32>,
     // Whether it has claimed its share of the mass, and so may act.
     has_share: bool,
 }
@@ -82,5 +84,5 @@ fn warm_start_at(entry: u32) -> WarmStart {
 }
 
 fn set_warm_start(entry: u32, start: WarmStart) {
-    set_scratch(entry, vec4(start.impulse, f32(start.has_share)));
+    set_scratch(entry, vec4(start.force, f32(start.has_share)));
 }

@@ -6,9 +6,13 @@ import package::common::scratch::{quad_of, reals};
 import package::common::surfaces::{is_fresh, surface_at, surface_origin};
 import package::common::words::{from_quad, to_quad};
 import package::shared::{
-    COUPLED_IN_WORD, DETECTIONS, EDGES, FRESH, LAST_BUCKET_MASK, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE, PAIR_QUADS, Pair,
-    RESCUE, SENSING, SENSOR, SHARING,
+    COUPLED_IN_WORD, DETECTIONS, EDGES, FORGIVING, FRESH, LAST_BUCKET_MASK, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE,
+    PAIR_QUADS, Pair, RESCUE, RIGID, SENSING, SENSOR, SHARING, SOLID, UNTANGLING,
 };
+
+// A surface keeps at least this many tolerances from a collider's triangles and edges, or rounding would
+// decide which side it is on.
+const MIN_OFFSET = 1.5;
 
 // Pairs that were pushing when they were found fill the buffer from its start, and the others from
 // its end, so that neighbouring lanes do the same.
@@ -43,14 +47,14 @@ fn set_pair_state(slot: u32, normal: vec3<f32>, flags: u32) {
     pairs[slot * PAIR_QUADS + 1u] = to_quad(vec4(bitcast<vec3<u32>>(normal), flags));
 }
 
-fn set_pair_impulse(slot: u32, impulse: vec3<f32>, thickness: f32) {
-    pairs[slot * PAIR_QUADS + 2u] = quad_of(vec4(impulse, thickness));
+fn set_pair_force(slot: u32, force: vec3<f32>, thickness: f32) {
+    pairs[slot * PAIR_QUADS + 2u] = quad_of(vec4(force, thickness));
 }
 
 fn set_pair(slot: u32, pair: Pair) {
     pairs[slot * PAIR_QUADS] = to_quad(pair.points);
     set_pair_state(slot, pair.normal, pair.flags);
-    set_pair_impulse(slot, pair.impulse, pair.thickness);
+    set_pair_force(slot, pair.force, pair.thickness);
     pairs[slot * PAIR_QUADS + 3u] = quad_of(vec4(pair.shift, pair.friction));
     pairs[slot * PAIR_QUADS + 4u] = to_quad(
         vec4(pair.surfaces, pair.next, bitcast<vec2<u32>>(vec2(pair.tolerance, pair.max_bias_velocity))),
@@ -76,15 +80,19 @@ fn earlier_pair(points: vec4<u32>, flags: u32) -> Pair {
     var earlier: Pair;
     while slot != NONE {
         let pair = pair_at(slot);
-        if all(pair.points == points) && ((pair.flags ^ flags) & (EDGES | RESCUE)) == 0u {
+        if all(pair.points == points) && ((pair.flags ^ flags) & (EDGES | RESCUE | UNTANGLING)) == 0u {
             earlier.normal = pair.normal;
-            earlier.impulse = pair.impulse;
+            earlier.force = pair.force;
             earlier.flags = pair.flags;
             break;
         }
         slot = pair.next;
     }
     return earlier;
+}
+
+fn surfaces_of(pair: Pair) -> vec2<u32> {
+    return vec2(pair.surfaces & 0xffffu, pair.surfaces >> 16u);
 }
 
 // What all pairs between two surfaces have in common.
@@ -94,12 +102,15 @@ fn pair_between(first: u32, second: u32) -> Pair {
     var pair: Pair;
     pair.shift = surface_origin(a) - surface_origin(b);
     pair.surfaces = first | (second << 16u);
-    pair.thickness = a.radius + b.radius;
+    let is_on_collider = (b.flags & RIGID) != 0u;
+    let from_collider = min(a.radius, max(a.rest_offset, MIN_OFFSET * a.tolerance));
+    pair.thickness = select(a.radius, from_collider, is_on_collider) + b.radius;
     pair.friction = sqrt(a.friction * b.friction);
     pair.tolerance = min(a.tolerance, b.tolerance);
     pair.max_bias_velocity = min(a.max_bias_velocity, b.max_bias_velocity);
     pair.flags = select(0u, SENSING, ((a.flags | b.flags) & SENSOR) != 0u);
     pair.flags |= select(0u, FRESH, is_fresh(a) || is_fresh(b));
+    pair.flags |= select(0u, FORGIVING, (a.flags & SOLID) != 0u && (b.flags & (SOLID | RIGID)) != 0u);
     return pair;
 }
 
@@ -119,7 +130,7 @@ fn couple(point: u32, side: u32) {
 // Adds a pair to those of this detection, warm started from the same pair of the last.
 fn keep_pair(found: Pair, earlier: Pair) {
     var pair = found;
-    pair.impulse = earlier.impulse;
+    pair.force = earlier.force;
     pair.flags |= earlier.flags & SHARING;
     let busy = (pair.flags & SHARING) != 0u;
     let index = atomicAdd(&counters[select(NEW_IDLE_PAIRS, NEW_BUSY_PAIRS, busy)], 1u);

@@ -1,7 +1,8 @@
 // Surfaces, which are what collides: a body's collision mesh, a skin or a collider.
 
 import package::common::body_state::origin_of;
-import package::common::buffers::{at, counter, counters, frame, kinematics, tick};
+import package::common::buffers::{at, counter, counters, frame, kinematics};
+import package::common::clock::round_number;
 import package::records::{SURFACE_WORDS, load_surface};
 import package::shared::{RIGID, Surface};
 
@@ -19,7 +20,7 @@ fn surface_origin(surface: Surface) -> vec3<f32> {
 // Whether this is the first collision detection since the surface came or was teleported. What the
 // last one says of its slot and its points is then about something else.
 fn is_fresh(surface: Surface) -> bool {
-    return surface.born == frame.number && tick.index == 0u;
+    return surface.born == frame.number && round_number() == 0u;
 }
 
 // Notes that a body or skin touched another surface during this frame.
@@ -38,4 +39,13 @@ fn tangles_of(surface: u32, word: u32, side: u32) -> u32 {
     let row = surface / 32u;
     let tile = select(row * row + row + word, word * word + row, row < word);
     return at.tangled + (tile * 32u + surface % 32u) * 2u + side;
+}
+
+fn note_tangle(a: u32, b: u32, side: u32) {
+    atomicOr(&counters[tangles_of(a, b / 32u, side)], 1u << (b % 32u));
+    atomicOr(&counters[tangles_of(b, a / 32u, side)], 1u << (a % 32u));
+}
+
+fn are_tangled(a: u32, b: u32, side: u32) -> bool {
+    return ((counter(tangles_of(a, b / 32u, side)) >> (b % 32u)) & 1u) != 0u;
 }

@@ -1,6 +1,7 @@
 // Predicts the velocities of the embedded points from their nodes', and meets them with the colliders.
 
 import package::common::buffers::frame;
+import package::common::clock::{is_first_substep, step_time};
 import package::common::dispatch::Task;
 import package::common::embedding::{bound_position, node_count, node_of, node_weight};
 import package::common::impulses::{
@@ -11,11 +12,12 @@ import package::common::particles::particle_at;
 import package::common::points::{
     last_outside, place_on_kinematic, point_binding, point_memory, set_last_outside, store_point,
 };
+import package::common::refinement::ask_for_substeps;
 import package::common::sums::set_steps;
 import package::common::surfaces::surface_at;
-import package::common::tick::substep;
 import package::config::{HAS_COLLIDERS, TASK_LANES};
 import package::physics::colliders::{NEAR_SUBSTEPS, Probe, collide};
+import package::physics::contact::{FORGIVEN_DEPTH, rate_for_load, spacing_for};
 import package::shared::{NONE, ON_KINEMATIC};
 
 fn collide_point(task: Task, point: u32) {
@@ -40,24 +42,25 @@ fn collide_point(task: Task, point: u32) {
         let before = warm_start_at(memory);
         let outside = last_outside(memory).position;
         particle.clearance -= max(distance(x, particle.position), distance(x, outside))
-            + frame.h * frame.collider_speed;
+            + step_time() * frame.collider_speed;
         var after = WarmStart();
         var escape = ZERO;
-        let foresight = select(NEAR_SUBSTEPS * frame.h, frame.duration, substep() == 0u);
+        let foresight = select(NEAR_SUBSTEPS * step_time(), frame.duration, is_first_substep());
         if HAS_COLLIDERS && particle.clearance <= foresight * (length(predicted.velocity) + frame.collider_speed) {
             let surface = surface_at(task.owner);
-            let carried = before.impulse * predicted.split_inverse_mass;
+            let carried = before.force * (step_time() * predicted.split_inverse_mass);
             let free = predicted.velocity - carried;
-            let sweep = collide(task.owner, surface, Probe(x, free, outside, carried, true));
+            let sweep = collide(task.owner, surface, Probe(x, free, predicted.velocity, outside, carried, true));
             particle.clearance = sweep.clearance - surface.tolerance;
             escape = sweep.escape;
             if sweep.near {
                 let acts = before.has_share && predicted.split_inverse_mass > 0.0;
-                after = WarmStart(
-                    select(ZERO, (sweep.velocity - free) / max(predicted.split_inverse_mass, NEAR_ZERO), acts),
-                    true,
-                );
-                steps = impulse_steps(after.impulse * particle.inverse_mass, 1.0);
+                let change = select(ZERO, sweep.velocity - free, acts);
+                let impulse = change / max(predicted.split_inverse_mass, NEAR_ZERO);
+                after = WarmStart(impulse / step_time(), true);
+                steps = impulse_steps(impulse * particle.inverse_mass, 1.0);
+                let cushion = FORGIVEN_DEPTH * spacing_for(surface.tolerance);
+                ask_for_substeps(rate_for_load(length(change) / step_time(), sweep.clearance, cushion, true));
             }
         }
         set_warm_start(memory, after);

@@ -1,20 +1,21 @@
-// Damps each particle towards its body's rigid motion  v + omega x r,  which changes neither the
-// momentum nor the angular momentum (Mueller et al. 2007, "Position Based Dynamics", section 3.5).
-// It also follows the origin's shift, adds the frame's kick, and copies in the particle's flags.
+// Damps each particle towards its body's rigid motion (`physics/damping.wesl`). It also follows the
+// origin's shift, adds the frame's kick, and copies in the particle's flags.
 
-import package::common::body_state::{body_entry, center_of, is_frozen, rigid_motion_of};
-import package::common::buffers::{at, bodies, counters, frame};
+import package::common::body_state::{body_entry, center_of, is_frozen, rigid_motion_of, shift_of};
+import package::common::buffers::{at, bodies, frame};
 import package::common::copies::other_home;
 import package::common::dispatch::Task;
 import package::common::impulses::{Prediction, set_prediction};
 import package::common::math::{ZERO, is_sound};
 import package::common::particles::{particle_at, store_particle};
 import package::common::topology::word_at;
+import package::common::troubles::note_trouble;
 import package::config::{HAS_CONTACT, HAS_SHEET, TASK_LANES};
-import package::shared::{ANCHORED, ANCHOR_BITS, KICK, PINNED, SHIFT, SPIN_KICK, STOPPED, TURNED};
+import package::physics::damping::decayed;
+import package::shared::{ANCHORED, ANCHOR_BITS, KICK, NON_FINITE, SPIN_KICK, STOPPED, TURNED};
 
 fn run(task: Task, lane: u32) {
-    let shift = body_entry(task.owner, SHIFT).xyz;
+    let shift = shift_of(task.owner);
     let center = center_of(task.owner);
     let rigid = rigid_motion_of(task.owner);
     let kick = body_entry(task.owner, KICK).xyz;
@@ -27,8 +28,8 @@ fn run(task: Task, lane: u32) {
         let info = word_at(at.info + i);
         particle.flags = (info & ~ANCHOR_BITS) | select(0u, ANCHORED, (info & ANCHOR_BITS) != 0u);
         var v = particle.velocity;
-        if rigid.damped_share > 0.0 && (info & PINNED) == 0u {
-            v += (rigid.velocity + cross(rigid.spin, particle.position - center) - v) * rigid.damped_share;
+        if rigid.damped_share > 0.0 {
+            v = decayed(particle, center, rigid);
         }
         v = select(v, ZERO, (flags & STOPPED) != 0u) + kick;
         if (flags & TURNED) != 0u {
@@ -36,7 +37,7 @@ fn run(task: Task, lane: u32) {
         }
         particle.clearance = select(particle.clearance, 0.0, frame.has_new_colliders != 0u);
         if !is_sound(v) {
-            atomicStore(&counters[at.broken + task.owner], 1u);
+            note_trouble(task.owner, NON_FINITE);
         }
         particle.velocity = select(ZERO, v, is_sound(v) && !frozen);
         store_particle(i, particle);

@@ -3,8 +3,9 @@
 // while a pair between them is crossed.
 
 import package::common::body_state::center_of;
-import package::common::buffers::{at, counter, frame, tick};
+import package::common::buffers::{at, counter, frame};
 import package::common::bvh::{meets, node_at};
+import package::common::clock::round_number;
 import package::common::faces::{corners_of, face_at};
 import package::common::math::{FAR, ZERO, direction, max_component, min_component, square};
 import package::common::pairs::{earlier_pair, keep_pair, pair_between};
@@ -100,7 +101,7 @@ fn run(index: u32) {
     let point = duo_at(at.listed + index * 2u).x;
     let own = duo_at(at.listed + index * 2u).y;
     let side = counter(DETECTIONS) & 1u;
-    let looks_at_all = HAS_SENSORS || (frame.has_fresh_surfaces != 0u && tick.index == 0u);
+    let looks_at_all = HAS_SENSORS || (frame.has_fresh_surfaces != 0u && round_number() == 0u);
     for (var word = 0u; word < at.row_words; word++) {
         let tangled = counter(tangles_of(own, word, side));
         var near = counter(at.neighbors + own * at.row_words + word) & select(tangled, NONE, looks_at_all);

@@ -2,6 +2,7 @@
 
 import package::common::bvh::{Node, meets, node_at};
 import package::common::candidates::{reserve, set_candidate};
+import package::common::detection::is_rough;
 import package::common::faces::{face_at, mean_normal, rest_middle};
 import package::common::math::{bits_of, square};
 import package::common::surfaces::surface_at;
@@ -25,7 +26,7 @@ fn lie_as_at_rest(a: Node, b: Node, solid: bool) -> bool {
     if solid {
         return facing > SOLID_MIN_FACING || square(apart) > SOLID_MIN_SPREAD * square(rest);
     }
-    return facing > CLOTH_MIN_FACING && square(apart) > CLOTH_MIN_SPREAD * square(rest);
+    return facing > CLOTH_MIN_FACING && square(apart) > CLOTH_MIN_SPREAD * square(rest) && !is_rough();
 }
 
 // A set of pairs of two clusters' leaves has a byte for each leaf of the first, and in it a bit for

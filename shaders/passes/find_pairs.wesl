@@ -1,82 +1,16 @@
 // The narrow phase: keeps the point-face and edge-edge pairs that can touch before the next collision
 // detection. A pair that the last one also had keeps its side and its impulse.
 
-import package::common::buffers::at;
 import package::common::candidates::{EDGE_TESTS, SWAPPED_TESTS, TEST_SHIFT};
 import package::common::detection::horizon;
 import package::common::faces::{corners_of, face_at, speeds_of};
 import package::common::math::{ZERO, column, direction, max_component};
-import package::common::pairs::{earlier_pair, keep_pair, pair_between};
+import package::common::pairs::pair_between;
 import package::common::surfaces::surface_at;
-import package::common::topology::reals_at;
-import package::config::HAS_SELF_CONTACT;
-import package::physics::closest::{Closest, closest, face_normal, offset_between, separation};
+import package::physics::closest::{Closest, closest, face_normal, offset_between};
 import package::physics::margins::{Margins, margins_between};
-import package::physics::shapes::{distance_to_collider, is_angular};
-import package::shared::{CLOSED, CROSSED, EDGES, ONE_SIDED, Pair, RIGID, SENSING, SOLID, Surface};
-
-// Features nearer than this share of their thickness are flush, and their offset is no guide to a side.
-const FLUSH = 0.5;
-// Within one surface, a thickness is at most this share of the distance at rest, so that nothing
-// pushes in the rest shape.
-const MAX_REST_SHARE = 0.5;
-// A point is inside a collider once it is this share of the pair's distance deep, and not by rounding.
-const BURIED_DEPTH = 0.05;
-// A contact comes from inside a solid if the cosine between its normal and the inward normal of a
-// feature's triangle is over these. An edge or a point also belongs to other triangles, and so gets more.
-const BEHIND_FACE = 0.02;
-const BEHIND_EDGE = 0.3;
-const BEHIND_POINT = 0.8;
-
-fn rest_distance(points: vec4<u32>, flags: u32) -> f32 {
-    let words = at.rest + points * 4u;
-    let x = mat4x3(reals_at(words.x).xyz, reals_at(words.y).xyz, reals_at(words.z).xyz, reals_at(words.w).xyz);
-    return length(x * closest(x, flags).weights);
-}
-
-// Gives a pair its side, and keeps it if that makes sense. `x` is in the coordinates of `later`,
-// the second of the two surfaces. `outward` holds the normals of the features' triangles where they
-// belong to a solid, and otherwise zero.
-fn consider(found: Pair, x: mat4x3<f32>, near: Closest, outward: mat2x3<f32>, later: Surface, swapped: bool) {
-    var pair = found;
-    let kind = pair.flags & EDGES;
-    let edges = kind != 0u;
-    let d = offset_between(x, near);
-    pair.flags |= select(0u, ONE_SIDED, !edges && any(outward[1] != ZERO));
-    if HAS_SELF_CONTACT && pair.surfaces >> 16u == (pair.surfaces & 0xffffu) {
-        let rest = rest_distance(pair.points, kind);
-        if rest <= later.rest_distance_filter {
-            return;
-        }
-        pair.thickness = min(pair.thickness, MAX_REST_SHARE * rest);
-    }
-    let earlier = earlier_pair(pair.points, pair.flags);
-    var before = d;
-    let suggested = outward[1] - outward[0];
-    if any(earlier.normal != ZERO) {
-        before = earlier.normal;
-    } else if length(d) < FLUSH * pair.thickness && any(suggested != ZERO) {
-        // Things placed exactly against each other have no direction between them yet.
-        before = suggested;
-    }
-    // A collider with a formula knows which side is its inside, whatever happened before.
-    var buried = false;
-    if (later.flags & RIGID) != 0u && length(d) > FLUSH * pair.thickness && is_angular(later.owner) {
-        let soft = select(x[0] * near.weights.x + select(ZERO, x[1] * near.weights.y, edges), x[0] - d, swapped);
-        buried = distance_to_collider(later.owner, soft) < -BURIED_DEPTH * length(d);
-        before = select(d, -d, buried);
-    }
-    let apart = separation(x, near, direction(before), earlier.flags & CROSSED, pair.thickness);
-    // Surfaces of solids meet only from outside. Anything else would lock an overlap in place.
-    let from_inside = dot(apart.normal, outward[1]) < select(-BEHIND_FACE, -BEHIND_EDGE, edges)
-        || dot(apart.normal, outward[0]) > select(BEHIND_POINT, BEHIND_EDGE, edges);
-    if (buried && apart.distance > 0.0) || (from_inside && (pair.flags & SENSING) == 0u) {
-        return;
-    }
-    pair.normal = apart.normal;
-    pair.flags |= select(0u, CROSSED, apart.distance < 0.0);
-    keep_pair(pair, earlier);
-}
+import package::physics::sides::{Features, consider};
+import package::shared::{CLOSED, EDGES, SOLID, SWAPPED};
 
 // Which corners test `test` takes: of the first triangle in xy, and of the second in zw.
 fn corners_for(test: u32) -> vec4<u32> {
@@ -148,8 +82,9 @@ fn run(entry: vec2<u32>) {
     let out_of_b = select(ZERO, face_normal(y[1] - y[0], y[2] - y[0]), (second.flags & CLOSED) != 0u && !hollow);
     // The point of a point-face pair comes first. The second triangle is the rigid one, if any.
     let swapped = test >= SWAPPED_TESTS && test < EDGE_TESTS;
-    pair.flags |= kind;
+    pair.flags |= kind | select(0u, SWAPPED, swapped);
     pair.shift = select(pair.shift, -pair.shift, swapped);
     let outward = mat2x3(select(out_of_a, out_of_b, swapped), select(out_of_b, out_of_a, swapped));
-    consider(pair, places, near, outward, second, swapped);
+    let velocity = offset_between(places_for(test, speeds_of(a), speeds_of(b)), near);
+    consider(pair, Features(places, near, velocity, outward), second);
 }

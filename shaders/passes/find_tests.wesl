@@ -2,34 +2,14 @@
 // A corner or an edge is ruled out if it stays beyond one of the planes around the other triangle.
 
 import package::common::candidates::{TEST_SHIFT, reserve, set_candidate};
-import package::common::detection::horizon;
+import package::common::detection::{horizon, is_rough};
 import package::common::faces::{corners_of, face_at, speeds_of};
-import package::common::math::{ZERO, bits_of, column, direction, square};
-import package::common::surfaces::{note_touch, surface_at, surface_origin};
-import package::config::HAS_SENSORS;
-import package::physics::closest::{closest_on_face, face_normal};
+import package::common::math::{ZERO, bits_of, direction, square};
+import package::common::surfaces::{surface_at, surface_origin};
+import package::physics::closest::face_normal;
+import package::physics::cuts::{look_for_cut, may_cut};
 import package::physics::margins::{Margins, margins_between};
-import package::shared::{HAS_FACE, LONE_POINT, OWNS_EDGE, SENSOR, SHARP_EDGE, SOLID, TEST_LIST};
-
-fn pierces(start: vec3<f32>, end: vec3<f32>, x: mat3x3<f32>) -> bool {
-    let n = face_normal(x[1] - x[0], x[2] - x[0]);
-    let heights = vec2(dot(start - x[0], n), dot(end - x[0], n));
-    if heights.x * heights.y >= 0.0 {
-        return false;
-    }
-    let through = mix(start, end, heights.x / (heights.x - heights.y));
-    return closest_on_face(through, x[0], x[1], x[2]).inside;
-}
-
-// Whether a sensor's surface and another cut each other.
-fn intersect(x: mat3x3<f32>, y: mat3x3<f32>) -> bool {
-    var found = false;
-    for (var k = 0u; k < 3u; k++) {
-        found = found || pierces(column(x, k), column(x, (k + 1u) % 3u), y)
-            || pierces(column(y, k), column(y, (k + 1u) % 3u), x);
-    }
-    return found;
-}
+import package::shared::{HAS_FACE, LONE_POINT, OWNS_EDGE, SHARP_EDGE, SOLID, TEST_LIST};
 
 // Bit k of the result asks for test k: a's corners on b, b's corners on a, then the nine edge pairs.
 // The `owns` have only the corners and edges that are left.
@@ -91,20 +71,20 @@ fn run(faces: vec2<u32>) {
     let shift = surface_origin(first) - surface_origin(second);
     let x = corners_of(a) + mat3x3(shift, shift, shift);
     let y = corners_of(b);
-    if HAS_SENSORS && ((first.flags | second.flags) & SENSOR) != 0u && intersect(x, y) {
-        note_touch(a.surface, b.surface);
-    }
     let span = horizon();
     let path_a = Path(x, speeds_of(a) * span);
     let path_b = Path(y, speeds_of(b) * span);
     let margins = margins_between(a, b, first, second);
     let left_of_a = a.owns & ~(clear_of(path_a, path_b, margins) | joined_to(a.points, b.points));
     let left_of_b = b.owns & ~(clear_of(path_b, path_a, margins) | joined_to(b.points, a.points));
-    var tests = tests_between(left_of_a, left_of_b, (first.flags & second.flags & SOLID) != 0u);
+    var tests = tests_between(left_of_a, left_of_b, (first.flags & second.flags & SOLID) != 0u && !is_rough());
     if tests != 0u {
         for (var index = reserve(TEST_LIST, countOneBits(tests)); tests != 0u; index++) {
             set_candidate(TEST_LIST, index, vec2(faces.x, faces.y | (firstTrailingBit(tests) << TEST_SHIFT)));
             tests &= tests - 1u;
         }
+    }
+    if may_cut(x, y) {
+        look_for_cut(a, x, b, y);
     }
 }

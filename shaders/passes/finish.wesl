@@ -4,7 +4,7 @@ import package::common::body_state::is_frozen;
 import package::common::buffers::bodies;
 import package::common::copies::home;
 import package::common::dispatch::Task;
-import package::common::impulses::{set_last_push, summed_impulse};
+import package::common::impulses::{Push, set_last_push, summed_impulse};
 import package::common::particles::{particle_at, store_particle};
 import package::common::sums::set_steps;
 import package::common::topology::{duo_at, list_of, word_at};
@@ -35,7 +35,7 @@ fn finish_particle(context: StepContext, i: u32) {
         }
     }
     pushed.change *= context.inverse_mass_scale;
-    set_last_push(i, pushed);
+    set_last_push(i, Push(pushed.change / context.h, pushed.shares));
     let outcome = constrain(context, i, particle, particle.velocity + pushed.change, true);
     note_if_broken(body, outcome);
     store_particle(home(i), outcome.particle);

@@ -1,6 +1,6 @@
 // Makes the embedded points follow their bodies' origins, and places those that are new.
 
-import package::common::body_state::body_entry;
+import package::common::body_state::shift_of;
 import package::common::buffers::frame;
 import package::common::dispatch::Task;
 import package::common::embedding::bound_position;
@@ -8,7 +8,7 @@ import package::common::particles::particle_at;
 import package::common::points::{last_outside, point_binding, point_memory, set_last_outside, store_point};
 import package::common::surfaces::surface_at;
 import package::config::TASK_LANES;
-import package::shared::{NONE, SHIFT};
+import package::shared::NONE;
 
 fn run(task: Task, lane: u32) {
     for (var point = task.first + lane; point < task.first + task.count; point += TASK_LANES) {
@@ -16,7 +16,7 @@ fn run(task: Task, lane: u32) {
         if task.owner != NONE {
             let surface = surface_at(task.owner);
             let last = last_outside(point_memory(surface, point));
-            var outside = last.position - body_entry(surface.owner, SHIFT).xyz;
+            var outside = last.position - shift_of(surface.owner);
             if !last.is_known {
                 outside = bound_position(point_binding(task, point));
                 particle.position = outside;

@@ -2,8 +2,8 @@
 // does not sag (Kim et al. 2012, "Long Range Attachments").
 
 import package::common::body_state::origin_of;
-import package::common::buffers::{at, bodies, frame, kinematics};
-import package::common::clock::now;
+import package::common::buffers::{at, bodies, kinematics};
+import package::common::clock::{hold_time, now, step_time};
 import package::common::kinematics::pose_of;
 import package::common::math::{direction, rotate, shorten};
 import package::common::scratch::set_scratch;
@@ -29,7 +29,7 @@ fn hold(body: u32, i: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     var held = Held(v, x, false);
     let number = word_at(at.info + i) & ANCHOR_BITS;
     // Tethers and grabs look ahead to the next slow step.
-    var span = frame.h * f32(frame.slow_every);
+    var span = hold_time();
     let anchor = load_anchor(at.anchors + (number - 1u) * ANCHOR_WORDS);
     let base = kinematics[anchor.kinematic].base - origin_of(body);
     if anchor.kind == TETHER {
@@ -38,11 +38,11 @@ fn hold(body: u32, i: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
         let excess = max(length(away) - anchor.reach * bodies[body].tether_stretch, 0.0);
         held.velocity -= direction(away) * (excess / span);
     } else if now() < kinematics[anchor.kinematic].release {
-        let pose = pose_of(anchor.kinematic, now() + frame.h);
+        let pose = pose_of(anchor.kinematic, now() + step_time());
         let arm = rotate(pose.rotation, anchor.place);
         let goal = base + pose.position + arm;
         if anchor.kind == PIN {
-            span = frame.h;
+            span = step_time();
             held = Held(
                 kinematics[anchor.kinematic].velocity + cross(kinematics[anchor.kinematic].spin, arm),
                 goal,

@@ -7,12 +7,13 @@
 
 import package::common::body_state::{center_of, origin_of};
 import package::common::buffers::{at, frame, kinematics, scratch};
-import package::common::clock::now;
+import package::common::clock::{now, step_time};
 import package::common::kinematics::pose_of;
 import package::common::math::{FAR, ZERO, rotate, shorten, unrotate};
+import package::common::refinement::{ask_for_substeps, ask_for_watch};
 import package::common::surfaces::note_touch;
 import package::common::words::{from_quad, to_quad};
-import package::physics::contact::bias_velocity;
+import package::physics::contact::{MAX_APPROACH, bias_velocity, spacing_for, stray_limit};
 import package::physics::shapes::{box_distance, shape_distance};
 import package::shared::{BODY_STATE, MESH, NONE, SENSOR, STAIRS, SURVEY, Surface};
 
@@ -73,6 +74,8 @@ struct Sweep {
 struct Probe {
     position: vec3<f32>,
     velocity: vec3<f32>,
+    // How it is really moving. `velocity` is how it would, if the colliders were not there.
+    heading: vec3<f32>,
     // Where the point last was outside the colliders, which tells which side it belongs on.
     outside: vec3<f32>,
     // The change of velocity that the colliders gave it in the last substep.
@@ -88,9 +91,10 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
     let out = distance(probe.outside, center_of(surface.owner)) + distance(probe.position, probe.outside);
     let far = survey.distance_to_rest - out - frame.collider_speed * now() - surface.rest_offset;
     let is_within = far > surface.tolerance
-        + SURVEY_SUBSTEPS * frame.h * (length(probe.velocity) + frame.collider_speed);
+        + SURVEY_SUBSTEPS * step_time() * (length(probe.velocity) + frame.collider_speed);
     let wanted = select(NONE, survey.near, is_within);
     var sweep = Sweep(probe.velocity, ZERO, select(FAR, far, is_within), false);
+    var impact = 0.0;
     for (var m = 0u; m < at.collider_count; m++) {
         if ((wanted >> (m % 32u)) & 1u) == 0u {
             continue;
@@ -108,7 +112,7 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
         let steps = f32(kinematics[m].steps);
         var treads = vec2(0.0);
         if shape == STAIRS {
-            let reach = max(0.5 * size.x, NEAR_SUBSTEPS * frame.h * length(sweep.velocity - moving));
+            let reach = max(0.5 * size.x, NEAR_SUBSTEPS * step_time() * length(sweep.velocity - moving));
             let span = local.x + vec2(-1.0, 1.0) * (reach + surface.rest_offset);
             treads = clamp(floor(span / size.x), vec2(0.0), vec2(steps - 1.0));
             sweep.clearance = min(sweep.clearance, reach);
@@ -121,23 +125,28 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
             sweep.clearance = min(sweep.clearance, gap);
             let relative = sweep.velocity - moving;
             let normal_speed = dot(relative, normal);
-            if gap + NEAR_SUBSTEPS * frame.h * min(normal_speed, 0.0) > surface.tolerance {
+            if gap + NEAR_SUBSTEPS * step_time() * min(normal_speed, 0.0) > surface.tolerance {
                 continue;
             }
             let senses = kinematics[m].senses != 0u || (surface.flags & SENSOR) != 0u;
-            if gap + frame.h * min(normal_speed, 0.0) < select(surface.tolerance, 0.0, senses) {
+            if gap + step_time() * min(normal_speed, 0.0) < select(surface.tolerance, 0.0, senses) {
                 note_touch(index, kinematics[m].surface);
             }
             if senses {
                 continue;
             }
             sweep.near = true;
+            impact = max(impact, dot(moving - probe.heading, normal));
             sweep.escape += normal * max(-gap - dot(normal, sweep.escape), 0.0);
             let limit = select(0.0, surface.max_bias_velocity, probe.pushes);
             let stop = max(bias_velocity(gap, max(dot(normal, probe.carried), 0.0), limit) - normal_speed, 0.0);
             let grip = sqrt(surface.friction * kinematics[m].friction) * stop;
             sweep.velocity += normal * stop - shorten(relative - normal * normal_speed, grip);
         }
+    }
+    if sweep.near {
+        ask_for_substeps(impact / (MAX_APPROACH * spacing_for(surface.tolerance)));
+        ask_for_watch(impact / stray_limit(surface));
     }
     return sweep;
 }

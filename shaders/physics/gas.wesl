@@ -5,7 +5,7 @@
 
 import package::common::body_state::{body_entry, set_body_entry};
 import package::common::buffers::{at, bodies, counter, counters, frame};
-import package::common::clock::now;
+import package::common::clock::{now, step_time, this_round};
 import package::common::math::ZERO;
 import package::common::particles::position_of;
 import package::common::tick::substep;
@@ -39,14 +39,14 @@ fn set_throat(body: u32, throat: Throat) {
 }
 
 fn gas_turn(ahead: u32) -> u32 {
-    return (frame.gas_turn + substep() + ahead) % 3u;
+    return (this_round.gas_turn + substep() + ahead) % 3u;
 }
 
-// Sets the three sums of a body that has just been placed.
-fn start_gas(body: u32) {
-    atomicStore(&counters[at.volumes + body * 3u + gas_turn(0u)], 0u);
-    atomicStore(&counters[at.volumes + body * 3u + gas_turn(1u)], 0u);
-    atomicStore(&counters[at.volumes + body * 3u + gas_turn(2u)], bodies[body].starting_volume);
+// Sets the three sums of a body that has just been placed. The next substep has this `turn`.
+fn start_gas(body: u32, turn: u32) {
+    atomicStore(&counters[at.volumes + body * 3u + turn], 0u);
+    atomicStore(&counters[at.volumes + body * 3u + (turn + 1u) % 3u], 0u);
+    atomicStore(&counters[at.volumes + body * 3u + (turn + 2u) % 3u], bodies[body].starting_volume);
 }
 
 fn add_volume(body: u32, volume: f32) {
@@ -70,7 +70,7 @@ fn gas_amount(body: u32) -> f32 {
 fn gas_pressure(body: u32) -> f32 {
     let volume = summed_volume(body, 0u);
     let pressure = min(bodies[body].gas_stiffness * (gas_amount(body) - volume), bodies[body].max_pressure);
-    let swelling = (volume - summed_volume(body, 2u)) / frame.h;
+    let swelling = (volume - summed_volume(body, 2u)) / step_time();
     return max(pressure - bodies[body].gas_damping * swelling, bodies[body].min_pressure);
 }
 
@@ -133,6 +133,6 @@ fn advance_gas(body: u32) {
     let inflow = bodies[body].blower_flow * max(0.0, 1.0 - pressure / max(bodies[body].max_pressure, MIN_FAN_PRESSURE));
     let vent = throat_of(body).area + bodies[body].leak_area;
     let outflow = DISCHARGE * vent * sqrt(2.0 * pressure / max(frame.air_density, MIN_AIR_DENSITY));
-    let next = max(amount + frame.h * (inflow - outflow), volume);
+    let next = max(amount + step_time() * (inflow - outflow), volume);
     set_body_entry(body, AMOUNT + gas_turn(1u), vec4(next));
 }

@@ -3,19 +3,20 @@
 // A coupled particle, which a contact pair may push, stops half way with a predicted velocity for
 // the contact passes, and `finish` moves it once they have run. The others move at once.
 
-import package::common::buffers::{at, bodies, counter, counters, frame};
-import package::common::clock::{gravity, is_slow_step};
+import package::common::buffers::{bodies, counter, frame};
+import package::common::clock::{gravity, is_first_substep, is_slow_step, now, step_time, this_round};
 import package::common::copies::other_home;
 import package::common::impulses::{Prediction, Push, last_push, set_prediction};
 import package::common::math::{ZERO, is_sound, shorten};
 import package::common::pairs::{coupled_bit, coupled_word};
 import package::common::particles::{Particle, store_particle};
 import package::common::surfaces::surface_at;
-import package::common::tick::substep;
+import package::common::troubles::note_trouble;
 import package::config::{HAS_COLLIDERS, HAS_CONTACT};
 import package::physics::anchors::{Held, hold};
 import package::physics::colliders::{Probe, collide};
-import package::shared::{ANCHORED, COLLIDES, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, PINNED};
+import package::physics::damping::{drag_of, dragged};
+import package::shared::{ANCHORED, COLLIDES, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, NON_FINITE, PINNED};
 
 // What every particle of a body needs in a substep, read once.
 struct StepContext {
@@ -26,12 +27,16 @@ struct StepContext {
     give: f32,
     // The share of a velocity that is kept along each axis.
     kept: vec3<f32>,
+    // The share that a still holder's drag leaves, and the share that any other takes.
+    undragged: f32,
+    drag: f32,
     freedom: vec3<f32>,
     inverse_mass_scale: f32,
     // Zero for none.
     max_speed: f32,
     collider_speed: f32,
-    // For how many substeps a particle's clearance has to last, or be measured again.
+    // For how many substeps a particle's clearance has to last, or be measured again. With one
+    // to spare, a hit is seen in time to ask for shorter substeps.
     foresight: f32,
     // The flags that call for `hold`, and that make a particle wait for `finish`.
     held: u32,
@@ -41,18 +46,22 @@ struct StepContext {
 }
 
 fn context_of(body: u32) -> StepContext {
+    let h = step_time();
+    let drag = drag_of(body, h);
     return StepContext(
         body,
-        frame.h,
-        gravity() * frame.h,
-        bodies[body].inverse_mass_scale * frame.h,
-        frame.velocity_kept * frame.freedom,
+        h,
+        gravity() * h,
+        bodies[body].inverse_mass_scale * h,
+        (1.0 - (1.0 - frame.velocity_kept) * (h / frame.h)) * frame.freedom,
+        select(1.0, 1.0 - drag.share, drag.is_plain),
+        select(drag.share, 0.0, drag.is_plain),
         frame.freedom,
         bodies[body].inverse_mass_scale,
         bodies[body].max_speed,
         frame.collider_speed,
         // Neighbours that measure at the same time keep their lanes in step.
-        select(0.0, frame.duration / frame.h, substep() == 0u),
+        select(1.0, frame.duration / h, is_first_substep()),
         // Tethers and grabs act on slow steps only.
         select(PINNED, ANCHORED, is_slow_step()),
         select(0u, CONTACTED, (bodies[body].flags & HAS_EMBEDDED_POINTS) != 0u),
@@ -83,9 +92,13 @@ struct Outcome {
 // Where a particle ends the substep if it wants to move at `free`, once pins and colliders have spoken.
 fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, collides: bool) -> Outcome {
     let x = particle.position;
-    var held = Held(free, x, false);
+    var held = Held(free * context.undragged, x, false);
+    if context.drag > 0.0 {
+        let since_fitted = now() - select(0.0, this_round.start, frame.damps_often != 0u);
+        held.velocity = dragged(context.body, context.drag, since_fitted, x, free);
+    }
     if context.max_speed > 0.0 {
-        held.velocity = shorten(free, context.max_speed);
+        held.velocity = shorten(held.velocity, context.max_speed);
     }
     if (particle.flags & context.held) != 0u {
         held = hold(context.body, i, x, held.velocity);
@@ -99,7 +112,7 @@ fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, 
         clearance -= travel;
         if collides && clearance <= travel * context.foresight {
             let surface = surface_at(bodies[context.body].surface);
-            let sweep = collide(bodies[context.body].surface, surface, Probe(x, v, x, ZERO, false));
+            let sweep = collide(bodies[context.body].surface, surface, Probe(x, v, particle.velocity, x, ZERO, false));
             v = sweep.velocity;
             next += shorten(sweep.escape, surface.max_bias_velocity * context.h);
             clearance = sweep.clearance - surface.tolerance - context.h * (length(v) + context.collider_speed);
@@ -120,7 +133,7 @@ fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, 
 
 fn note_if_broken(body: u32, outcome: Outcome) {
     if !outcome.sound {
-        atomicStore(&counters[at.broken + body], 1u);
+        note_trouble(body, NON_FINITE);
     }
 }
 
@@ -134,7 +147,7 @@ fn step_particle(context: StepContext, i: u32, stored: Particle, force: vec3<f32
     if coupled {
         pushed = last_push(i);
     }
-    let outcome = constrain(context, i, particle, free + pushed.change, !coupled || pushed.shares > 0.0);
+    let outcome = constrain(context, i, particle, free + pushed.change * context.h, !coupled || pushed.shares > 0.0);
     if coupled {
         let split_inverse_mass = select(
             stored.inverse_mass * context.inverse_mass_scale * pushed.shares,

@@ -2,7 +2,7 @@
 
 import package::common::body_state::origin_of;
 import package::common::buffers::{at, frame, kinematics};
-import package::common::clock::now;
+import package::common::clock::{now, step_time};
 import package::common::embedding::{node_count, node_of, node_weight};
 import package::common::impulses::{WarmStart, add_impulse, prediction_of, set_warm_start, warm_start_at};
 import package::common::math::{FAR, ZERO, direction};
@@ -28,23 +28,24 @@ fn solve_link(word: u32) {
     let b = prediction_of(link.other_point);
     let inverse_mass = a.split_inverse_mass + b.split_inverse_mass;
     let before = warm_start_at(memory);
+    let h = step_time();
     var impulse = ZERO;
     if before.has_share && inverse_mass > 0.0 {
         let along = direction(error);
         error -= along * link.rest_length;
-        let free = a.velocity - b.velocity - before.impulse * inverse_mass;
+        let free = a.velocity - b.velocity - before.force * (h * inverse_mass);
         if link.stiffness > 0.0 {
-            let drag = frame.h * (link.stiffness * frame.h + link.damping);
-            impulse = -(error * (frame.h * link.stiffness) + free * drag) / (1.0 + drag * inverse_mass);
+            let drag = h * (link.stiffness * h + link.damping);
+            impulse = -(error * (h * link.stiffness) + free * drag) / (1.0 + drag * inverse_mass);
         } else {
-            let mending = bias_velocity(-length(error), length(before.impulse) * inverse_mass, FAR);
+            let mending = bias_velocity(-length(error), length(before.force) * h * inverse_mass, FAR);
             impulse = -(free + direction(error) * mending) / inverse_mass;
         }
         if link.rest_length > 0.0 {
             impulse = along * dot(impulse, along);
         }
     }
-    set_warm_start(memory, WarmStart(impulse, true));
+    set_warm_start(memory, WarmStart(impulse / h, true));
     add_impulse(link.point, inverse_mass_of(link.point), impulse, 1.0);
     if link.captured == NONE {
         add_impulse(link.other_point, inverse_mass_of(link.other_point), impulse, -1.0);

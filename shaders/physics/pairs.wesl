@@ -4,31 +4,53 @@
 // pair only corrects its own by  (bias velocity - predicted velocity) / W,  where W sums the split
 // inverse masses. Standing loads and static friction build up over a few substeps and then stay.
 
-import package::common::buffers::{counters, frame};
+import package::common::buffers::frame;
+import package::common::clock::{now, step_time, this_round};
 import package::common::impulses::{Prediction, add_impulse, prediction_of};
 import package::common::math::{ZERO, shorten};
-import package::common::pairs::{pair_at, set_pair_impulse, set_pair_state};
+import package::common::pairs::{pair_at, set_pair_force, set_pair_state, surfaces_of};
 import package::common::particles::inverse_mass_of;
-import package::common::surfaces::{note_touch, tangles_of};
-import package::common::tick::substep;
-import package::physics::closest::{closest, face_normal, pair_points, separation};
-import package::physics::contact::bias_velocity;
-import package::shared::{CROSSED, NOTED, ONE_SIDED, RESCUE, SENSING, SHARING};
+import package::common::refinement::{ask_for_substeps, ask_for_watch};
+import package::common::sinks::{note_sunk_pair, way_out_for};
+import package::common::surfaces::{note_tangle, note_touch, surface_at};
+import package::physics::closest::{Closest, closest, face_normal, offset_between, pair_points, separation};
+import package::physics::contact::{
+    FORGIVEN_DEPTH, MAX_APPROACH, SOLID_STRAY, THIN_STRAY, UNTANGLING_PULL, bias_velocity, rate_for_load, spacing_for,
+};
+import package::shared::{
+    CLOSED, CROSSED, FORGIVING, NOTED, ONE_SIDED, Pair, RESCUE, SENSING, SHARING, SUNK, UNTANGLING,
+};
 
 // A pair claims its share this many substeps before it would close, so that it can act in time.
-const ENGAGE_SUBSTEPS = 2.5;
+const ENGAGE_SUBSTEPS = 3.5;
 // A pair that is crossed by this many tolerances has `find_buried` look into its two surfaces. One that
 // already pushes a buried point out keeps it looking down to the second.
 const TANGLED_DEPTH = 10.0;
 const RESCUED_DEPTH = 3.0;
+// An open pair may close this share of its gap in a substep. With all of it, one step would leave it crossed.
+const APPROACH_SHARE = 0.5;
+// The most that a thin thing's pair closes in the substep in which it meets, in cushions.
+const APPROACH_CUSHIONS = 0.7;
+// In spacings. Cloth has almost no thickness against a collider, but comes back from this deep in a hit.
+const MIN_CUSHION = 0.08;
+const MIN_LOAD_CUSHION = 0.025;
+// The refinements up to which `restraint` spares a thin thing. Less leaves cloth sunk for as long as it is
+// loaded. Pairs are most often at odds within one surface, where it is crumpled.
+const UNRESTRAINED = 32.0;
+const UNRESTRAINED_WITHIN_ONE = 4.0;
+// A sunk point's way out holds for features within this many cushions, whose normal has this cosine with it.
+const SUNK_REACH = 1.5;
+const SUNK_FACING = 0.5;
 
-// Above its flags, an open pair keeps the substep at which to look at it again.
-const WAKE_SHIFT = 8u;
+// Above its flags, an open pair keeps the time at which to look at it again, in these parts of a frame.
+const WAKE_SHIFT = 12u;
+const WAKE_STEPS = 524288.0;
 // It sleeps for this share of the time that it needs to close, in case it speeds up, and at most MAX_NAP s.
 const NAP_SHARE = 0.5;
 const MAX_NAP = 0.008;
-// The speed that it allows for even at rest, in tolerances a second.
-const SURPRISE = 1000.0;
+// The speed that it allows for even at rest, in tolerances a second: where an overlap does no harm, and elsewhere.
+const FORGIVEN_SURPRISE = 1000.0;
+const SURPRISE = 5000.0;
 
 fn normal_of_face(x: mat4x3<f32>) -> vec3<f32> {
     return face_normal(x[2] - x[1], x[3] - x[1]);
@@ -47,19 +69,79 @@ fn combined(a: Prediction, b: Prediction, c: Prediction, d: Prediction, weights:
     return Prediction(by_sign.xyz, by_size.w);
 }
 
+// Whether one of two surfaces can hold points of the other.
+fn have_inside(surfaces: vec2<u32>) -> bool {
+    return surfaces.x != surfaces.y && ((surface_at(surfaces.x).flags | surface_at(surfaces.y).flags) & CLOSED) != 0u;
+}
+
+fn wake_steps(time: f32) -> u32 {
+    return u32(min(time / frame.duration, 1.0) * WAKE_STEPS);
+}
+
+fn is_forgiving(pair: Pair) -> bool {
+    return (pair.flags & FORGIVING) != 0u;
+}
+
+// The force that undoes an overlap grows with the inverse square of the substep. Two pairs that cannot both
+// be met would then ask for shorter substeps, and push harder, without end. So past some refinement that
+// force is divided by this.
+fn restraint(pair: Pair) -> f32 {
+    let is_within_one = surfaces_of(pair).x == surfaces_of(pair).y;
+    let free = select(select(UNRESTRAINED, UNRESTRAINED_WITHIN_ONE, is_within_one), 1.0, is_forgiving(pair));
+    let excess = frame.h / (step_time() * free);
+    return max(excess * excess, 1.0);
+}
+
+// How far a pair's gap may go below zero before its features cross, or sink too deep to come back.
+fn cushion_of(pair: Pair) -> f32 {
+    let depth = select(MIN_CUSHION, FORGIVEN_DEPTH, is_forgiving(pair));
+    return max(pair.thickness, depth * spacing_for(pair.tolerance));
+}
+
+// The same under a load, which lasts, and so would show.
+fn load_cushion_of(pair: Pair) -> f32 {
+    let depth = select(MIN_LOAD_CUSHION, FORGIVEN_DEPTH, is_forgiving(pair));
+    return max(pair.thickness, depth * spacing_for(pair.tolerance));
+}
+
+// The rate of substeps that a pair needs if it closes at this speed.
+fn rate_for_approach(pair: Pair, speed: f32) -> f32 {
+    let most = MAX_APPROACH * spacing_for(pair.tolerance);
+    return speed / select(min(most, APPROACH_CUSHIONS * cushion_of(pair)), most, is_forgiving(pair));
+}
+
+fn ask_for_what_it_needs(pair: Pair, gap: f32, approach: f32, load: f32) {
+    let for_load = rate_for_load(load, gap, load_cushion_of(pair), is_forgiving(pair));
+    ask_for_substeps(max(rate_for_approach(pair, approach), for_load));
+    let stray = select(THIN_STRAY, SOLID_STRAY, is_forgiving(pair));
+    ask_for_watch(approach / (stray * spacing_for(pair.tolerance)));
+}
+
+// The side that a pair's features belong on: a sunk point's `way_out` if that bears on them, or else `usual`.
+fn side_if_sunk(pair: Pair, x: mat4x3<f32>, near: Closest, way_out: vec3<f32>, usual: vec3<f32>) -> vec3<f32> {
+    let is_near = length(offset_between(x, near)) < SUNK_REACH * cushion_of(pair);
+    return select(usual, way_out, is_near && abs(dot(way_out, near.axis)) > SUNK_FACING);
+}
+
 fn solve_pair(slot: u32) {
     let flags = pair_at(slot).flags;
-    if substep() < (flags >> WAKE_SHIFT) {
+    if wake_steps(now()) < (flags >> WAKE_SHIFT) && this_round.watch_rate == 0.0 {
         return;
     }
     let pair = pair_at(slot);
+    let h = step_time();
     let points = pair.points;
     let thickness = pair.thickness;
     let x = pair_points(points, flags, pair.shift);
     let near = closest(x, flags);
-    let apart = separation(x, near, pair.normal, flags, thickness);
-    var normal = apart.normal;
-    let gap = apart.distance - thickness;
+    let untangles = (flags & UNTANGLING) != 0u;
+    var before = pair.normal;
+    if (flags & SUNK) != 0u {
+        before = side_if_sunk(pair, x, near, way_out_for(pair, near.weights, ~slot & 1u), before);
+    }
+    let apart = separation(x, near, before, flags, thickness);
+    var normal = select(apart.normal, pair.normal, untangles);
+    let gap = select(apart.distance - thickness, 0.0, untangles);
     let w = near.weights;
     let p0 = prediction_of(points.x);
     let p1 = prediction_of(points.y);
@@ -72,11 +154,12 @@ fn solve_pair(slot: u32) {
     // The back of a solid's face stops nothing: whatever is there has to get out.
     let behind = (flags & ONE_SIDED) != 0u && dot(normal, normal_of_face(x)) < 0.0;
     let engaged = (flags & SHARING) != 0u;
-    var impulse = select(ZERO, pair.impulse, engaged);
+    var impulse = select(ZERO, pair.force * h, engaged);
     let loaded = any(impulse != ZERO);
-    var next = (flags & ((1u << WAKE_SHIFT) - 1u) & ~(SHARING | CROSSED)) | select(0u, CROSSED, apart.distance < 0.0);
-    if !behind && (loaded || gap + ENGAGE_SUBSTEPS * frame.h * min(normal_speed, 0.0) < tolerance) {
-        let surfaces = vec2(pair.surfaces & 0xffffu, pair.surfaces >> 16u);
+    var next = flags & ((1u << WAKE_SHIFT) - 1u) & ~(SHARING | CROSSED);
+    next |= select(0u, CROSSED, apart.distance < 0.0);
+    if !behind && (loaded || gap + ENGAGE_SUBSTEPS * h * min(normal_speed, 0.0) < tolerance) {
+        let surfaces = surfaces_of(pair);
         let senses = (flags & SENSING) != 0u;
         if gap < select(tolerance, 0.0, senses) && surfaces.x != surfaces.y && (flags & NOTED) == 0u {
             note_touch(surfaces.x, surfaces.y);
@@ -90,10 +173,15 @@ fn solve_pair(slot: u32) {
             let inverse_mass = predicted.split_inverse_mass;
             if engaged && inverse_mass > 0.0 {
                 let standing = max(dot(impulse, normal), 0.0);
-                let wanted = bias_velocity(gap, standing * inverse_mass, pair.max_bias_velocity);
+                let carried = standing * inverse_mass * restraint(pair);
+                let wanted = bias_velocity(min(gap, APPROACH_SHARE * gap), carried, pair.max_bias_velocity);
                 let push = max(dot(impulse, normal) + (wanted - normal_speed) / inverse_mass, 0.0);
                 let grip = impulse - relative / inverse_mass;
                 impulse = normal * push + shorten(grip - normal * dot(grip, normal), pair.friction * push);
+                if untangles {
+                    let pull = standing + (pair.max_bias_velocity - normal_speed) / inverse_mass;
+                    impulse = normal * clamp(pull, 0.0, thickness * UNTANGLING_PULL * h / inverse_mass);
+                }
             } else {
                 impulse = ZERO;
             }
@@ -101,18 +189,25 @@ fn solve_pair(slot: u32) {
             add_impulse(points.y, inverse_mass_of(points.y), impulse, w.y);
             add_impulse(points.z, inverse_mass_of(points.z), impulse, w.z);
             add_impulse(points.w, inverse_mass_of(points.w), impulse, w.w);
-            set_pair_impulse(slot, impulse, thickness);
+            set_pair_force(slot, impulse / h, thickness);
             next |= SHARING;
-            if apart.distance < -tolerance * select(TANGLED_DEPTH, RESCUED_DEPTH, (flags & RESCUE) != 0u) {
-                atomicOr(&counters[tangles_of(surfaces.x, surfaces.y / 32u, slot & 1u)], 1u << (surfaces.y % 32u));
-                atomicOr(&counters[tangles_of(surfaces.y, surfaces.x / 32u, slot & 1u)], 1u << (surfaces.x % 32u));
+            if !untangles && apart.distance < 0.0 && surfaces.x != surfaces.y && (flags & RESCUE) == 0u {
+                note_sunk_pair(pair, w, slot & 1u, normal);
+            }
+            if (flags & (RESCUE | UNTANGLING)) == 0u {
+                ask_for_what_it_needs(pair, gap, -normal_speed, dot(impulse, normal) * inverse_mass / h);
+            }
+            let is_deep = apart.distance < -tolerance * select(TANGLED_DEPTH, RESCUED_DEPTH, (flags & RESCUE) != 0u);
+            if !untangles && is_deep && have_inside(surfaces) {
+                note_tangle(surfaces.x, surfaces.y, slot & 1u);
             }
         }
     } else {
         // An open pair sleeps for as long as it could not close, even if one side stopped dead.
-        let speed = length(p0.velocity) + length(p3.velocity) + length(relative) + SURPRISE * tolerance;
-        let naps = min(NAP_SHARE * (gap - tolerance) / speed, MAX_NAP) / frame.h;
-        next |= (substep() + u32(max(naps, 0.0))) << WAKE_SHIFT;
+        let surprise = select(SURPRISE, FORGIVEN_SURPRISE, is_forgiving(pair)) * tolerance;
+        let speed = length(p0.velocity) + length(p3.velocity) + length(relative) + surprise;
+        let nap = clamp(NAP_SHARE * (gap - tolerance) / speed - ENGAGE_SUBSTEPS * h, 0.0, MAX_NAP);
+        next |= wake_steps(now() + nap) << WAKE_SHIFT;
     }
     set_pair_state(slot, normal, next);
 }

@@ -10,6 +10,6 @@ fn substep() -> u32 {
     return tick.index + steps_taken;
 }
 
-fn current_copy() -> u32 {
-    return (tick.copy + moves_made) % 2u;
+fn moves() -> u32 {
+    return tick.index + tick.moved + moves_made;
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Options, clip, output};
+use crate::cook::Meshes;
 use crate::export::bake::{self, Bake, Cast, Format, InPlace, Timing};
 use crate::{Error, Result};
 
@@ -55,7 +56,7 @@ pub struct Args {
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let plan = args.plan()?;
     let timing = plan.timing;
-    let mut simulation = options.simulate(&args.file)?;
+    let mut simulation = options.simulate(&args.file, Meshes::Refined)?;
     let cooked = simulation.cooked();
     let mut cast = Cast::choose(cooked, &args.bodies, args.colliders, timing)?;
     let mut bake = Bake::create(cast.actors.clone(), plan, &crate::export::inputs(cooked))?;

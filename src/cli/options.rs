@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::output;
+use crate::cook::Meshes;
 use crate::gpu::{Choice, Gpu, ScheduleKind};
 use crate::scene::CookedScene;
 use crate::simulation::Simulation;
@@ -32,15 +33,15 @@ impl Options {
     }
 
     /// Builds a scene, a mesh or an example with the overrides, and prints its warnings.
-    pub fn load(&self, file: &Path) -> Result<CookedScene> {
-        let cooked = CookedScene::new(Scene::load_with(file, &self.set)?)?;
+    pub fn load(&self, file: &Path, meshes: Meshes) -> Result<CookedScene> {
+        let cooked = CookedScene::new(Scene::load_with(file, &self.set)?, meshes)?;
         cooked.warnings.iter().for_each(output::warn);
         Ok(cooked)
     }
 
     /// As [`Self::load`], and puts it on the chosen adapter.
-    pub fn simulate(&self, file: &Path) -> Result<Simulation> {
-        let cooked = Arc::new(self.load(file)?);
+    pub fn simulate(&self, file: &Path, meshes: Meshes) -> Result<Simulation> {
+        let cooked = Arc::new(self.load(file, meshes)?);
         Simulation::from_cooked(cooked, Gpu::open(&self.choice())?)
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Options, clip, output};
+use crate::cook::Meshes;
 use crate::export::film::{Film, Format};
 use crate::render::{Camera, Offscreen, Views};
 use crate::{Error, Result};
@@ -86,7 +87,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Format::Gif => [640, 360],
         _ => [1280, 720],
     });
-    let mut simulation = options.simulate(&args.file)?;
+    let mut simulation = options.simulate(&args.file, Meshes::Refined)?;
     let mut offscreen = Offscreen::new(&simulation, size)?;
     let mut camera = Camera::for_scene(&simulation, f64::from(size[0]) / f64::from(size[1]));
     let inputs = crate::export::inputs(simulation.cooked());

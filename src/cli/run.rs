@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::summary::Summary;
 use super::{Options, output};
 use crate::Result;
+use crate::cook::Meshes;
 use crate::export::{CsvTable, JsonLines};
 use crate::simulation::{Detail, Event, Simulation, Snapshot};
 
@@ -38,7 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let mut sim = options.simulate(&args.file)?;
+    let mut sim = options.simulate(&args.file, Meshes::AsGiven)?;
     let cooked = sim.cooked().clone();
     let frames = (args.seconds / sim.frame_time()).round() as u64;
     let detail = if args.full { Detail::Full } else { Detail::Summary };

@@ -1,14 +1,22 @@
 //! Warnings where a body will not behave as its author expects.
 
+use std::f64::consts::PI;
+
 use glam::DVec3;
 
 use super::assets::Assets;
 use super::body::CookedBody;
 use super::stiffness::{Live, Stiffness};
-use crate::def::{BodyDef, Fault, MeshSource, Shape, WorldDef};
+use super::structures::Structure;
+use super::support::Support;
+use crate::def::{BodyDef, Fault, Gas, MeshSource, Shape, WorldDef};
 
 /// A solid whose own weight would strain its foot by more than this cannot stand.
 const SLUMP: f64 = 0.5;
+/// A load that is let go swings twice as far as it comes to rest, so this strain at rest doubles a rope's length.
+const OVERSTRETCHED: f64 = 0.5;
+/// The remedy for that aims at this strain.
+const USUAL_STRETCH: f64 = 0.05;
 /// Past this many metres, a mesh that was given no size was probably drawn in millimetres.
 const SUSPICIOUS_SIZE: f64 = 30.0;
 /// A body that keeps this share of its stiffness is not worth a warning.
@@ -37,6 +45,53 @@ pub fn slump(body: &CookedBody, name: &str, live: &Live, gravity: DVec3) -> Opti
     (body.shape.traits.filled && stress > SLUMP * young).then(|| {
         let cause = format!("\"{name}\" is too large to stand at {young} Pa, and will slump");
         Fault::new("material", format!("{cause}; try `young = {:.0e}`, or make it smaller", 10.0 * stress))
+    })
+}
+
+/// A balloon's pressure is highest at twice its radius. Given more, it would grow without end.
+/// `tracked` is the highest pressure that a track gives it, Pa.
+pub fn burst(body: &CookedBody, name: &str, live: &Live, tracked: Option<f64>) -> Option<Fault> {
+    let (key, pressure) = match live.gas? {
+        Gas::Pressure(pressure) => ("pressure", tracked.unwrap_or(pressure)),
+        Gas::Blower(blower) if body.cavity.as_ref()?.openings.is_empty() => ("blower", blower.max_pressure),
+        _ => return None,
+    };
+    // The middle one of its three sides is the diameter of a ball, and about that of a tube or a full pillow.
+    let sides = body.shape.extent;
+    let width = f64::from(sides.element_sum() - sides.min_element() - sides.max_element());
+    let most = live.material.stretch_stiffness / width;
+    (pressure > most).then(|| {
+        let cause = format!("the skin of \"{name}\" holds a pressure of about {most:.0} Pa, and not {pressure} Pa");
+        Fault::new(key, format!("{cause}; lower that, raise `stretch_stiffness`, or give an `inflation` instead"))
+    })
+}
+
+/// For a rope that is held so, and from which `load` kg hang.
+pub fn overload(
+    body: &CookedBody,
+    name: &str,
+    live: &Live,
+    support: Support,
+    load: f64,
+    gravity: DVec3,
+) -> Option<Fault> {
+    let Structure::Rod(rod) = &body.shape.structure else { return None };
+    let length = f64::from(body.shape.spacing) * (body.rest.len() - 1) as f64;
+    // The modulus at which it is stretched so. Between two holds, both halves pull, but at a slant.
+    let modulus_for = |strain: f64| {
+        let strands = match support {
+            Support::Spanned(span) => {
+                let slant = f64::from(span.length) / (length * (1.0 + strain));
+                2.0 * (1.0 - slant * slant).sqrt()
+            }
+            _ => 1.0,
+        };
+        (load + body.shape.mass / 2.0) * gravity.length() / (strands * PI * rod.radius.powi(2) * strain)
+    };
+    (load > 0.0 && live.material.young < modulus_for(OVERSTRETCHED)).then(|| {
+        let cause = format!("the {load:.1} kg that hang from \"{name}\" will stretch it to twice its length or more");
+        let young = modulus_for(USUAL_STRETCH);
+        Fault::new("material", format!("{cause}; try `young = {young:.0e}`, or make it thicker"))
     })
 }
 

@@ -18,6 +18,9 @@ pub enum Binding {
     Cell([u32; 4], Vec3),
     /// Shares of the two edges from the first corner, and a height along the normal.
     Triangle([u32; 3], Vec3),
+    /// The same for a visible vertex, with the tip of the triangle beyond the first edge, whose normal
+    /// counts for this many 255ths.
+    Hinge([u32; 4], Vec3, u8),
     /// An offset from a rope's particle: along the rope, and two ways across it.
     Rope(u32, Vec3),
 }
@@ -43,6 +46,7 @@ impl Binding {
                 Some((rows[k >> 1] + (k as u32 & 1), side(1, t.x) * side(2, t.y) * side(4, t.z)))
             }
             Self::Triangle(corners, t) => Some((*corners.get(k)?, [1.0 - t.x - t.y, t.x, t.y][k])),
+            Self::Hinge(corners, t, _) => Some((*corners[..3].get(k)?, [1.0 - t.x - t.y, t.x, t.y][k])),
             Self::Particle(particle, _) | Self::Rope(particle, _) => (k == 0).then_some((particle, 1.0)),
         })
     }

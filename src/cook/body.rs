@@ -7,10 +7,13 @@ use glam::{Affine3A, DAffine3, DVec3, Mat3, Vec3};
 use super::binding::Binding;
 use super::cavity::Cavity;
 use super::collision_mesh::CollisionMesh;
+use super::draping::drape;
 use super::particles::{Particles, Selection};
 use super::selection::{Parts, select};
 use super::shape::CookedShape;
 use super::stiffness::{Live, Stiffness};
+use super::structures::Structure;
+use super::support::Support;
 use super::surface::Surface;
 use super::tethers::{Tether, tethers};
 use crate::def::{BodyDef, Checked, Selector, require};
@@ -22,8 +25,10 @@ const MAX_REPELLING: usize = 4096;
 const REPELLING_ENDS: f64 = 12.0;
 /// An origin is at most this many grains from the world's, so that f32 holds it exactly.
 const MAX_GRAINS: f64 = 1e5;
-/// Held points that stray less than this share of the spacing from a line still make a hinge.
-const HINGE_WIDTH: f32 = 0.3;
+/// Particles that start in one place have no direction to part in, so none starts flatter than this.
+const MIN_START_SCALE: f32 = 1e-4;
+/// A body that starts with less than this share of its volume is squashed.
+const SQUASHED_VOLUME: f32 = 0.15;
 /// The radius that a particle of a material is drawn with, as a share of the spacing.
 const DRAWN_RADIUS: f32 = 0.12;
 
@@ -43,6 +48,8 @@ pub struct CookedBody {
     center: Vec3,
     to_shape: Affine3A,
     pub surface: Arc<Surface>,
+    /// The same as it was before any refinement. Parts are picked from this, so that refining changes no result.
+    unrefined: Arc<Surface>,
     pub cavity: Option<Cavity>,
     pub pins: Vec<Selection>,
     pub regions: Vec<Selection>,
@@ -59,6 +66,8 @@ pub struct Start {
     pub velocities: Vec<Vec3>,
     /// What its cavity encloses, over what that does at rest.
     pub swelling: f64,
+    /// Whether it is all but flat, or inside out.
+    pub is_squashed: bool,
 }
 
 /// An origin near `middle`, and the steps in which it moves.
@@ -66,6 +75,11 @@ fn snapped(shape: &CookedShape, middle: DVec3) -> (DVec3, f32) {
     let size = f64::from(shape.extent.max_element().max(shape.spacing));
     let grain = size.max(middle.abs().max_element() / MAX_GRAINS).log2().floor().exp2() / 2.0;
     ((middle / grain).round() * grain, grain as f32)
+}
+
+fn start_scale(def: &BodyDef, flat: bool) -> Vec3 {
+    let scale = if flat { def.start_scale.with_z(1.0) } else { def.start_scale }.as_vec3();
+    scale.abs().max(Vec3::splat(MIN_START_SCALE)).copysign(scale)
 }
 
 impl CookedBody {
@@ -81,16 +95,16 @@ impl CookedBody {
         let turn = DAffine3::from_mat3_translation(pose.matrix3, middle - origin);
         let moved = |p: &Vec3| turn.transform_point3(p.as_dvec3()).as_vec3();
         let all_moved = |points: &[Vec3]| points.iter().map(moved).collect::<Vec<_>>();
-        let stretch = if flat { def.start_scale.with_z(1.0) } else { def.start_scale }.as_vec3();
+        let stretch = start_scale(def, flat);
         let squashed = |p: &Vec3| if stretch == Vec3::ONE { *p } else { shape.center + (*p - shape.center) * stretch };
-        let surface = Surface {
+        let surface = Arc::new(Surface {
             mesh: Arc::new(Mesh { origin, positions: all_moved(&shape.mesh.positions), ..shape.mesh.clone() }),
             draw: shape.draw.clone(),
             bindings: shape.bindings.clone(),
             closed: shape.collision.closed || shape.traits.has_inside,
             collision: CollisionMesh { rest: all_moved(&shape.collision.rest), ..shape.collision.clone() },
             tree: OnceLock::new(),
-        };
+        });
         let mut body = Self {
             def: def.clone(),
             flat,
@@ -100,7 +114,8 @@ impl CookedBody {
             start: shape.rest.iter().map(|p| moved(&squashed(p))).collect(),
             center: moved(&shape.center),
             to_shape: Affine3A::from_mat3_translation(turn.matrix3.as_mat3(), turn.translation.as_vec3()).inverse(),
-            surface: Arc::new(surface),
+            unrefined: surface.clone(),
+            surface,
             cavity: None,
             pins: Vec::new(),
             regions: Vec::new(),
@@ -125,6 +140,24 @@ impl CookedBody {
         Ok(body)
     }
 
+    /// The same with a visible mesh that is fine enough to show what it does.
+    pub fn refined(mut self) -> Self {
+        // A mesh whose vertices are the particles shows it already.
+        if self.surface.bindings.len() == self.rest.len()
+            && self.surface.bindings.iter().all(|it| it.particle().is_some())
+        {
+            return self;
+        }
+        let bind = |mesh: &Mesh| match &self.shape.structure {
+            Structure::Shell(shell) => drape(mesh, &self.rest, &shell.triangles, self.shape.spacing),
+            _ => self.bind(None, &mesh.positions, Mat3::IDENTITY),
+        };
+        if let Some(surface) = self.surface.refined(&self.shape, bind) {
+            self.surface = Arc::new(surface);
+        }
+        self
+    }
+
     pub fn particles(&self) -> Particles<'_> {
         let shape = &self.shape;
         Particles {
@@ -143,7 +176,7 @@ impl CookedBody {
     pub fn select(&self, selector: &Selector, transform: DAffine3) -> Checked<Selection> {
         let parts = Parts {
             def: &self.def,
-            surface: &self.surface,
+            surface: &self.unrefined,
             rest: &self.rest,
             start: &self.start,
             exposed: &self.shape.exposed,
@@ -177,6 +210,7 @@ impl CookedBody {
         let velocity = |(i, p): (usize, &Vec3)| (def.velocity + own(i)).as_vec3() + spin.cross(*p - center);
         start.velocities = start.positions.iter().enumerate().map(velocity).collect();
         start.swelling = self.cavity.as_ref().map_or(1.0, |cavity| cavity.starting_volume / cavity.volume);
+        start.is_squashed = start_scale(def, self.flat).element_product() < SQUASHED_VOLUME;
         start
     }
 
@@ -187,10 +221,11 @@ impl CookedBody {
             if transform == DAffine3::IDENTITY { (self.origin, self.grain) } else { snapped(&self.shape, middle) };
         let shift = DAffine3::from_mat3_translation(transform.matrix3, middle - origin);
         let positions = self.rest.iter().map(|p| shift.transform_point3(p.as_dvec3()).as_vec3()).collect();
-        Start { origin, grain, shift, positions, velocities: vec![Vec3::ZERO; self.rest.len()], swelling: 1.0 }
+        let velocities = vec![Vec3::ZERO; self.rest.len()];
+        Start { origin, grain, shift, positions, velocities, swelling: 1.0, is_squashed: false }
     }
 
-    /// Its constants with these settings. `clamped` is as [`Self::is_clamped_by`] says.
+    /// Its constants with these settings. `clamped` is as [`Self::support`] says.
     pub fn stiffness(&self, live: &Live, clamped: bool) -> Stiffness {
         let particles = self.particles();
         let mut stiffness = Stiffness::new(&particles, live, &Live::of(&self.def), clamped, self.flat);
@@ -205,15 +240,10 @@ impl CookedBody {
         stiffness
     }
 
-    /// Whether it is a solid that its pins, and holding these particles too, keep from turning.
-    pub fn is_clamped_by(&self, held: impl Iterator<Item = u32>) -> bool {
+    /// How it is held by its pins, and by holding these particles too.
+    pub fn support(&self, held: impl Iterator<Item = u32>) -> Support {
         let pinned = self.pins.iter().flat_map(|pin| pin.particles.iter().copied());
-        let points: Vec<Vec3> = pinned.chain(held).map(|i| self.rest[i as usize]).collect();
-        let offsets = || points.iter().map(|p| *p - points[0]);
-        let line = offsets().max_by(|a, b| a.length().total_cmp(&b.length())).and_then(Vec3::try_normalize);
-        let strays =
-            |line: Vec3| offsets().any(|offset| offset.cross(line).length() > HINGE_WIDTH * self.shape.spacing);
-        self.shape.traits.filled && line.is_some_and(|line| self.flat || strays(line))
+        Support::new(&self.particles(), &pinned.chain(held).collect::<Vec<_>>(), self.shape.traits.filled, self.flat)
     }
 
     /// The ends and rest length of each spring.

@@ -22,11 +22,16 @@ const SHARP: f32 = 0.9;
 /// A rigid edge flatter than this cannot poke through anything.
 const FLAT: f32 = 0.9995;
 
+/// A solid with up to this many cells along its longest side gets feelers, which are this share of that side
+/// apart. Finer ones sink too little to be worth the cost.
+const MAX_FELT_CELLS: f32 = 5.1;
+const FEELER_SPACING: f32 = 0.07;
+
 /// A filled body's thickness against other bodies, as a share of a cell. Less lets rounding decide
 /// which side a point is on; more shows as a gap.
 pub const SOLID_MARGIN: f32 = 0.015;
 /// Half of cloth's usual thickness in contact, as a share of the particles' spacing.
-pub const CLOTH_HALF_THICKNESS: f32 = 0.1;
+const CLOTH_HALF_THICKNESS: f32 = 0.1;
 
 #[derive(Debug, Clone, Default)]
 pub struct CollisionMesh {
@@ -53,6 +58,21 @@ impl CollisionMesh {
         }
         let (rest, faces) = geometry::contact_surface(&welded.positions, &welded.triangles, cell);
         Self::of_triangles(rest, faces)
+    }
+
+    /// Gives a coarse solid *feelers*: points of no face, which only the colliders with a formula stop. Its
+    /// faces are about a `cell` wide and stay flat, while its visible mesh bulges out between their corners.
+    pub fn add_feelers(&mut self, mesh: &geometry::Mesh, cell: f32) {
+        let (low, high) = mesh.bounds();
+        let size = (high - low).max_element() as f32;
+        if size > MAX_FELT_CELLS * cell {
+            return;
+        }
+        for point in geometry::weld(mesh).positions {
+            if self.rest.iter().all(|other| other.distance(point) > FEELER_SPACING * size) {
+                self.rest.push(point);
+            }
+        }
     }
 
     pub fn of_triangles(rest: Vec<Vec3>, faces: Vec<[u32; 3]>) -> Self {
@@ -96,11 +116,17 @@ impl CollisionMesh {
         Self { bindings: (0..self.rest.len() as u32).map(Binding::at).collect(), ..self }
     }
 
-    /// Gives a collision mesh its thickness. A solid's is only a margin, which it does not keep from colliders.
-    pub fn thickened(self, thickness: Option<f64>, usual_radius: f32, solid: bool) -> Self {
+    /// Gives a collision mesh its `thickness`, or else the usual radius and rest offset.
+    pub fn thickened(self, thickness: Option<f64>, usual_radius: f32, usual_offset: f32) -> Self {
         let asked = thickness.map(|thickness| thickness as f32 / 2.0);
-        let rest_offset = asked.unwrap_or(if solid { 0.0 } else { usual_radius });
+        let rest_offset = asked.unwrap_or(usual_offset);
         Self { radius: asked.map_or(usual_radius, |radius| radius.max(0.1 * usual_radius)), rest_offset, ..self }
+    }
+
+    /// The same for cloth whose particles are `spacing` apart. Its thickness is only a cushion between
+    /// soft things, so it lies closer to a collider.
+    pub fn thickened_as_cloth(self, thickness: Option<f64>, spacing: f32) -> Self {
+        self.thickened(thickness, CLOTH_HALF_THICKNESS * spacing, SOLID_MARGIN * spacing)
     }
 
     /// The [`owns`] bits of each face. A `rigid` one leaves out its flat edges and corners.

@@ -10,6 +10,7 @@ use super::body::CookedBody;
 use super::collider::{self, CookedCollider};
 use super::shape::{CookedShape, recipe};
 use super::skin::{self, CookedSkin};
+use super::surface::Meshes;
 use crate::def::{BodyDef, Checked, ColliderDef, Fault, SkinDef};
 use crate::geometry::Files;
 
@@ -21,14 +22,15 @@ const SPARE_SHAPES: usize = 16;
 pub struct Cooker {
     pub assets: Assets,
     flat: bool,
+    meshes: Meshes,
     /// By their recipes, oldest first.
     shapes: Vec<(BodyDef, Arc<CookedShape>)>,
 }
 
 impl Cooker {
     /// Paths start from `files`.
-    pub fn new(files: Files, flat: bool) -> Self {
-        Self { assets: Assets::new(files), flat, shapes: Vec::new() }
+    pub fn new(files: Files, flat: bool, meshes: Meshes) -> Self {
+        Self { assets: Assets::new(files), flat, meshes, shapes: Vec::new() }
     }
 
     pub fn body(&mut self, def: &BodyDef) -> Checked<Arc<CookedBody>> {
@@ -55,7 +57,8 @@ impl Cooker {
         let shapes: Vec<_> = new.into_par_iter().map(cook).collect();
         self.shapes.extend(shapes.into_iter().collect::<Result<Vec<_>, _>>()?);
         let place = |(index, (def, &shape)): (usize, (&&BodyDef, &usize))| {
-            CookedBody::new(def, self.shapes[shape].1.clone(), self.flat).map(Arc::new).map_err(|fault| (index, fault))
+            let body = CookedBody::new(def, self.shapes[shape].1.clone(), self.flat).map_err(|fault| (index, fault))?;
+            Ok(Arc::new(if self.meshes == Meshes::Refined { body.refined() } else { body }))
         };
         let bodies: Vec<_> = defs.par_iter().zip(&places).enumerate().map(place).collect();
         let mut later = self.shapes.len();
@@ -85,6 +88,6 @@ impl Cooker {
         transform: DAffine3,
     ) -> Checked<Arc<CookedSkin>> {
         self.assets.load(&def.placement)?;
-        skin::cook(def, body, frame.inverse(), transform.matrix3.as_mat3(), &self.assets).map(Arc::new)
+        skin::cook(def, body, frame.inverse(), transform.matrix3.as_mat3(), &self.assets, self.meshes).map(Arc::new)
     }
 }

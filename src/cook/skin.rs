@@ -7,9 +7,9 @@ use glam::{DAffine3, Mat3, Vec3};
 use super::assets::Assets;
 use super::binding::{Binding, nearest_particle};
 use super::body::CookedBody;
-use super::collision_mesh::{CLOTH_HALF_THICKNESS, CollisionMesh, SOLID_MARGIN};
+use super::collision_mesh::{CollisionMesh, SOLID_MARGIN};
 use super::shapes;
-use super::surface::Surface;
+use super::surface::{Meshes, Surface};
 use crate::def::{Bind, Checked, Fault, Shape, SkinDef};
 use crate::geometry::{self, ABSENT, DrawMesh};
 
@@ -32,7 +32,14 @@ impl CookedSkin {
 
 /// `def` has been checked, and its files loaded. `back` leads from the world in which it is placed to
 /// the one in which `body` was cooked, and `turn` from there to how its copy is turned.
-pub fn cook(def: &SkinDef, body: &CookedBody, back: DAffine3, turn: Mat3, assets: &Assets) -> Checked<CookedSkin> {
+pub fn cook(
+    def: &SkinDef,
+    body: &CookedBody,
+    back: DAffine3,
+    turn: Mat3,
+    assets: &Assets,
+    meshes: Meshes,
+) -> Checked<CookedSkin> {
     let flat = body.flat;
     let region = def.region.as_ref().and_then(|name| body.def.region_index(name));
     let part = region.map(|region| body.regions[region].particles.as_slice());
@@ -106,14 +113,22 @@ pub fn cook(def: &SkinDef, body: &CookedBody, back: DAffine3, turn: Mat3, assets
         None => body.bind(part, &collision.rest, turn),
     };
     let closed = !flat && geometry::boundary_loops(&welded.triangles).is_empty();
-    let (share, solid) = if collision.closed { (SOLID_MARGIN, true) } else { (CLOTH_HALF_THICKNESS, false) };
+    let (thickness, spacing) = (def.contact.thickness, body.shape.spacing);
+    let collision = if collision.closed {
+        collision.thickened(thickness, SOLID_MARGIN * spacing, 0.0)
+    } else {
+        collision.thickened_as_cloth(thickness, spacing)
+    };
     let surface = Surface {
         draw: Arc::new(DrawMesh::new(&mesh)),
         mesh: Arc::new(mesh),
         closed,
         bindings,
-        collision: collision.thickened(def.contact.thickness, share * body.shape.spacing, solid),
+        collision,
         tree: OnceLock::new(),
     };
-    Ok(CookedSkin { def: def.clone(), surface: Arc::new(surface) })
+    let refines = meshes == Meshes::Refined && followed.is_none();
+    let refined =
+        refines.then(|| surface.refined(&body.shape, |mesh| body.bind(part, &mesh.positions, turn))).flatten();
+    Ok(CookedSkin { def: def.clone(), surface: Arc::new(refined.unwrap_or(surface)) })
 }

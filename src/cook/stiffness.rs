@@ -15,6 +15,8 @@ use crate::def::{Blower, BodyDef, BodySetting, Gas, Material, MaterialField};
 pub const SLACKNESS: f32 = 0.2;
 /// A body whose load would pass this is made softer. The rest is left for damping.
 pub const MAX_LOAD: f64 = 0.8;
+/// The load that stiffness and damping together may reach. The rest is a margin for rounding.
+pub const FULL_LOAD: f64 = 0.97;
 /// The load that `"auto"` aims for where the rate is a tight bound. Higher costs accuracy in the
 /// fastest modes, and lower costs substeps.
 const USUAL_LOAD: f64 = 0.6;
@@ -70,6 +72,11 @@ impl Live {
         if self.is_sheet { self.material.stretch_stiffness } else { self.material.young }
     }
 
+    /// Of a wave that stretches it, m/s.
+    pub fn wave_speed(&self) -> f64 {
+        (self.modulus() / self.density()).sqrt()
+    }
+
     /// kg/m³, or for a sheet kg/m².
     fn density(&self) -> f64 {
         if self.is_sheet { self.material.area_density } else { self.material.density }
@@ -119,7 +126,7 @@ impl Stiffness {
     pub fn new(body: &Particles, live: &Live, own: &Live, clamped: bool, flat: bool) -> Self {
         let material = &live.material;
         let slowest = if live.is_sheet {
-            PI * (material.stretch_stiffness / material.area_density).sqrt() / f64::from(body.extent.max_element())
+            PI * live.wave_speed() / f64::from(body.extent.max_element())
         } else {
             solid_frequency(body.extent.as_dvec3(), material, clamped, flat)
         };

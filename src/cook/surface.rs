@@ -4,8 +4,28 @@ use std::sync::{Arc, OnceLock};
 
 use super::binding::Binding;
 use super::collision_mesh::CollisionMesh;
+use super::draft::Draft;
+use super::structures::Structure;
 use super::tree::Tree;
-use crate::geometry::{DrawMesh, Mesh};
+use crate::geometry::{DrawMesh, Mesh, corners, subdivide};
+
+/// A mesh is too coarse to show what its particles do if an edge is longer than this many spacings.
+const COARSE_EDGE: f32 = 2.0;
+/// It is then cut down to edges of these many: in cells, and on cloth, which folds at every edge and
+/// lies right on what it covers.
+const EDGE_IN_CELLS: f32 = 1.0;
+const EDGE_ON_CLOTH: f32 = 0.5;
+/// Edges stay longer where a mesh would gain more than about this many triangles.
+const MAX_NEW_TRIANGLES: f32 = 1e6;
+
+/// What the visible meshes of a world are for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Meshes {
+    /// For figures and for programs, which count on the vertices that they gave.
+    AsGiven,
+    /// For pictures and bakes.
+    Refined,
+}
 
 pub struct Surface {
     /// At rest, where its description puts it. Its origin is the body's.
@@ -23,6 +43,32 @@ pub struct Surface {
 impl Surface {
     pub fn tree(&self, flat: bool) -> &Arc<Tree> {
         self.tree.get_or_init(|| Arc::new(Tree::new(&self.collision, flat, false)))
+    }
+
+    /// A copy with more vertices after its own, if it is too coarse to follow a body of this shape.
+    /// `bind` embeds all of them; its own keep the bindings that they have.
+    pub fn refined(&self, shape: &Draft, bind: impl FnOnce(&Mesh) -> Vec<Binding>) -> Option<Self> {
+        let spacing = shape.spacing;
+        let wanted = match shape.structure {
+            Structure::Lattice(_) => EDGE_IN_CELLS * spacing,
+            Structure::Sheet(_) | Structure::Shell(_) => EDGE_ON_CLOTH * spacing,
+            // The others have nothing between their particles to embed a point in.
+            _ => return None,
+        };
+        let longest_edge = |&triangle: &[u32; 3]| {
+            let [a, b, c] = corners(&self.mesh.positions, triangle);
+            a.distance(b).max(b.distance(c)).max(c.distance(a))
+        };
+        let edges = || self.mesh.triangles.iter().map(longest_edge);
+        if edges().all(|edge| edge <= COARSE_EDGE * spacing) {
+            return None;
+        }
+        let affordable = (edges().map(|edge| edge * edge).sum::<f32>() / MAX_NEW_TRIANGLES).sqrt();
+        let mesh = subdivide(&self.mesh, wanted.max(affordable));
+        let mut bindings = bind(&mesh);
+        bindings[..self.bindings.len()].copy_from_slice(&self.bindings);
+        let (draw, collision) = (Arc::new(DrawMesh::new(&mesh)), self.collision.clone());
+        Some(Self { mesh: Arc::new(mesh), draw, bindings, closed: self.closed, collision, tree: OnceLock::new() })
     }
 
     /// Builds the tree now, so that no frame has to.

@@ -31,6 +31,10 @@ pub struct WorldDef {
     /// grows in proportion.
     #[schemars(range(min = 1, max = 100_000))]
     pub max_substeps: u32,
+    /// A hard hit or a heavy load makes the substeps shorter while it lasts, so that nothing passes
+    /// through. A frame has at most this many times its usual substeps; 1 fixes its cost.
+    #[schemars(range(min = 1, max = 10_000))]
+    pub max_refinement: f64,
     /// Velocity of the air, m/s.
     #[serde(with = "Vector")]
     pub wind: DVec3,
@@ -58,6 +62,7 @@ impl Default for WorldDef {
             frame_rate: 60.0,
             substeps: Substeps::Auto,
             max_substeps: 256,
+            max_refinement: 128.0,
             wind: DVec3::ZERO,
             gusts: None,
             air_density: 1.2,

@@ -35,6 +35,6 @@ pub use srgb::{linear_from_srgb, srgb_from_linear};
 pub use subdivide::subdivide;
 pub use text::text;
 pub use topology::{boundary_loops, edges, pieces};
-pub use triangle::{area_vector, bounds_of, corners};
+pub use triangle::{area_vector, bounds_of, closest_on_triangle, corners};
 pub use voxels::{enclosed_volume, voxelize};
 pub use weld::{Welded, weld};

@@ -30,7 +30,7 @@ struct Studio {
 
 impl Studio {
     fn of(scene: Scene) -> Self {
-        let cooked = Arc::new(CookedScene::new(scene).unwrap());
+        let cooked = Arc::new(CookedScene::new(scene, crate::cook::Meshes::Refined).unwrap());
         let simulation = Simulation::from_cooked(cooked, GPU.clone()).unwrap();
         let offscreen = Offscreen::new(&simulation, SIZE).unwrap();
         Self { camera: Camera::for_scene(&simulation, 4.0 / 3.0), simulation, offscreen }

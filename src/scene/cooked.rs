@@ -6,10 +6,12 @@ use glam::{DAffine3, DVec3};
 
 use super::contents::Scene;
 use super::entry::{Life, Picked, Variation, pick};
+use super::loads::hanging_loads;
 use super::target::Target;
+use super::track::Track;
 use crate::Result;
-use crate::cook::{CookedBody, Cooker, Live, Stiffness, advice, check_particle_count};
-use crate::def::{AttachmentId, BodyId, ColliderId, Fault, SkinId, To, orientation};
+use crate::cook::{CookedBody, Cooker, Live, Meshes, Stiffness, advice, check_particle_count};
+use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Fault, SkinId, To, orientation};
 use crate::world::{End, FRAME_ROUNDING, NewAttachment, NewBody, NewCollider, NewSkin, Probe, Subject};
 
 /// One copy of one of the file's tables.
@@ -43,9 +45,9 @@ pub struct CookedScene {
 }
 
 impl CookedScene {
-    pub fn new(scene: Scene) -> Result<Self> {
+    pub fn new(scene: Scene, meshes: Meshes) -> Result<Self> {
         let mut cooked = Self {
-            cooker: Cooker::new(scene.files.clone(), scene.world.is_flat()),
+            cooker: Cooker::new(scene.files.clone(), scene.world.is_flat(), meshes),
             bodies: Vec::new(),
             skins: Vec::new(),
             colliders: Vec::new(),
@@ -239,6 +241,7 @@ impl CookedScene {
         let (scene, world) = (&self.scene, &self.scene.world);
         self.warnings.append(&mut self.cooker.assets.warnings);
         let mut doubts = Vec::new();
+        let loads = hanging_loads(self.bodies.iter().map(|it| &it.new), self.attachments.iter().map(|it| &it.new));
         for (entry, table) in scene.bodies.iter().enumerate() {
             let body = &self.bodies[first_of(&self.bodies, entry)].new;
             let mut live = Live::of(table);
@@ -250,10 +253,16 @@ impl CookedScene {
                 }
             }
             let holds = self.attachments.iter().map(|it| &it.new).filter(|it| it.body == body.id && it.clamps(body));
-            let clamped = body.cooked.is_clamped_by(holds.flat_map(|it| it.part.particles.iter().copied()));
+            let clamped = body.cooked.support(holds.flat_map(|it| it.part.particles.iter().copied())).is_clamped();
             self.stiffnesses.push(body.cooked.stiffness(&live, clamped));
             let slump = advice::slump(&body.cooked, &table.name, &live, world.gravity);
-            doubts.extend(advice::units(table, &self.cooker.assets).into_iter().chain(slump).map(|it| (entry, it)));
+            let pressure = scene.track(Target::Body(entry, BodySetting::Pressure)).map(Track::highest);
+            let burst = advice::burst(&body.cooked, &table.name, &live, pressure);
+            let overload = loads.get(&body.id).and_then(|load| {
+                advice::overload(&body.cooked, &table.name, &live, load.support, load.mass, world.gravity)
+            });
+            let all = advice::units(table, &self.cooker.assets).into_iter().chain(slump).chain(burst).chain(overload);
+            doubts.extend(all.map(|it| (entry, it)));
         }
         let needs = self.stiffnesses.iter().map(|stiffness| stiffness.substeps(world.frame_rate.recip()));
         self.substeps = world.substeps_for(needs.fold(1.0, f64::max));

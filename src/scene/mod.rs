@@ -10,6 +10,7 @@ mod entry;
 mod file;
 pub mod gallery;
 mod load;
+mod loads;
 mod overrides;
 mod path;
 mod probe;

@@ -77,6 +77,14 @@ pub(super) enum Curve {
 }
 
 impl Track {
+    /// The most that a single number reaches.
+    pub fn highest(&self) -> f64 {
+        match &self.curve {
+            Curve::Wave { center, amplitude, .. } => center.x + amplitude.x.abs(),
+            Curve::Keys { values, .. } => values.iter().map(|value| value.x).fold(f64::MIN, f64::max),
+        }
+    }
+
     /// The value at `time`, s.
     pub fn at(&self, time: f64) -> DVec3 {
         match &self.curve {

@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::setup::Setup;
 use super::snapshot::{Detail, Snapshot};
 use super::timetable::foresee;
-use crate::cook::Cooker;
+use crate::cook::{Cooker, Meshes};
 use crate::def::WorldDef;
 use crate::gpu::Gpu;
 use crate::scene::{CookedScene, Scene, Target};
@@ -84,7 +84,7 @@ impl Simulation {
 
     /// Starts a scene as `setup` says. It returns once the shaders are compiled and the scene has settled.
     pub fn start(scene: &Scene, setup: &Setup) -> Result<Self> {
-        let cooked = Arc::new(CookedScene::new(scene.clone())?);
+        let cooked = Arc::new(CookedScene::new(scene.clone(), Meshes::AsGiven)?);
         let mut simulation = Self::launch(cooked.clone(), setup.open()?, setup.every_feature, Trial::default())?;
         simulation.warnings.splice(..0, cooked.warnings.iter().cloned());
         Ok(simulation)
@@ -195,7 +195,7 @@ impl Simulation {
 
     /// The names of the bodies that went non-finite and were stopped.
     pub fn frozen(&self) -> Vec<String> {
-        self.log.frozen.iter().map(|(_, name)| name.clone()).collect()
+        self.log.mishaps.frozen.iter().map(|(_, name)| name.clone()).collect()
     }
 
     /// What is in it now.

@@ -1,8 +1,8 @@
-//! What the frames' reports tell: contacts that begin and end, and bodies that break.
+//! What the frames' reports tell: contacts that begin and end.
 
 use std::collections::BTreeMap;
 
-use crate::def::BodyId;
+use super::mishaps::Mishaps;
 use crate::solver::Report;
 use crate::world::{Roster, Thing};
 
@@ -33,8 +33,7 @@ pub enum EventKind {
 pub struct Log {
     /// With their names, which outlast the things by a frame.
     touching: BTreeMap<[Thing; 2], [String; 2]>,
-    /// In the order in which they broke.
-    pub frozen: Vec<(BodyId, String)>,
+    pub mishaps: Mishaps,
 }
 
 impl Log {
@@ -51,21 +50,5 @@ impl Log {
         let begun = self.touching.iter().filter(|(things, _)| !before.contains_key(*things));
         let ends = ended.map(|(_, names)| Event { time: earlier, kind: EventKind::End, between: names.clone() });
         ends.chain(begun.map(|(_, names)| Event { time, kind: EventKind::Begin, between: names.clone() })).collect()
-    }
-
-    /// A warning for each body that broke in the frame that ends at `time`.
-    pub fn breakages(&mut self, report: &Report, roster: &Roster, time: f64) -> Vec<String> {
-        let broken: Vec<_> = roster.bodies.iter().filter(|(slot, ..)| report.is_broken(*slot)).collect();
-        // A teleport mends a body.
-        self.frozen.retain(|(id, _)| broken.iter().any(|(_, other, _)| other == id));
-        let mut warnings = Vec::new();
-        for (_, id, name) in broken {
-            if self.frozen.iter().all(|(other, _)| other != id) {
-                let remedy = "check the scene for extreme speeds, forces or sizes";
-                warnings.push(format!("\"{name}\" went non-finite at {time:.3} s and is frozen; {remedy}"));
-                self.frozen.push((*id, name.clone()));
-            }
-        }
-        warnings
     }
 }

@@ -10,6 +10,7 @@ mod engine;
 mod events;
 mod host;
 mod measure;
+mod mishaps;
 mod paths;
 mod prefab;
 mod profile;

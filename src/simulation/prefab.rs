@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::cook::{CookedBody, Cooker, Live, advice};
+use crate::cook::{CookedBody, Cooker, Live, Meshes, advice};
 use crate::def::{BodyDef, WorldDef, check};
 use crate::geometry::Files;
 
@@ -20,7 +20,7 @@ impl Prefab {
     /// working directory.
     pub fn new(def: &BodyDef, world: &WorldDef) -> Result<Self> {
         let name = if def.name.is_empty() { "body" } else { &def.name };
-        let mut cooker = Cooker::new(Files::default(), world.is_flat());
+        let mut cooker = Cooker::new(Files::default(), world.is_flat(), Meshes::AsGiven);
         let prefab = Self::cook(&mut cooker, &BodyDef { name: name.into(), ..def.clone() }, world)?;
         prefab.cooked.surface.prepare(world.is_flat());
         Ok(prefab)

@@ -2,7 +2,7 @@
 
 use super::engine::Simulation;
 use super::runner::Runner;
-use crate::solver::{Section, plan, shared};
+use crate::solver::{Phase, Section, plan, shared};
 use crate::{Error, Result};
 
 /// Each takes two of the 4096 queries that a set may have.
@@ -19,7 +19,7 @@ impl Simulation {
         let (mut job, mut encoder) = (self.next_job(), gpu.encoder());
         self.runner.send(&mut encoder, &mut job.input, None);
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
-        for dispatches in Runner::plan(&job.input, 0..job.input.frame.substeps).chunks(DISPATCHES_AT_ONCE) {
+        for dispatches in Runner::plan(&job.input, 0).chunks(DISPATCHES_AT_ONCE) {
             let count = 2 * dispatches.len() as u32;
             let query_set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: None,
@@ -86,12 +86,9 @@ impl Simulation {
         let frame = shared::Frame {
             point_task_count: tables.at.soft_point_task_count,
             pair_threads: 1,
-            substeps: 2,
-            detect_every: 2,
             slow_every: 1,
             ..Default::default()
         };
-        // Where substeps go in batches, the second has no dispatch of its own.
-        plan::substeps(&tables.counts(&frame), 1..2).len().max(1)
+        plan::phase(&tables.counts(&frame), Phase::Substep).len().max(1)
     }
 }

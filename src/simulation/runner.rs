@@ -1,5 +1,5 @@
-//! The GPU's half of a simulation. It records inputs, hears back from them, and runs them again after
-//! a contact buffer has overflowed.
+//! The GPU's half of a simulation. It records inputs, hears back from them, and goes on with a frame
+//! that has halted for want of space or of rounds.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -8,13 +8,14 @@ use std::sync::Arc;
 use super::reading;
 use crate::gpu::{Download, Gpu};
 use crate::solver::plan::{self, Dispatch};
-use crate::solver::{Buffer, Input, Phase, Report, Solver};
+use crate::solver::{Buffer, Halt, Input, Phase, Report, Solver};
 use crate::world::{Roster, World};
 use crate::{Error, Result};
 
-/// The most particle substeps in one submission, and the most substeps, so that none trips a driver's watchdog.
-const MAX_WORK: u32 = 1 << 24;
-const MAX_SUBSTEPS_AT_ONCE: u32 = 1024;
+/// The most dispatches times particles in one submission, and the most dispatches, so that none trips a
+/// driver's watchdog.
+const MAX_WORK: u32 = 1 << 25;
+const MAX_DISPATCHES_AT_ONCE: u32 = 4096;
 /// What a renderer binds.
 const DRAWN: [Buffer; 3] = [Buffer::Vertices, Buffer::ParticleMarks, Buffer::ContactMarks];
 
@@ -95,21 +96,21 @@ impl Runner {
         self.pending.iter_mut().for_each(|pending| (pending.job.watched, pending.state) = (None, None));
     }
 
-    /// `resumed` is the substep at which its frame had stopped.
-    pub fn send(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input, resumed: Option<u32>) {
+    /// `resumed` is where its frame had stopped.
+    pub fn send(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input, resumed: Option<Halt>) {
         self.solver.send(encoder, input, resumed);
         let drawn = DRAWN.map(|buffer| self.solver.buffers().get(buffer).clone());
         self.replacements += u64::from(drawn != self.drawn);
         self.drawn = drawn;
     }
 
-    pub fn plan(input: &Input, substeps: Range<u32>) -> Vec<Dispatch> {
-        if substeps.is_empty() { Vec::new() } else { plan::substeps(&input.tables.counts(&input.frame), substeps) }
+    /// The dispatches of an input that has been sent, from this round on.
+    pub fn plan(input: &Input, round: u32) -> Vec<Dispatch> {
+        plan::rounds(&input.tables.counts(&input.frame), round..input.frame.rounds)
     }
 
-    fn record_substeps(&mut self, encoder: &mut wgpu::CommandEncoder, input: &Input, substeps: Range<u32>) {
-        let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        self.solver.dispatch(&mut compute, &Self::plan(input, substeps));
+    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, dispatches: &[Dispatch]) {
+        self.solver.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), dispatches);
     }
 
     /// Asks for the outcome of a job whose passes have been recorded.
@@ -136,21 +137,20 @@ impl Runner {
     /// Into an encoder that someone else submits.
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, mut job: Job) {
         self.send(encoder, &mut job.input, None);
-        self.record_substeps(encoder, &job.input, 0..job.input.frame.substeps);
+        self.dispatch(encoder, &Self::plan(&job.input, 0));
         self.send_off(encoder, job);
     }
 
-    /// Runs a job from the substep `resumed`, or from its edits.
-    pub fn submit(&mut self, mut encoder: wgpu::CommandEncoder, mut job: Job, resumed: Option<u32>) {
+    /// Runs a job from where it had stopped, or from its edits.
+    pub fn submit(&mut self, mut encoder: wgpu::CommandEncoder, mut job: Job, resumed: Option<Halt>) {
         self.send(&mut encoder, &mut job.input, resumed);
-        let substeps = job.input.frame.substeps;
-        let stride = (MAX_WORK / job.input.tables.at.point_count.max(1)).clamp(1, MAX_SUBSTEPS_AT_ONCE);
-        for first in (resumed.unwrap_or(0)..substeps).step_by(stride as usize) {
-            let end = (first + stride).min(substeps);
-            self.record_substeps(&mut encoder, &job.input, first..end);
-            if end < substeps {
+        let plan = Self::plan(&job.input, resumed.map_or(0, |halt| halt.round));
+        let at_once = (MAX_WORK / job.input.tables.at.point_count.max(1)).clamp(1, MAX_DISPATCHES_AT_ONCE);
+        for (index, dispatches) in plan.chunks(at_once as usize).enumerate() {
+            if index > 0 {
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, self.gpu.encoder()).finish()]);
             }
+            self.dispatch(&mut encoder, dispatches);
         }
         self.send_off(&mut encoder, job);
         let submission = self.gpu.queue.submit([encoder.finish()]);
@@ -165,15 +165,15 @@ impl Runner {
             let outcome = Outcome { job, report: report.take(&self.gpu)?, state: words.unwrap_or_default() };
             self.spare_reports.push(report);
             self.spare_states.extend(state);
-            let (workload, halted_at) = (outcome.report().workload(), outcome.report().halted_at());
-            self.solver.workload = Some(workload);
-            if halted_at.is_none() {
+            let (workload, halt) = (outcome.report().workload(), outcome.report().halt());
+            self.solver.learn(&outcome.job.input.frame, &outcome.report());
+            if halt.is_none() {
                 return Ok(Some(outcome));
             }
-            // The GPU stopped in this frame and has done nothing since. It makes room, and goes on from there.
+            // The GPU stopped in this frame and has done nothing since. It goes on from there.
             let (mut encoder, later) = (self.gpu.encoder(), std::mem::take(&mut self.pending));
             self.solver.recover(&mut encoder, workload)?;
-            self.submit(encoder, outcome.job, halted_at);
+            self.submit(encoder, outcome.job, halt);
             later.into_iter().for_each(|pending| self.submit(self.gpu.encoder(), pending.job, None));
         }
         Ok(None)

@@ -80,7 +80,7 @@ impl Simulation {
         if *time > 0.0 {
             self.events.extend(self.log.events(&report, roster, *time, self.director.world.def.frame_rate));
         }
-        self.warnings.extend(self.log.breakages(&report, roster, *time));
+        self.warnings.extend(self.log.mishaps.warnings(&report, roster, &outcome.job.input.bodies, *time));
         if let (Some(world), Some(detail)) = (outcome.job.watched, self.watched) {
             let reading = Reading::new(&world, &outcome.state);
             let snapshot = reading.snapshot(&self.director.settings, &self.cooked().probes, outcome.job.time, detail);

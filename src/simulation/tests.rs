@@ -81,7 +81,7 @@ const MIXED: &str = r#"
 /// Every feature at once, with things that come, are taken hold of, and go. The sheet has enough
 /// triangles for the lower levels of its tree to get dispatches of their own.
 const EVERYTHING: &str = r#"
-    world = { substeps = 4, wind = [1, 0, 0] }
+    world = { substeps = 10, wind = [1, 0, 0] }
     collider = [
         { shape = "plane" },
         { name = "gate", shape = { box = [1, 0.2, 1] }, position = [0, 0.1, 0], sensor = true },
@@ -108,6 +108,7 @@ const EVERYTHING: &str = r#"
     remove_at = 0.12
     [[body]]
     shape = { sheet = [2, 2] }
+    material = { damping_ratio = 20 }
     resolution = 48
     position = [4, 2, 0]
     [[body]]
@@ -123,7 +124,7 @@ const EVERYTHING: &str = r#"
 
 /// `schedule` is given a software driver's, and `pairs` is the contacts to start with space for.
 fn start_with(text: &str, schedule: impl FnOnce(Schedule) -> Schedule, pairs: Option<u32>) -> Simulation {
-    let cooked = Arc::new(CookedScene::new(Scene::parse(text).unwrap()).unwrap());
+    let cooked = Arc::new(CookedScene::new(Scene::parse(text).unwrap(), crate::cook::Meshes::AsGiven).unwrap());
     let gpu = Gpu::open(&Choice::default()).unwrap();
     let trial = Trial { schedule: Some(schedule(Schedule::software(&gpu))), pairs };
     Simulation::launch(cooked, gpu, false, trial).unwrap()
@@ -209,6 +210,23 @@ fn a_tiny_contact_buffer_grows_and_gives_the_same_bits_on_a_gpus_schedule() {
 #[test]
 fn a_tiny_contact_buffer_grows_and_gives_the_same_bits_on_a_software_schedule() {
     assert_overflow_changes_no_bit(|own| own);
+}
+
+/// How many rounds are recorded depends on when the reports arrive, and must not change a result.
+#[test]
+fn a_hard_hit_gives_the_same_bits_however_its_frames_are_recorded() {
+    let text = "[[collider]]\nshape = 'plane'\n[[body]]\nshape.box = [0.1, 0.1, 0.1]\nresolution = 2
+        position = [0, 0.4, 0]\nvelocity = [1, -12, 0]\nmaterial.damping_ratio = 2";
+    let schedules: [fn(Schedule) -> Schedule; 2] = [|_| Schedule::GPU, |own| own];
+    for schedule in schedules {
+        let mut recorded = start_with(text, schedule, None);
+        let mut encoder = recorded.gpu().encoder();
+        (0..6).for_each(|_| recorded.record(&mut encoder));
+        recorded.gpu().queue.submit([encoder.finish()]);
+        let stepped = after_frames(start_with(text, schedule, None), 6);
+        assert!(stepped.bodies[0].velocity.y > -1.0);
+        assert_eq!(recorded.read(Detail::Full).unwrap(), stepped);
+    }
 }
 
 #[test]

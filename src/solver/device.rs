@@ -8,14 +8,14 @@ use glam::UVec3;
 use super::buffers::Buffers;
 use super::edits;
 use super::groups::Resource;
-use super::input::{Input, Workload};
+use super::input::{Halt, Input, Report, Workload};
 use super::memory::Limit;
 use super::passes::{Group, Phase};
 use super::plan::{self, Dispatch};
 use super::program::Program;
 use super::schedule::Schedule;
 use super::sections::{Buffer, GRANULE, Section, Sizes};
-use super::shared::{self, COUPLED_IN_WORD, FOLD, Frame, LANES, Layout, STATUS_WORDS};
+use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, STATUS_WORDS};
 use super::tables::Tables;
 use crate::Result;
 use crate::gpu::{Gpu, Upload};
@@ -32,6 +32,9 @@ const MAX_CANDIDATES_EACH: u32 = 64;
 const MAX_PAIRS_EACH: u32 = 256;
 /// The most words that a thread of `fit_clusters` clears.
 const MAX_CLEARED: u32 = 64;
+/// The most rounds that are added to a frame on the strength of its present substep, which seldom
+/// stays short for long.
+const MAX_GUESSED_ROUNDS: u32 = 32;
 
 pub struct Solver {
     gpu: Gpu,
@@ -49,7 +52,10 @@ pub struct Solver {
     tables: Arc<Tables>,
     sent_layout: Layout,
     /// What a recent detection found. It sizes dispatches, and changes no result.
-    pub workload: Option<Workload>,
+    workload: Option<Workload>,
+    /// The rounds to record beyond a frame's usual ones, going by recent frames. Too many do nothing,
+    /// and too few halt the GPU until it is given more, so they change no result either.
+    spare_rounds: u32,
     /// The pairs to start with space for, in place of an estimate.
     pub first_pairs: Option<u32>,
     /// The passes that have been dispatched.
@@ -75,6 +81,7 @@ impl Solver {
             tables: Arc::default(),
             sent_layout: Layout::default(),
             workload: None,
+            spare_rounds: 0,
             first_pairs: None,
             #[cfg(test)]
             seen: Default::default(),
@@ -116,13 +123,14 @@ impl Solver {
     }
 
     /// Sends an input through the encoder, so that frames recorded together each see their own.
-    /// `resumed` is the substep at which the frame had stopped, after its edits.
-    pub fn send(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input, resumed: Option<u32>) {
+    /// `resumed` is where the frame had stopped, after its edits.
+    pub fn send(&mut self, encoder: &mut wgpu::CommandEncoder, input: &mut Input, resumed: Option<Halt>) {
         self.tables = input.tables.clone();
         let pairs = self.first_pairs.unwrap_or(self.tables.soft_faces.max(MIN_PAIRS));
         let pairs = if self.tables.features.pairs { pairs.into() } else { 1 };
         self.make_room(encoder, input.sizes, pairs, CANDIDATES_EACH * pairs);
-        input.frame.resumed = resumed.unwrap_or(shared::NONE);
+        input.frame.resumed = resumed.filter(|halt| halt.has_overflowed).map_or(shared::NONE, |halt| halt.round);
+        input.frame.rounds = self.rounds_for(&input.frame, resumed);
         self.share_out(&mut input.frame);
 
         let layout = self.buffers.locate(&self.tables.at);
@@ -139,6 +147,27 @@ impl Solver {
         }
     }
 
+    fn rounds_for(&self, frame: &Frame, resumed: Option<Halt>) -> u32 {
+        let usual = plan::usual_rounds(frame);
+        match resumed {
+            _ if frame.substeps == 0 => 0,
+            None => usual + self.spare_rounds,
+            Some(halt) if halt.has_overflowed => frame.rounds,
+            // At least twice the extra rounds that were too few, so that a frame halts only a few times.
+            Some(halt) => {
+                let guess = halt.substeps_left.div_ceil(EXTRA_ROUND).min(MAX_GUESSED_ROUNDS);
+                halt.round + guess.max(halt.round - usual)
+            }
+        }
+    }
+
+    /// Sizes later frames by what this one needed.
+    pub fn learn(&mut self, frame: &Frame, report: &Report) {
+        self.workload = Some(report.workload());
+        let extra = report.rounds().saturating_sub(plan::usual_rounds(frame));
+        self.spare_rounds = (extra + extra.div_ceil(4)).max(self.spare_rounds * 2 / 3);
+    }
+
     /// Fills in the capacities, and the numbers of threads that follow from them.
     fn share_out(&self, frame: &mut Frame) {
         let (tables, at) = (&self.tables, &self.tables.at);
@@ -146,13 +175,12 @@ impl Solver {
         let workload = self.workload.unwrap_or(guess);
         let each = at.strip_rows.min(MAX_ITEMS_EACH);
         let threads = |items: u32| items.div_ceil(LANES * each).clamp(MIN_GROUPS, FOLD) * LANES;
-        frame.detect_every = plan::detect_every(tables.features, tables.has_thin, frame);
         frame.candidate_capacity = self.buffers.sizes().capacity(Section::Candidates);
         frame.pair_capacity = self.buffers.sizes().capacity(Section::Pairs);
         frame.list_threads =
             workload.lists.map(|items| threads(items.max(frame.candidate_capacity / MAX_CANDIDATES_EACH)));
         frame.pair_threads = threads((workload.pairs + at.link_count).max(frame.pair_capacity / MAX_PAIRS_EACH));
-        let cleared = at.buckets + at.point_count / COUPLED_IN_WORD + 32 * at.row_words * at.row_words;
+        let cleared = at.buckets + at.point_count / 32 + 32 * at.row_words * at.row_words;
         frame.fit_threads = tables.counts(frame).branches[0].max(cleared.div_ceil(MAX_CLEARED));
     }
 
@@ -228,18 +256,18 @@ impl Solver {
         self.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), &plan);
     }
 
-    /// What a [`Report`](super::Report) of the last input is read from.
+    /// What a [`Report`] of the last input is read from.
     pub fn report_parts(&self) -> [(&wgpu::Buffer, Range<u64>); 3] {
         let at = &self.tables.at;
         [
             (Section::Status, STATUS_WORDS),
-            (Section::Broken, at.body_count),
+            (Section::Troubles, at.body_count),
             (Section::Touching, at.soft_rows * at.row_words),
         ]
         .map(|(section, entries)| self.buffers.part(section, entries))
     }
 
-    /// Makes room for a detection that overflowed, and lets the passes run again.
+    /// Lets the passes run again after a halt, with room for what the last collision detection found.
     pub fn recover(&mut self, encoder: &mut wgpu::CommandEncoder, wanted: Workload) -> Result<()> {
         let wanted_in = [(Section::Pairs, wanted.pairs), (Section::Candidates, wanted.lists.max_element())];
         let mut entries = [0; 2];
@@ -250,7 +278,6 @@ impl Solver {
             *entries = if wanted > self.buffers.sizes().capacity(section) { u64::from(wanted) * 3 / 2 } else { 0 };
         }
         self.make_room(encoder, Sizes::NONE, entries[0], entries[1]);
-        self.workload = Some(wanted);
         encoder.clear_buffer(self.buffers.get(Buffer::Counters), 4 * u64::from(shared::HALTED), Some(4));
         Ok(())
     }

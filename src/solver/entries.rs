@@ -7,6 +7,7 @@ pub const IMPORTS: &str = "
 import package::common::buffers::{at, frame, halted, tick};
 import package::common::bvh::branch_count;
 import package::common::candidates::{candidate_at, length_of};
+import package::common::clock::{is_stepping, is_unfinished, load_round, round_number};
 import package::common::detection::is_detecting;
 import package::common::dispatch::{group_index, task_at, thread_index};
 import package::config::TASK_LANES;
@@ -21,16 +22,24 @@ pub fn module(pass: Pass) -> String {
 /// An entry point whose body knows its workgroup as `group`, and its place in that as `lane`.
 pub fn compute(pass: Pass, lanes: &str, body: &str) -> String {
     let inputs = "@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32";
-    format!("@compute @workgroup_size({lanes})\nfn {}({inputs}) {{\n{body}\n}}\n", pass.name())
+    let clock = if pass.row().phase.is_in_round() { "load_round();" } else { "" };
+    format!("@compute @workgroup_size({lanes})\nfn {}({inputs}) {{\n{clock}\n{body}\n}}\n", pass.name())
+}
+
+/// When a gate is open, in WGSL.
+pub fn condition(gate: Gate) -> &'static str {
+    match gate {
+        Gate::Running => "!halted()",
+        Gate::Unfinished | Gate::FirstTry => "is_unfinished()",
+        Gate::Stepping => "is_stepping()",
+        Gate::Detecting => "is_detecting()",
+    }
 }
 
 /// A pass as a dispatch of its own. A merged pass has no such form.
 pub fn entry_point(pass: Pass) -> Option<String> {
     let (name, module) = (pass.name(), module(pass));
-    let open = match pass.row().gate {
-        Gate::Running | Gate::FirstTry => "!halted()",
-        Gate::Detecting => "is_detecting()",
-    };
+    let open = condition(pass.row().gate);
     let threads = |count: &str, arguments: &str| {
         let body = format!(
             "let index = thread_index(group, lane);

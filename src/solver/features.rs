@@ -1,6 +1,6 @@
 //! What a world has, or has had. The shaders leave out the code for the rest, and a frame the passes.
 
-use super::shared::SHEET;
+use super::shared::{LATTICE, SHEET};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Features {
@@ -31,6 +31,11 @@ impl Features {
         self.structures[SHEET as usize]
     }
 
+    /// Whether anything can ask for shorter substeps, so that all the bodies have to keep in step.
+    pub fn refines(self) -> bool {
+        self.contact || self.structures[LATTICE as usize]
+    }
+
     /// The constants that the shaders branch on.
     pub fn wgsl(self) -> String {
         let [lattice, sheet, shell, springs] = self.structures;
@@ -40,6 +45,7 @@ impl Features {
             ("SHELL", shell),
             ("SPRINGS", springs),
             ("CONTACT", self.contact),
+            ("REFINEMENT", self.refines()),
             ("LINKS", self.links),
             ("SENSORS", self.sensors),
             ("COLLIDERS", self.colliders),

@@ -6,7 +6,7 @@ use glam::UVec3;
 
 use super::memory::Edit;
 use super::sections::Sizes;
-use super::shared::{self, FOUND, HALTED, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, STATUS_WORDS};
+use super::shared::{self, *};
 use super::tables::Tables;
 
 /// All that the GPU is told for one frame. It is kept until the frame is known to have run. One with
@@ -29,10 +29,34 @@ pub struct Workload {
     pub pairs: u32,
 }
 
+/// Where the GPU has stopped in a frame, to wait for the CPU.
+#[derive(Debug, Clone, Copy)]
+pub struct Halt {
+    /// The round that could not run.
+    pub round: u32,
+    /// Whether its contacts did not fit. Otherwise it had not been recorded.
+    pub has_overflowed: bool,
+    /// At their present length.
+    pub substeps_left: u32,
+}
+
+/// How a body gave way in a frame.
+#[derive(Debug, Clone, Copy)]
+pub struct Troubles {
+    /// This lasts until it is placed again.
+    pub is_non_finite: bool,
+    /// Whether some cell was inside out.
+    pub is_inverted: bool,
+    /// The slot of a surface that it passed through, which may be its own.
+    pub cuts: Option<usize>,
+    /// Whether one of the two had just been placed so.
+    pub has_started_cut: bool,
+}
+
 /// The counters at the end of a frame.
 pub struct Report<'a> {
     status: &'a [u32],
-    broken: &'a [u32],
+    troubles: &'a [u32],
     touching: &'a [u32],
     row_words: usize,
 }
@@ -41,13 +65,24 @@ impl<'a> Report<'a> {
     /// From the words of [`Solver::report_parts`](super::Solver::report_parts).
     pub fn new(words: &'a [u32], tables: &Tables) -> Self {
         let (status, rest) = words.split_at(STATUS_WORDS as usize);
-        let (broken, touching) = rest.split_at(tables.at.body_count as usize);
-        Self { status, broken, touching, row_words: tables.at.row_words as usize }
+        let (troubles, touching) = rest.split_at((TROUBLE_WORDS * tables.at.body_count) as usize);
+        Self { status, troubles, touching, row_words: tables.at.row_words as usize }
     }
 
-    /// The substep whose collision detection overflowed.
-    pub fn halted_at(&self) -> Option<u32> {
-        self.status[HALTED as usize].checked_sub(1)
+    pub fn halt(&self) -> Option<Halt> {
+        let round = self.status[HALTED as usize].checked_sub(1)?;
+        let has_overflowed = self.status[OVERFLOWED as usize] != 0;
+        Some(Halt { round, has_overflowed, substeps_left: self.status[SUBSTEPS_LEFT as usize] })
+    }
+
+    /// How many the frame has had.
+    pub fn rounds(&self) -> u32 {
+        self.status[ROUNDS_DONE as usize]
+    }
+
+    /// Whether `max_refinement` kept the substeps longer than was asked for.
+    pub fn was_rationed(&self) -> bool {
+        self.status[RATIONED as usize] != 0
     }
 
     pub fn workload(&self) -> Workload {
@@ -55,9 +90,15 @@ impl<'a> Report<'a> {
         Workload { lists: UVec3::from_slice(&self.status[FOUND as usize..]), pairs }
     }
 
-    /// Whether the body in this slot has gone non-finite.
-    pub fn is_broken(&self, body: u32) -> bool {
-        self.broken[body as usize] != 0
+    /// Of the body in this slot.
+    pub fn troubles(&self, body: u32) -> Troubles {
+        let words = &self.troubles[(TROUBLE_WORDS * body) as usize..];
+        Troubles {
+            is_non_finite: words[0] & NON_FINITE != 0,
+            is_inverted: words[0] & INVERTED != 0,
+            cuts: words[1].checked_sub(1).map(|surface| surface as usize),
+            has_started_cut: words[0] & STARTED_CUT != 0,
+        }
     }
 
     /// The slots of surfaces that touched. Two may be listed both ways round.

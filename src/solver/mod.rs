@@ -5,6 +5,7 @@
 
 mod arena;
 mod buffers;
+pub mod damping;
 mod declare;
 mod device;
 mod edits;
@@ -31,7 +32,7 @@ mod words;
 pub use buffers::Buffers;
 pub use device::Solver;
 pub use features::Features;
-pub use input::{Input, Report};
+pub use input::{Halt, Input, Report};
 pub use memory::{Block, Limit, Memory};
 #[cfg(test)]
 pub use passes::Pass;

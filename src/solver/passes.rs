@@ -27,13 +27,23 @@ pub enum Phase {
     Editing,
     /// Once, at the start of a frame.
     Opening,
-    /// Collision detection, which is offered a few times a frame.
+    /// At the start of each later round, if some body is damped too strongly for once a frame.
+    Damping,
+    /// Collision detection, which is offered in each round.
     Detection,
     Substep,
+    /// At the end of each round.
+    Closing,
     /// Whenever something is to be drawn or read.
     Skinning,
     /// Whenever something is to be drawn.
     Drawing,
+}
+
+impl Phase {
+    pub fn is_in_round(self) -> bool {
+        matches!(self, Self::Damping | Self::Detection | Self::Substep | Self::Closing)
+    }
 }
 
 /// A number of items, as the shader and the plan each work it out.
@@ -43,7 +53,7 @@ pub struct Count {
     #[cfg_attr(not(test), expect(dead_code, reason = "it is for the architecture page"))]
     pub item: &'static str,
     pub wgsl: &'static str,
-    /// At a given substep.
+    /// At a given substep of a round.
     pub of: fn(&Counts, u32) -> u32,
 }
 
@@ -83,11 +93,15 @@ pub enum Domain {
 /// When a pass that has been dispatched does its work.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Gate {
-    /// Unless an overflow has halted the solver.
+    /// Unless the solver is halted.
     Running,
-    /// The same, but not in a collision detection that is run again after an overflow. That one has
+    /// The same, unless the frame has come to its end in an earlier round.
+    Unfinished,
+    /// The same, but not in a round that is run again after an overflow. Its collision detection has
     /// already been called for, and must look just as far ahead.
     FirstTry,
+    /// Until the round ends, which any substep may bring forward.
+    Stepping,
     /// Only if the pairs are stale.
     Detecting,
 }
@@ -112,6 +126,7 @@ pub enum Data {
     Touches,
     /// The first words of `counters`.
     Status,
+    Round,
     Paths,
     Boxes,
     Neighbors,
@@ -250,19 +265,29 @@ passes! {
 
     /// Sums mass, momentum and inertia.
     SumMoments "sum_moments": Opening, Threads(PARTICLE_TASKS.count), Running, ALWAYS,
-        [Particles] -> [Moments];
+        [Particles, Predictions] -> [Moments];
     /// Finds each body's rigid motion, its new origin, and the colliders near it.
     FitBodies "fit_bodies": Opening, Sums(BODIES), Running, ALWAYS,
         [Moments, Particles, BodyState] -> [BodyState, Volumes];
     /// Damps what moves relative to the rigid motion, and applies pushes.
     DampBodies "damp_bodies": Opening, Tasks(PARTICLE_TASKS), Running, ALWAYS,
         [Particles, BodyState] -> [Particles, Predictions];
-    /// Forgets the last frame's touches, and asks for collision detection.
+    /// Forgets the last frame's touches, and plans the first round.
     OpenFrame "open_frame": Opening, Threads(SURFACE_TABLE), Running, ALWAYS,
-        [] -> [Status, Touches];
+        [Status, Round] -> [Status, Round, Touches];
     /// Makes the embedded points follow the origins, and places new ones.
     OpenPoints "open_points": Opening, Tasks(SOFT_POINT_TASKS), Running, CONTACT,
         [Particles, Points, BodyState, WarmStarts] -> [Points, WarmStarts];
+
+    /// Sums mass, momentum and inertia again.
+    SumMotions "sum_motions": Damping, Threads(PARTICLE_TASKS.count), FirstTry, ALWAYS,
+        [Particles, Predictions] -> [Moments];
+    /// Finds each body's rigid motion again.
+    FitMotions "fit_motions": Damping, Sums(BODIES), FirstTry, ALWAYS,
+        [Moments, Particles, BodyState] -> [BodyState];
+    /// Damps what moves relative to it.
+    DampMotions "damp_motions": Damping, Tasks(PARTICLE_TASKS), FirstTry, ALWAYS,
+        [Particles, BodyState] -> [Particles];
 
     /// Places the embedded points and the colliders' points.
     PlacePoints "place_points": Detection, Tasks(POINT_TASKS), FirstTry, PAIRS,
@@ -298,24 +323,28 @@ passes! {
     FindBuried "find_buried": Detection, Threads(LISTED_POINTS), Detecting, PAIRS,
         [Boxes, Neighbors, Particles, Points, BodyState, Pairs] -> [Pairs, Touches];
     /// Keeps the new pairs, or halts the solver if they overflowed.
-    CloseSearch "close_search": Detection, Once, Running, PAIRS,
-        [Status] -> [Status];
+    CloseSearch "close_search": Detection, Once, Unfinished, PAIRS,
+        [Status, Round] -> [Status, Round];
 
     /// Works out the internal forces, and sums enclosed volumes.
-    ProjectSprings "project_springs": Substep, Tasks(FORCE_TASKS), Running, ALWAYS,
+    ProjectSprings "project_springs": Substep, Tasks(FORCE_TASKS), Stepping, ALWAYS,
         [Particles, Forces] -> [Forces, Volumes];
     /// Moves the particles, or predicts the velocity of those that contacts may push.
-    Integrate "integrate": Substep, Tasks(MOTION_TASKS), Running, ALWAYS,
+    Integrate "integrate": Substep, Tasks(MOTION_TASKS), Stepping, ALWAYS,
         [Particles, Forces, Volumes, BodyState, Predictions] -> [NextParticles, Predictions, Volumes, BodyState, Touches];
     /// Predicts the embedded points' velocities, and meets them with the colliders.
-    CollidePoints "collide_points": Substep, Tasks(POINT_TASKS), Running, CONTACT,
+    CollidePoints "collide_points": Substep, Tasks(POINT_TASKS), Stepping, CONTACT,
         [Particles, Points, BodyState, Predictions, Impulses, WarmStarts] -> [Points, Predictions, Impulses, WarmStarts, Touches];
     /// Solves the contact pairs and the attachments.
-    SolvePairs "solve_pairs": Substep, Pool(PAIR_THREADS), Running, PAIRS_OR_LINKS,
+    SolvePairs "solve_pairs": Substep, Pool(PAIR_THREADS), Stepping, PAIRS_OR_LINKS,
         [Pairs, Particles, Points, BodyState, Predictions, WarmStarts] -> [Impulses, Pairs, WarmStarts, Touches];
     /// Applies the impulses, and moves the particles that waited for them.
-    Finish "finish": Substep, Tasks(PARTICLE_TASKS), Running, CONTACT,
+    Finish "finish": Substep, Tasks(PARTICLE_TASKS), Stepping, CONTACT,
         [Particles, Impulses, BodyState] -> [Particles, Impulses, Predictions, Touches];
+
+    /// Moves the clock on and plans the next round, or halts the solver if none has been recorded.
+    CloseRound "close_round": Closing, Once, Unfinished, ALWAYS,
+        [Status, Round] -> [Status, Round];
 
     /// Moves the vertices of the visible meshes.
     Skin "skin": Skinning, Tasks(SKIN_TASKS), Running, ALWAYS,
@@ -332,12 +361,14 @@ passes! {
 
     /// A small world's whole opening, in one workgroup.
     SoloOpening "solo_opening": Opening, Merged, Running, ALWAYS, [] -> [];
+    /// A small world's whole damping, in one workgroup.
+    SoloDamping "solo_damping": Damping, Merged, FirstTry, ALWAYS, [] -> [];
     /// A small world's whole collision detection, in one workgroup.
-    SoloSearch "solo_search": Detection, Merged, Running, PAIRS, [] -> [];
-    /// A small world's substeps up to the next collision detection, in one workgroup.
-    SoloSteps "solo_steps": Substep, Merged, Running, ALWAYS, [] -> [];
-    /// The passes up to `integrate` in a workgroup for each body, for many substeps if there is no contact.
-    StepBodies "step_bodies": Substep, Merged, Running, ALWAYS, [] -> [NextParticles];
+    SoloSearch "solo_search": Detection, Merged, Unfinished, PAIRS, [] -> [];
+    /// A small world's substeps up to the end of the round, in one workgroup.
+    SoloSteps "solo_steps": Substep, Merged, Unfinished, ALWAYS, [] -> [];
+    /// The passes up to `integrate` in a workgroup for each body, for many substeps if none can be refined.
+    StepBodies "step_bodies": Substep, Merged, Stepping, ALWAYS, [] -> [NextParticles];
 }
 
 impl Pass {

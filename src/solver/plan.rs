@@ -1,11 +1,14 @@
 //! Turns the table of passes into a frame's list of dispatches.
+//!
+//! A frame is a row of *rounds*, each an offer of collision detection and some substeps. The GPU may end
+//! a round early and shorten the substeps, and then needs extra rounds; see `shaders/common/rounds.wesl`.
 
 use std::ops::Range;
 
 use super::features::Features;
 use super::passes::{Counts, Domain, Gate, Pass, Phase};
 use super::schedule::Schedule;
-use super::shared::{Frame, LANES, Layout, NONE, Tick};
+use super::shared::{EXTRA_ROUND, Frame, LANES, Layout, NONE, Tick};
 use super::software::merged;
 
 /// How often collision detection is offered among solids, in 1/s. Less often, it has to look further
@@ -16,13 +19,31 @@ const THIN_DETECTION_RATE: f32 = 240.0;
 /// A level of the trees with more than this many tasks' worth of branches gets its own dispatch.
 const MAX_UPPER_TASKS: u32 = 2;
 
-/// The substeps from one offer of collision detection to the next.
-pub fn detect_every(features: Features, has_thin: bool, frame: &Frame) -> u32 {
-    if !features.pairs {
-        return frame.substeps;
-    }
+/// Each substep of a round has bind groups of its own.
+const MAX_ROUND: u32 = 256;
+
+/// Cuts a frame into rounds. Its bodies have to be damped every `damp_every` substeps.
+pub fn cut(frame: &mut Frame, features: Features, has_thin: bool, damp_every: u32) {
     let rate = if has_thin { THIN_DETECTION_RATE } else { DETECTION_RATE };
-    frame.substeps.div_ceil((rate * frame.duration).round().max(1.0) as u32)
+    let offers = if features.pairs { (rate * frame.duration).round().max(1.0) as u32 } else { 1 };
+    let between_offers = frame.substeps.div_ceil(offers);
+    frame.round_substeps = between_offers.min(damp_every).min(MAX_ROUND);
+    frame.watch_time = if features.pairs { between_offers as f32 * frame.h } else { 0.0 };
+    frame.damps_often = (damp_every < frame.substeps).into();
+}
+
+/// How many rounds a frame has if nothing rough happens in it.
+pub fn usual_rounds(frame: &Frame) -> u32 {
+    frame.substeps.div_ceil(frame.round_substeps.max(1))
+}
+
+/// The substeps that are recorded for a round. The shaders have the same function.
+pub fn round_length(frame: &Frame, round: u32) -> u32 {
+    if round < usual_rounds(frame) {
+        frame.round_substeps.min(frame.substeps - round * frame.round_substeps)
+    } else {
+        EXTRA_ROUND
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -33,30 +54,34 @@ pub struct Dispatch {
     pub groups: u32,
 }
 
-/// An entry of the table of ticks. There are two for each substep or level, one for each copy of the particles.
+/// An entry of the table of ticks. There are two for each substep or level: before and after the particles move.
 pub fn tick_at(entry: u32) -> Tick {
-    Tick { index: entry / 2, copy: entry % 2 }
+    Tick { index: entry / 2, moved: entry % 2 }
 }
 
-/// The dispatches of some of a frame's substeps, and of its opening if they are the first.
-pub fn substeps(counts: &Counts, substeps: Range<u32>) -> Vec<Dispatch> {
+/// The dispatches of some of a frame's rounds, and of its opening if they are the first.
+pub fn rounds(counts: &Counts, rounds: Range<u32>) -> Vec<Dispatch> {
     let mut plan = Plan::new(counts);
-    if substeps.start == 0 && counts.frame.resumed == NONE {
+    if rounds.contains(&0) && counts.frame.resumed == NONE {
         plan.add_phase(Phase::Opening);
     }
-    for substep in substeps {
-        plan.substep = substep;
-        // The copies take turns so that a frame ends in the first.
-        plan.copy = (counts.frame.substeps - substep) % plan.copies;
-        if substep.is_multiple_of(counts.frame.detect_every) {
-            plan.add_phase(Phase::Detection);
+    for round in rounds {
+        plan.is_retry = counts.frame.resumed == round;
+        plan.go_to(0);
+        if round > 0 && counts.frame.damps_often != 0 {
+            plan.add_phase(Phase::Damping);
         }
-        plan.add_phase(Phase::Substep);
+        plan.add_phase(Phase::Detection);
+        for substep in 0..round_length(counts.frame, round) {
+            plan.go_to(substep);
+            plan.add_phase(Phase::Substep);
+        }
+        plan.add_phase(Phase::Closing);
     }
     plan.dispatches
 }
 
-/// The dispatches of a phase that runs between frames.
+/// The dispatches of one phase, at the first substep of a round.
 pub fn phase(counts: &Counts, phase: Phase) -> Vec<Dispatch> {
     let mut plan = Plan::new(counts);
     plan.add_phase(phase);
@@ -87,24 +112,28 @@ struct Plan<'a> {
     counts: &'a Counts<'a>,
     /// The passes that the world needs, with any that stand in for others.
     passes: Vec<Pass>,
+    /// Whether the round's collision detection has overflowed, and is being run again.
+    is_retry: bool,
     substep: u32,
-    /// How many copies of the particles take turns, and which is up to date.
-    copies: u32,
-    copy: u32,
+    /// Whether the particles have moved in it.
+    has_moved: bool,
     dispatches: Vec<Dispatch>,
 }
 
 impl<'a> Plan<'a> {
     fn new(counts: &'a Counts) -> Self {
-        let copies = if counts.features.has_sheets() { 2 } else { 1 };
-        Self { counts, passes: needed(counts), substep: 0, copies, copy: 0, dispatches: Vec::new() }
+        Self { counts, passes: needed(counts), is_retry: false, substep: 0, has_moved: false, dispatches: Vec::new() }
+    }
+
+    fn go_to(&mut self, substep: u32) {
+        self.substep = substep;
+        self.has_moved = false;
     }
 
     fn add_phase(&mut self, phase: Phase) {
-        let is_retry = self.counts.frame.resumed == self.substep;
         for index in 0..self.passes.len() {
             let pass = self.passes[index];
-            if pass.row().phase == phase && !(is_retry && pass.row().gate == Gate::FirstTry) {
+            if pass.row().phase == phase && !(self.is_retry && pass.row().gate == Gate::FirstTry) {
                 self.add_pass(pass);
             }
         }
@@ -135,14 +164,12 @@ impl<'a> Plan<'a> {
             Domain::Merged => self.push(pass, substep, merged::groups(pass, counts, substep)),
             Domain::Edits => unreachable!("an edit brings its own dispatch"),
         }
-        if pass.swaps_copies() {
-            self.copy = (self.copy + 1) % self.copies;
-        }
+        self.has_moved |= pass.swaps_copies();
     }
 
     fn push(&mut self, pass: Pass, index: u32, groups: u32) {
         if groups > 0 {
-            self.dispatches.push(Dispatch { pass, tick: index * 2 + self.copy, groups });
+            self.dispatches.push(Dispatch { pass, tick: index * 2 + u32::from(self.has_moved), groups });
         }
     }
 }

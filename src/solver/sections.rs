@@ -2,7 +2,7 @@
 //! every item of a pool. An item keeps its index for life, however the buffers grow.
 
 use super::features::Features;
-use super::shared::{self, BODY_STATE, COUPLED_IN_WORD, FACE_WORDS, LISTS, STATUS_WORDS};
+use super::shared::{self, BODY_STATE, COUPLED_IN_WORD, FACE_WORDS, LISTS, STATUS_WORDS, TROUBLE_WORDS};
 
 /// A kind of item that things take ranges of.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -116,11 +116,19 @@ sections! {
     /// The nodes of the trees
     Boxes: Scratch, Each(Pool::Nodes, 8);
     /// Where each face was taken to be heading
-    Paths: Scratch, Each(Pool::Paths, 8);
-    /// The state of collision detection, and of an overflow
+    Paths: Scratch, Each(Pool::Paths, 12);
+    /// The time, and the length of the substeps
+    Round: Scratch, Of(Pool::Bodies, |_| ROUND_WORDS);
+    /// The state of collision detection, and of the rounds
     Status: Counters, Of(Pool::Bodies, |_| STATUS_WORDS.into());
-    /// Which bodies have gone non-finite
-    Broken: Counters, Each(Pool::Bodies, 1);
+    /// How each body has given way
+    Troubles: Counters, Each(Pool::Bodies, TROUBLE_WORDS);
+    /// The weight that rests or hangs on each body, in fixed point
+    Loads: Counters, Each(Pool::Bodies, 1);
+    /// Which points belong to a triangle that cuts another
+    Cuts: Counters, Of(Pool::Points, |points| points.div_ceil(32));
+    /// Which way each point has sunk into something, by the last two collision detections
+    Sinks: Counters, If(|features| features.pairs, Pool::Points, 2);
     /// A bit for each two surfaces that touched
     Touching: Counters, Of(Pool::Surfaces, |surfaces| surfaces * surfaces.div_ceil(32));
     /// Enclosed volumes, in fixed point
@@ -156,6 +164,9 @@ sections! {
     /// What is drawn
     Vertices: Vertices, Each(Pool::Vertices, words::<shared::Vertex>());
 }
+
+/// As `common/clock.wesl` lays a round out.
+const ROUND_WORDS: u64 = 16;
 
 /// Sections are multiples of this many words long, so that each starts on a whole particle.
 pub const GRANULE: u64 = 8;

@@ -8,6 +8,8 @@ use crate::cook::{self, SLACKNESS, owns};
 
 /// The share of its stiffness with which cloth resists compression.
 pub const COMPRESSION_SHARE: f32 = SLACKNESS;
+/// A gap under this share of a surface's spacing counts as touching. Less makes events flicker.
+pub const TOLERANCE: f32 = 0.01;
 
 shared_constants! {
     /// Threads in a workgroup, except in the passes that share out tasks.
@@ -40,6 +42,21 @@ shared_constants! {
     STOPPED = 512;
     /// This frame's kick also changes its spin.
     TURNED = 1024;
+    /// It starts so flat that the steep barrier would blow it apart.
+    SQUASHED = 2048;
+    /// It is held in one place, or in places that are far apart; see `physics/damping.wesl`.
+    HUNG = 4096;
+    SPANNED = 8192;
+
+    // A body's first word in `Layout::troubles`. The second is one more than a surface that it cuts.
+    /// This one lasts until it is placed again, and the others for a frame.
+    NON_FINITE = 1;
+    /// Some cell is inside out, or nearly flat.
+    INVERTED = 2;
+    FLATTENED = 4;
+    /// It cuts a surface, and one of the two has just been placed.
+    STARTED_CUT = 8;
+    TROUBLE_WORDS = 2;
 
     // A particle's word in `Layout::info`
     /// One more than the index of its anchor.
@@ -62,6 +79,8 @@ shared_constants! {
     ON_TRIANGLE = 2;
     BESIDE_ROPE = 3;
     ON_KINEMATIC = 4;
+    /// Plus the 255ths for which the second normal counts. Only visible vertices have it.
+    ON_HINGE = 5;
 
     // KinematicFrame::shape
     MESH = 0;
@@ -100,6 +119,15 @@ shared_constants! {
     NOTED = 64;
     /// One of its surfaces has just come, so that it cannot have an earlier self.
     FRESH = 128;
+    /// It is between a solid and another or a collider, or between cloths that are being untangled,
+    /// where a small overlap does no harm.
+    FORGIVING = 256;
+    /// It pulls two triangles that cut each other apart.
+    UNTANGLING = 512;
+    /// Its first feature belongs to the second of its surfaces.
+    SWAPPED = 1024;
+    /// One of its points is known to have sunk into the other surface; see `common/sinks.wesl`.
+    SUNK = 2048;
 
     // In place of a face, for a node that is not a leaf
     CLUSTER = u32::MAX - 1;
@@ -114,7 +142,7 @@ shared_constants! {
     LISTS = 3;
 
     // The first words of `counters`
-    /// One more than the substep at which a collision detection overflowed.
+    /// One more than the round that cannot run until the CPU has helped.
     HALTED = 0;
     /// Whether the next collision detection on offer has to run.
     STALE = 1;
@@ -130,7 +158,25 @@ shared_constants! {
     FOUND = 7;
     NEW_BUSY_PAIRS = FOUND + LISTS;
     NEW_IDLE_PAIRS = NEW_BUSY_PAIRS + 1;
-    STATUS_WORDS = NEW_IDLE_PAIRS + 1;
+    /// 1 if it was a collision detection that halted, by overflowing. Otherwise the frame ran out of rounds.
+    OVERFLOWED = NEW_IDLE_PAIRS + 1;
+    /// The substep of this round at which it ends.
+    ROUND_END = OVERFLOWED + 1;
+    /// The bits of the highest refinement, and of the highest rate of looks at the pairs, that were asked for.
+    WANTED_REFINEMENT = ROUND_END + 1;
+    WANTED_WATCH = WANTED_REFINEMENT + 1;
+    /// The rounds and the substeps that this frame has had, and the substeps that it still expects.
+    ROUNDS_DONE = WANTED_WATCH + 1;
+    SUBSTEPS_DONE = ROUNDS_DONE + 1;
+    SUBSTEPS_LEFT = SUBSTEPS_DONE + 1;
+    /// 1 if this frame had longer substeps than were asked for.
+    RATIONED = SUBSTEPS_LEFT + 1;
+    /// 1 if some body gave way in the last frame. It is set and read as the next one opens.
+    GAVE_WAY = RATIONED + 1;
+    STATUS_WORDS = GAVE_WAY + 1;
+    /// The substeps in each round beyond a frame's usual ones. With more, a round that ends early wastes
+    /// more dispatches; with fewer, collision detection is offered for nothing.
+    EXTRA_ROUND = 8;
     /// `Layout::coupled` marks the particles that are in a pair, and so wait for the contact passes.
     /// A word covers this many, eight to a bit.
     COUPLED_IN_WORD = 256;
@@ -143,7 +189,7 @@ shared_constants! {
     CENTER = 1;
     /// With the seconds that it has been standing in w.
     VELOCITY = 2;
-    /// With the share of its wobble that it loses in this frame in w.
+    /// With the share of its wobble that it is about to lose in w.
     SPIN = 3;
     /// How far its origin moved at the start of this frame.
     SHIFT = 4;
@@ -155,7 +201,9 @@ shared_constants! {
     /// The colliders that are near it; see `survey_colliders`.
     SURVEY = 10;
     SPIN_KICK = 11;
-    BODY_STATE = 12;
+    /// How what holds it moves: three entries; see `physics/damping.wesl`.
+    HOLDER = 12;
+    BODY_STATE = 15;
 
     // Words in each record of `topology`
     /// Four rows, the word of its first cell, and the number of cells.
@@ -247,8 +295,12 @@ shared_structs! {
         warm_starts: u32,
         boxes: u32,
         paths: u32,
+        round: u32,
         // In `counters`
-        broken: u32,
+        troubles: u32,
+        loads: u32,
+        cuts: u32,
+        sinks: u32,
         touching: u32,
         volumes: u32,
         coupled: u32,
@@ -260,14 +312,14 @@ shared_structs! {
     /// What holds for one frame. Rates are per second, from the frame's start.
     struct Frame {
         gravity: Vec3,
-        /// The substep, s.
+        /// The usual substep, s.
         h: f32,
         gravity_rate: Vec3,
         duration: f32,
         wind: Vec3,
         air_density: f32,
         wind_rate: Vec3,
-        /// The share of a velocity that one substep's decay leaves.
+        /// The share of a velocity that the decay leaves in a usual substep.
         velocity_kept: f32,
         /// 1 along each axis that things can move on.
         freedom: Vec3,
@@ -278,7 +330,8 @@ shared_structs! {
         /// The threads that share out each list of candidates.
         list_threads: UVec3,
         slow_every: u32,
-        gas_turn: u32,
+        /// The most substeps that it may have, over `substeps`.
+        max_refinement: f32,
         /// The tasks of points, and the table of the trees' levels, to bring up to date: a collider's
         /// only while it moves.
         point_task_count: u32,
@@ -286,8 +339,8 @@ shared_structs! {
         pair_capacity: u32,
         candidate_capacity: u32,
         pair_threads: u32,
-        /// The substeps from one offer of collision detection to the next.
-        detect_every: u32,
+        /// The substeps in each of its usual rounds, and in all of them.
+        round_substeps: u32,
         substeps: u32,
         /// How many frames the world has had, with this one.
         number: u32,
@@ -295,17 +348,26 @@ shared_structs! {
         has_fresh_surfaces: u32,
         /// 1 if a collider has come or was teleported, so that no clearance holds any more.
         has_new_colliders: u32,
-        /// The substep whose collision detection overflowed and is being run again, or `NONE`.
+        /// The round whose collision detection overflowed and is being run again, or `NONE`.
         resumed: u32,
-        unused: UVec3,
+        /// The rounds that have been recorded. It changes no result.
+        rounds: u32,
+        /// The longest that pairs go without a look, s, or 0 if the world has none.
+        watch_time: f32,
+        /// 1 if the bodies are damped in every round, and not only in the first.
+        damps_often: u32,
         /// The threads of `fit_clusters`.
         fit_threads: u32,
+        unused: UVec3,
+        /// The most that a point of a collider or a pin changes its velocity as the frame starts, m/s.
+        jolt: f32,
     }
 
     struct Tick {
+        /// The substep, counted from the start of its round.
         index: u32,
-        /// Which copy of the particles the pass reads.
-        copy: u32,
+        /// 1 if the particles have been moved in it.
+        moved: u32,
     }
 
     /// A body's place in the buffers, and its material at this frame's substep.
@@ -329,9 +391,21 @@ shared_structs! {
         /// What it encloses when it is placed, in `VOLUME_STEPS`.
         starting_volume: u32,
         twist: Vec3,
-        unused: u32,
+        /// The usual distance between its particles, m.
+        spacing: f32,
         push_point: Vec3,
-        spare: u32,
+        mass: f32,
+        /// Three held particles that are far apart, which show how it is held, and the distance of the
+        /// first two at rest.
+        witnesses: UVec3,
+        span: f32,
+        /// The length that a wave has to run from where it is held, m, and the wave's speed.
+        reach: f32,
+        wave_speed: f32,
+        damping_ratio: f32,
+        /// As `free_decay`, while something pushes on it.
+        impact_decay: f32,
+        unused: UVec3,
         slots: u32,
         elements: u32,
         hinges: u32,
@@ -346,8 +420,9 @@ shared_structs! {
         damping: f32,
         bulk: f32,
         barrier: f32,
-        /// The most stiffness that a cell's volume may have, N/m.
-        max_volume_stiffness: f32,
+        cell_mass: f32,
+        /// A bound on the squared frequency of a lattice's springs, 1/s².
+        spring_rate: f32,
         max_drag: f32,
         bend: f32,
         look_ahead: f32,
@@ -495,7 +570,7 @@ shared_structs! {
         /// From the second feature to the first.
         normal: Vec3,
         flags: u32,
-        impulse: Vec3,
+        force: Vec3,
         thickness: f32,
         /// The first surface's origin less the second's.
         shift: Vec3,

@@ -12,6 +12,7 @@ use super::passes::Pass;
 use super::schedule::Schedule;
 use super::software::merged;
 use super::{entries, shared};
+use crate::cook::FULL_LOAD;
 use crate::shaders::Linker;
 
 /// The shared structs that lie among the plain words of `topology`.
@@ -22,6 +23,8 @@ pub fn linker(features: Features, schedule: Schedule) -> Linker {
     let structs = shared::structs();
     let declarations = shared::constants()
         + &format!("const COMPRESSION_SHARE = {:?};\n", shared::COMPRESSION_SHARE)
+        + &format!("const TOLERANCE = {:?};\n", shared::TOLERANCE)
+        + &format!("const FULL_LOAD = {FULL_LOAD:?};\n")
         + &structs.iter().map(|declared| declared.wgsl()).collect::<String>();
     let loaders = structs.iter().filter(|declared| RECORDS.contains(&declared.name)).map(|declared| declared.loader());
     let records =

@@ -117,7 +117,7 @@ impl Tables {
             (schedule.batch(&loads, colliders), schedule.depth(colliders), schedule.task_lanes());
         self.at.strip_rows = depth;
         self.at.task_size = depth * lanes;
-        self.at.batch = batch.map_or(0, |batch| if self.features.contact { 1 } else { batch });
+        self.at.batch = batch.map_or(0, |batch| if self.features.refines() { 1 } else { batch });
         let ends = contents.links.iter().map(|links| &links.ends);
         let others = contents.surfaces.iter().filter_map(|surface| surface.points.as_ref()).chain(ends);
         let points = loads.iter().map(|load| load.particles as u32).chain(others.map(|points| points.count)).sum();

@@ -70,7 +70,7 @@ fn linked_shaders_are_written_out() {
 
 #[test]
 fn the_software_schedules_link_and_have_their_merged_passes() {
-    for (wide, merged) in [(false, 1), (true, 4)] {
+    for (wide, merged) in [(false, 1), (true, 5)] {
         let schedule = Schedule { long: true, wide, max_solo: 0 };
         for features in [Features::ALL, Features::default()] {
             let (module, _) = parse("solver", &source::solver(features, schedule), Capabilities::all());

@@ -1,28 +1,13 @@
-//! A body's constants for one frame: its stiffness and damping, fitted to the substep. *Load* is as
+//! A body's constants for one frame: its stiffness and its gas, fitted to the substep. *Load* is as
 //! `cook/stiffness.rs` defines it, and is stable up to 1.
 
+use super::damping::Damped;
 use super::shared;
-use crate::cook::{Cavity, CookedBody, Live, Spring, Stiffness, Structure};
+use crate::cook::{Cavity, CookedBody, FULL_LOAD, Live, Spring, Stiffness, Structure, Support};
 use crate::def::Gas;
 
-/// The load that stiffness and damping together may reach. The rest is a margin for rounding.
-const FULL_LOAD: f64 = 0.97;
-/// Keeps the damping that a body with no stiffness could carry finite.
-const MIN_LOAD: f64 = 1e-9;
-/// Springs damp for at least this share of a substep times their load. With less, the fastest modes
-/// ring on for ever near the limit of stability.
-const MIN_DAMPING: f64 = 0.25;
-/// A solid's springs take at most this share of the damping that the substep could carry. Its
-/// cells' volumes need the rest.
-const SOLID_DAMPING_SHARE: f64 = 0.5;
 /// A ring's springs damp for this share of a substep, which quiets their buzz and nothing slower.
 const RING_DAMPING: f32 = 0.1;
-/// m/s², for the frequency at which a fold of cloth swings.
-const EARTH: f64 = 9.81;
-/// A solid that stands sways at about this share of its frequency in flight. The sway's energy is
-/// this many times its non-rigid part, which is all that the decay acts on.
-const SWAY_FREQUENCY: f64 = 0.4;
-const SWAY_ENERGY: f64 = 12.0;
 /// Tethers take over where the tension on the way to a pin averages this, N/m. Lower makes soft
 /// cloth look stiff, and higher lets it sag.
 const TETHER_TENSION: f64 = 60.0;
@@ -46,8 +31,6 @@ const FADING_SHARE: f64 = 0.25;
 /// pressure, where the surface may grow much larger than it was cooked.
 const SEALED_DAMPING_SHARE: f64 = 0.1;
 const OPEN_DAMPING_SHARE: f64 = 0.01;
-/// A membrane does not let the gas swell to more than this, whatever its inflation.
-const MAX_DAMPED_SWELLING: f64 = 8.0;
 /// A kink never seals completely: this share of the outlets always leaks.
 const KINK_LEAK: f64 = 0.02;
 
@@ -69,6 +52,9 @@ pub struct Tuning<'a> {
     pub after: &'a Live,
     /// For the stiffer of the two.
     pub stiffness: &'a Stiffness,
+    pub support: Support,
+    /// What a sealed balloon holds at the two ends of the frame, over its volume at rest.
+    pub inflation: [f64; 2],
     pub pace: Pace,
 }
 
@@ -81,7 +67,7 @@ pub fn slow_every(stiffness: &Stiffness, h: f64) -> u32 {
 impl Tuning<'_> {
     /// Fills in everything of `record` that follows from the material.
     pub fn apply(self, record: &mut shared::Body) {
-        let Self { body, before, after, stiffness, pace } = self;
+        let Self { body, before, after, stiffness, support, pace, .. } = self;
         // Explicit springs are softened one by one instead.
         let share = if body.shape.structure.is_explicit() { 1.0 } else { stiffness.share(pace.h) };
         record.axis = (stiffness.axis * share).as_vec3();
@@ -90,6 +76,8 @@ impl Tuning<'_> {
         record.barrier = (stiffness.barrier * share) as f32;
         record.bend = (stiffness.bend * share) as f32;
         record.inverse_mass_scale = stiffness.inverse_mass_scale as f32;
+        record.mass = (body.shape.mass / stiffness.inverse_mass_scale) as f32;
+        record.spacing = body.shape.spacing;
         record.max_speed = body.def.max_speed.unwrap_or(0.0) as f32;
         record.tether_stretch = (1.0 + TETHER_TENSION / after.material.stretch_stiffness) as f32;
 
@@ -106,11 +94,11 @@ impl Tuning<'_> {
             record.repulsion_distance = repulsion.distance as f32;
         }
 
-        let damping = self.damp(record, share);
+        Damped { body, live: after, stiffness, support, share, h: pace.h }.apply(record);
         if let Structure::Lattice(lattice) = &body.shape.structure {
             let (h, cell, density) = (pace.h, lattice.cell.as_dvec3(), after.material.density);
-            let spare = FULL_LOAD / (1.0 + 2.0 * damping / h) - h * h * stiffness.spring_rate * share / 4.0;
-            record.max_volume_stiffness = (spare.max(0.0) * (density * cell.element_product()) / (h * h)) as f32;
+            record.cell_mass = (density * cell.element_product()) as f32;
+            record.spring_rate = (stiffness.spring_rate * share) as f32;
             record.max_drag = (MAX_DRAG_SHARE * density * cell.min_element() / h) as f32;
         }
         if let Some(cavity) = &body.cavity {
@@ -118,47 +106,15 @@ impl Tuning<'_> {
         }
     }
 
-    /// Rayleigh damping. Springs damp in proportion to their stiffness, as far as the load allows,
-    /// which quiets the fastest modes. The slowest gets the rest of its ratio from the decay of
-    /// non-rigid motion. Returns the springs' damping, s.
-    fn damp(self, record: &mut shared::Body, share: f64) -> f64 {
-        let Self { body, after, stiffness, pace: Pace { h, .. }, .. } = self;
-        let load = stiffness.load(h) * stiffness.share(h);
-        let omega = stiffness.slowest * share.sqrt();
-        let ratio = after.material.damping_ratio + stiffness.viscosity;
-        let max = 0.5 * h * (FULL_LOAD / load.max(MIN_LOAD) - 1.0).max(0.0);
-        let wanted = if after.is_sheet {
-            (2.0 * ratio / omega).min(max)
-        } else {
-            (ratio / omega).min(max * SOLID_DAMPING_SHARE)
-        };
-        let damping = wanted.max(MIN_DAMPING * h * load).min(max);
-        let shortfall = |omega: f64| 2.0 * ratio * omega - damping * omega * omega;
-        let decay = if !body.def.has_material() {
-            0.0
-        } else if after.is_sheet {
-            // Cloth's in-plane wobble is so fast that its rate would freeze the folds: take the swing's.
-            2.0 * ratio * (EARTH / f64::from(body.shape.spacing)).sqrt()
-        } else {
-            shortfall(omega).max(0.0)
-        };
-        let stands = body.shape.traits.filled && record.flags & shared::CLAMPED == 0;
-        record.damping = damping as f32;
-        record.free_decay = decay as f32;
-        record.standing_decay =
-            if stands { decay.max(SWAY_ENERGY * shortfall(SWAY_FREQUENCY * omega)) } else { decay } as f32;
-        damping
-    }
-
     /// The gas or liquid inside.
     fn fill(self, record: &mut shared::Body, cavity: &Cavity) {
-        let Self { body, before, after, stiffness, pace } = self;
+        let Self { body, after, stiffness, inflation, pace, .. } = self;
         let mobility = cavity.mobility * stiffness.inverse_mass_scale;
-        let [from, to] = [before, after].map(|live| match live.gas {
-            Some(Gas::Inflation(inflation)) => inflation,
-            Some(Gas::Pressure(_)) => MAX_SWELLING,
-            _ => 1.0,
-        });
+        let [from, to] = match after.gas {
+            Some(Gas::Inflation(_)) => inflation,
+            Some(Gas::Pressure(_)) => [MAX_SWELLING; 2],
+            _ => [1.0; 2],
+        };
         record.gas_volume = cavity.volume as f32;
         record.gas_amount = (from * cavity.volume) as f32;
         record.gas_rate = ((to - from) * cavity.volume / pace.duration) as f32;
@@ -172,7 +128,7 @@ impl Tuning<'_> {
             (pressure / (FADING_SHARE * MAX_SWELLING * cavity.volume), OPEN_DAMPING_SHARE / (pace.h * mobility))
         } else {
             // Mobility goes with the square of the area.
-            let swell = to.clamp(1.0, MAX_DAMPED_SWELLING).powf(4.0 / 3.0);
+            let swell = from.max(to).max(1.0).powf(4.0 / 3.0);
             (stiffness.gas * stiffness.share(pace.h), SEALED_DAMPING_SHARE / (pace.h * mobility * swell))
         };
         record.gas_stiffness = gas as f32;

@@ -9,6 +9,7 @@ use winit::event_loop::EventLoopProxy;
 
 use super::message::{Message, Progress};
 use super::stamps::Stamps;
+use crate::cook::Meshes;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
 use crate::scene::{CookedScene, Scene};
@@ -94,7 +95,7 @@ fn load(
     let scene = source.read()?;
     stamps.add(scene.watched_files());
     reach(1);
-    let cooked = CookedScene::new(scene)?;
+    let cooked = CookedScene::new(scene, Meshes::Refined)?;
     // Materials and textures are known only once their mesh has been read.
     stamps.add(cooked.files().to_vec());
     reach(if cooked.scene.world.settle > 0.0 { 3 } else { 2 });

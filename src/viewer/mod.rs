@@ -29,6 +29,7 @@ use winit::window::WindowId;
 pub use app::Options;
 pub use loader::Source;
 
+use crate::cook::Meshes;
 use crate::scene::CookedScene;
 use crate::{Error, Result};
 use app::App;
@@ -39,7 +40,7 @@ pub fn run(options: Options) -> Result<()> {
     // A mistake in the scene is the more useful news, and needs no window.
     let scene = options.source.read()?;
     let Ok(events) = EventLoop::with_user_event().build() else {
-        CookedScene::new(scene)?;
+        CookedScene::new(scene, Meshes::AsGiven)?;
         return Err(Error::Device(
             "cannot open a window: there is no display (DISPLAY or WAYLAND_DISPLAY); \
              `wobble render FILE -o clip.gif` draws without one"

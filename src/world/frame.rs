@@ -9,14 +9,14 @@ use super::new::{End, Thing};
 use super::state::{Roster, World};
 use crate::cook::advice;
 use crate::def::{BodyId, Fault};
-use crate::solver::shared::{self, FOLLOWS, Frame, KinematicFrame, PLACED};
+use crate::solver::shared::{self, FOLLOWS, Frame, KinematicFrame, PLACED, SQUASHED};
 use crate::solver::tuning::{self, Pace};
-use crate::solver::{Input, Pool};
+use crate::solver::{Block, Input, Pool, damping, plan};
 
 /// Stands for the reach of a plane, which has no end, m.
 const ENDLESS: f64 = 1e9;
-/// The sums of a gas's volume that take turns: one is read, one added to, and one cleared.
-const GAS_TURNS: u32 = 3;
+/// Stands for it where a sudden turn is concerned, m.
+const PLANE_LEVER: f64 = 1.0;
 
 /// A time that is within this share of a frame of a whole number of frames is off only by rounding.
 pub const FRAME_ROUNDING: f64 = 1e-6;
@@ -49,7 +49,14 @@ impl World {
         let h = self.substep();
         let slow_every = self.bodies().map(|body| tuning::slow_every(&body.material.stiffness, h)).min().unwrap_or(1);
         let bodies = self.advance_bodies(Pace { duration, h, slow_every, air_density: environment.air_density });
+        let damp_every = self
+            .bodies()
+            .zip(&self.roster.bodies)
+            .map(|(body, (slot, ..))| damping::damp_every(&bodies[*slot as usize], &body.material.stiffness, h));
+        let damp_every = damp_every.min().unwrap_or(u32::MAX);
         let (kinematics, collider_speed) = self.advance_kinematics(time, duration);
+        let jolt = self.jolt(&kinematics);
+        self.last_kinematics.clone_from(&kinematics);
 
         // One more frame after a collider stops brings its points to rest.
         let has_new_colliders = std::mem::take(&mut self.has_new_colliders);
@@ -57,7 +64,7 @@ impl World {
         let (tables, places_colliders) = (&self.tables, self.restless > 0);
         let ramp = |[from, to]: [DVec3; 2]| (from.as_vec3(), ((to - from) / duration).as_vec3());
         let ((gravity, gravity_rate), (wind, wind_rate)) = (ramp(environment.gravity), ramp(environment.wind));
-        let frame = Frame {
+        let mut frame = Frame {
             gravity,
             gravity_rate,
             wind,
@@ -72,7 +79,8 @@ impl World {
             freedom: Vec3::new(1.0, 1.0, f32::from(!self.def.is_flat())),
             collider_speed: collider_speed as f32,
             cursor: self.hand.cursor.unwrap_or_default().as_vec3(),
-            gas_turn: self.gas_turn,
+            max_refinement: self.def.max_refinement as f32,
+            jolt,
             point_task_count: if places_colliders { tables.point_task_count } else { tables.at.soft_point_task_count },
             levels: if places_colliders { tables.all_levels.word } else { tables.soft_levels.word },
             number: self.frames,
@@ -80,8 +88,8 @@ impl World {
             has_new_colliders: has_new_colliders.into(),
             ..Frame::default()
         };
+        plan::cut(&mut frame, tables.features, tables.has_thin, damp_every);
         self.restless = self.restless.saturating_sub(1);
-        self.gas_turn = (self.gas_turn + self.substeps) % GAS_TURNS;
         self.input(frame, bodies, kinematics)
     }
 
@@ -132,13 +140,30 @@ impl World {
         let mut records = self.tables.bodies.clone();
         for body in self.bodies.values_mut() {
             let record = &mut records[body.resident.slot.start as usize];
+            if let Some(start) = body.start.take() {
+                record.flags |= PLACED | if start.is_squashed { SQUASHED } else { 0 };
+                body.material.start_filling(start.swelling);
+            }
             body.material.apply(&mut self.memory, &body.resident, pace, record);
             std::mem::take(&mut body.nudge).apply(record);
-            record.flags |= if body.start.take().is_some() { PLACED } else { 0 };
             record.flags |= if body.cooked.def.follow_cursor && self.hand.cursor.is_some() { FOLLOWS } else { 0 };
             body.is_as_cooked = false;
         }
         records
+    }
+
+    /// The most that a point of a collider or a pin has changed its velocity since the last frame, m/s.
+    fn jolt(&self, kinematics: &[KinematicFrame]) -> f32 {
+        let colliders = self.colliders.values().map(|it| (it.kinematic, it.cooked.reach.unwrap_or(PLANE_LEVER) as f32));
+        let pins = self
+            .bodies()
+            .flat_map(|body| body.pins.iter().map(|pin| (pin.kinematic, body.cooked.shape.extent.max_element() / 2.0)));
+        let change = |(slot, lever): (Block, f32)| {
+            let now = &kinematics[slot.start as usize];
+            let before = self.last_kinematics.get(slot.start as usize).copied().unwrap_or_default();
+            now.velocity.distance(before.velocity) + now.spin.distance(before.spin) * lever
+        };
+        colliders.chain(pins).map(change).fold(0.0, f32::max)
     }
 
     /// Returns their records, and the speed of the fastest point of any collider.

@@ -194,8 +194,8 @@ impl World {
                 self.memory.clear(Section::Reactions, pin.tethers.block);
             }
             body.resident.wire(&mut self.memory, &wiring);
-            let is_clamped = body.cooked.is_clamped_by(lasting.remove(&id).into_iter().flatten());
-            body.material.set_clamped(&body.cooked, is_clamped);
+            let support = body.cooked.support(lasting.remove(&id).into_iter().flatten());
+            body.material.set_support(&body.cooked, support);
         }
     }
 

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::cook::{CookedBody, Live, Spring, Stiffness};
-use crate::def::BodySetting;
+use crate::cook::{CookedBody, Live, Spring, Stiffness, Support};
+use crate::def::{BodySetting, Gas};
 use crate::solver::Memory;
 use crate::solver::resident::ResidentBody;
-use crate::solver::shared::{self, CLAMPED};
+use crate::solver::shared;
 use crate::solver::tuning::{self, Pace, Tuning};
+
+/// Gas that came all at once would throw the skin through itself. A balloon starts with at most this many
+/// times what its shape encloses, and what it holds then at most doubles in this time, s.
+const MAX_FIRST_INFLATION: f64 = 1.25;
+const DOUBLING_TIME: f64 = 0.05;
 
 #[derive(Clone)]
 pub struct Material {
@@ -17,7 +22,9 @@ pub struct Material {
     wanted: Live,
     /// What `stiffness` was worked out for.
     fitted: Live,
-    is_clamped: bool,
+    support: Support,
+    /// The most that a sealed balloon can hold by now, over its volume at rest.
+    max_inflation: f64,
     pub stiffness: Stiffness,
     /// The rest lengths that have been set, by their springs: now, and wanted.
     lengths: BTreeMap<usize, [f32; 2]>,
@@ -29,14 +36,15 @@ pub struct Material {
 
 impl Material {
     pub fn new(body: &CookedBody) -> Self {
-        let (live, is_clamped) = (Live::of(&body.def), body.is_clamped_by(std::iter::empty()));
+        let (live, support) = (Live::of(&body.def), body.support(std::iter::empty()));
         Self {
             before: live,
             now: live,
             wanted: live,
             fitted: live,
-            is_clamped,
-            stiffness: body.stiffness(&live, is_clamped),
+            support,
+            max_inflation: 1.0,
+            stiffness: body.stiffness(&live, support.is_clamped()),
             lengths: BTreeMap::new(),
             written_for: None,
             is_reported: false,
@@ -54,17 +62,17 @@ impl Material {
     pub fn arrive(&mut self, body: &CookedBody) {
         self.now = self.wanted;
         self.lengths.values_mut().for_each(|[now, wanted]| *now = *wanted);
-        self.fit(body, self.now, self.is_clamped);
+        self.fit(body, self.now, self.support);
     }
 
-    pub fn set_clamped(&mut self, body: &CookedBody, is_clamped: bool) {
-        self.fit(body, self.fitted, is_clamped);
+    pub fn set_support(&mut self, body: &CookedBody, support: Support) {
+        self.fit(body, self.fitted, support);
     }
 
-    fn fit(&mut self, body: &CookedBody, live: Live, is_clamped: bool) {
-        if (live, is_clamped) != (self.fitted, self.is_clamped) {
-            (self.fitted, self.is_clamped, self.written_for) = (live, is_clamped, None);
-            self.stiffness = body.stiffness(&live, is_clamped);
+    fn fit(&mut self, body: &CookedBody, live: Live, support: Support) {
+        if (live, support) != (self.fitted, self.support) {
+            (self.fitted, self.support, self.written_for) = (live, support, None);
+            self.stiffness = body.stiffness(&live, support.is_clamped());
         }
     }
 
@@ -74,7 +82,7 @@ impl Material {
         let (mut stiffer, earlier) = (self.now, self.before.material);
         stiffer.material.young = stiffer.material.young.max(earlier.young);
         stiffer.material.stretch_stiffness = stiffer.material.stretch_stiffness.max(earlier.stretch_stiffness);
-        self.fit(body, stiffer, self.is_clamped);
+        self.fit(body, stiffer, self.support);
     }
 
     /// Its explicit springs as they act at a substep of `h` seconds.
@@ -84,11 +92,28 @@ impl Material {
         springs
     }
 
+    /// For a body that has just been placed, and encloses this share of its volume at rest.
+    pub fn start_filling(&mut self, swelling: f64) {
+        self.max_inflation = MAX_FIRST_INFLATION * swelling.max(0.0);
+    }
+
+    /// What a sealed balloon holds at the two ends of a frame of this many seconds.
+    fn fill(&mut self, duration: f64) -> [f64; 2] {
+        let [from, to] = [self.before, self.now].map(|live| match live.gas {
+            Some(Gas::Inflation(inflation)) => inflation,
+            _ => 1.0,
+        });
+        let from = from.min(self.max_inflation);
+        self.max_inflation = to.min(from + from.max(1.0) * ((duration / DOUBLING_TIME).exp2() - 1.0));
+        [from, self.max_inflation]
+    }
+
     /// Fills in a body's record for the frame that [`Self::advance`] went on to.
     pub fn apply(&mut self, memory: &mut Memory, resident: &ResidentBody, pace: Pace, record: &mut shared::Body) {
         let body = &resident.cooked;
-        record.flags |= if self.is_clamped { CLAMPED } else { 0 };
-        Tuning { body, before: &self.before, after: &self.now, stiffness: &self.stiffness, pace }.apply(record);
+        let inflation = self.fill(pace.duration);
+        let Self { before, now: after, stiffness, support, .. } = &*self;
+        Tuning { body, before, after, stiffness, support: *support, inflation, pace }.apply(record);
         if body.shape.structure.is_explicit() && (self.written_for != Some(pace.h) || !self.lengths.is_empty()) {
             let (springs, duration) = (self.springs(body, pace.h), pace.duration as f32);
             let mut growth = vec![0.0; springs.len()];

@@ -14,6 +14,7 @@ use super::new::Thing;
 use crate::cook::Surface;
 use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Form, Look, PoseSetting, SkinId, WorldDef};
 use crate::solver::resident::{ResidentMesh, ResidentSurface};
+use crate::solver::shared::KinematicFrame;
 use crate::solver::{Memory, Pool, Tables};
 
 #[derive(Clone)]
@@ -40,8 +41,8 @@ pub struct World {
     /// The frames that it has had, and the substeps in the last.
     pub(super) frames: u32,
     pub(super) substeps: u32,
-    /// Which of the three sums of a gas's volume is next.
-    pub(super) gas_turn: u32,
+    /// How the colliders and holders moved in the last frame, by their slots.
+    pub(super) last_kinematics: Vec<KinematicFrame>,
     /// For how many more frames the colliders' points must be placed.
     pub(super) restless: u32,
     pub(super) has_new_colliders: bool,
@@ -124,7 +125,7 @@ impl World {
             version: 0,
             listed_version: 0,
             frames: 0,
-            gas_turn: 0,
+            last_kinematics: Vec::new(),
             restless: 1,
             has_new_colliders: false,
         }

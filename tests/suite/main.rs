@@ -22,6 +22,7 @@ mod parts;
 mod physics;
 mod properties;
 mod reference;
+mod rough;
 mod run;
 mod spawning;
 mod touching;

@@ -157,8 +157,7 @@ fn coming_and_going_repeats_and_leaves_the_others_alone() {
     assert!(
         again.bodies.iter().zip(&busy.bodies).all(|(a, b)| a.particles == b.particles && a.velocities == b.velocities)
     );
-    assert_eq!(quiet.bodies[0].particles, busy.bodies[0].particles);
-    // Collision detection runs for the whole world at once, and a fast body anywhere makes it run more often.
+    // A fast body anywhere shortens the substeps of the whole world, and makes collision detection run more often.
     for body in &quiet.bodies {
         let apart = farthest(&body.particles, &busy.body(&body.name).unwrap().particles);
         assert!(apart < 1e-3, "{} is {apart} m off", body.name);

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::scenes::{LADDERS, LIVELY, Ladder, write_torus};
 use super::timing::{Tally, Timing, warm_up};
 use crate::Result;
+use crate::cook::Meshes;
 use crate::export::Staging;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Offscreen, Views};
@@ -173,7 +174,7 @@ impl Cost {
 }
 
 fn start(scene: Scene, gpu: &Gpu) -> Result<Simulation> {
-    Simulation::from_cooked(Arc::new(CookedScene::new(scene)?), gpu.clone())
+    Simulation::from_cooked(Arc::new(CookedScene::new(scene, Meshes::AsGiven)?), gpu.clone())
 }
 
 /// Times ever larger batches of frames, and starts again at the end of `span` if there is time left.

@@ -45,7 +45,7 @@ pub fn build(context: Context) -> Checked<Draft> {
     let collision = CollisionMesh { rest: rest.clone(), faces, closed: true, ..CollisionMesh::default() };
     Ok(Draft {
         masses: vec![(volume * context.def.material().density / f64::from(count)) as f32; count as usize],
-        collision: collision.on_particles().thickened(context.def.contact.thickness, CONTACT_MARGIN * spacing, true),
+        collision: collision.on_particles().thickened(context.def.contact.thickness, CONTACT_MARGIN * spacing, 0.0),
         structure: Structure::Ring(Ring(springs)),
         traits: Traits { encloses: true, ..Traits::default() },
         exposed: Vec::new(),

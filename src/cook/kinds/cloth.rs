@@ -2,9 +2,10 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::cook::binding::{Binding, on_nearest_triangles};
-use crate::cook::collision_mesh::{CLOTH_HALF_THICKNESS, CollisionMesh};
+use crate::cook::binding::Binding;
+use crate::cook::collision_mesh::CollisionMesh;
 use crate::cook::draft::{Context, Draft, Traits, mean_edge};
+use crate::cook::draping::drape;
 use crate::cook::shapes;
 use crate::cook::structures::{Sheet, Shell, Structure};
 use crate::def::{Checked, Fault, Shape};
@@ -58,11 +59,7 @@ fn woven(context: Context) -> Checked<Draft> {
     let collision = CollisionMesh { rest: rest.clone(), faces: mesh.triangles.clone(), ..CollisionMesh::default() };
     Ok(Draft {
         bindings: (0..rest.len() as u32).map(Binding::at).collect(),
-        collision: collision.on_particles().thickened(
-            context.def.contact.thickness,
-            CLOTH_HALF_THICKNESS * spacing.min_element(),
-            false,
-        ),
+        collision: collision.on_particles().thickened_as_cloth(context.def.contact.thickness, spacing.min_element()),
         structure: Structure::Sheet(Sheet { counts, spacing }),
         spacing: spacing.max_element(),
         exposed: Vec::new(),
@@ -124,9 +121,9 @@ pub fn shell(context: Context) -> Checked<Draft> {
     let collision = CollisionMesh::of_triangles(rest.clone(), triangles.clone());
     let rings = if is_tube { rings(&rest) } else { Vec::new() };
     Ok(Draft {
-        bindings: on_nearest_triangles(&rest, &triangles, &mesh.positions),
+        bindings: drape(&mesh, &rest, &triangles, edge),
         volume: 0.0,
-        collision: collision.on_particles().thickened(def.contact.thickness, CLOTH_HALF_THICKNESS * edge, false),
+        collision: collision.on_particles().thickened_as_cloth(def.contact.thickness, edge),
         structure: Structure::Shell(Shell::new(&rest, triangles, rings, &mut masses)),
         spacing: edge,
         exposed: Vec::new(),

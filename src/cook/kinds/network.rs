@@ -115,13 +115,17 @@ fn from_mesh(context: Context) -> Checked<Draft> {
     } else {
         CollisionMesh::of_triangles(welded.positions.clone(), welded.triangles.clone())
     };
+    // No cell keeps an inner particle in its place, so contact keeps it inside the surface.
+    let inner = &rest[welded.positions.len()..];
+    collision.faces.extend((collision.rest.len() as u32..).take(inner.len()).map(|point| [point; 3]));
+    collision.rest.extend(inner);
     let particle = |p: &Vec3| near.around(*p).find(|&i| rest[i as usize] == *p).unwrap_or(0);
     collision.bindings = collision.rest.iter().map(|p| Binding::at(particle(p))).collect();
     let bind = |(&i, p): (&u32, &Vec3)| if i == ABSENT { Binding::Particle(0, *p - rest[0]) } else { Binding::at(i) };
     let edge = mean_edge(&mesh, welded.triangles.len());
     Ok(Draft {
         bindings: welded.remap.iter().zip(&mesh.positions).map(bind).collect(),
-        collision: collision.thickened(def.contact.thickness, SOLID_MARGIN * spacing, true),
+        collision: collision.thickened(def.contact.thickness, SOLID_MARGIN * spacing, 0.0),
         structure: Structure::Network(Network { springs, rate }),
         traits: Traits { filled: true, uneven: true, ..Traits::default() },
         spacing: spacing.min(edge),

@@ -29,9 +29,10 @@ fn draft(context: Context, mesh: Mesh, masses: Vec<f32>, springs: Vec<Spring>) -
     faces.extend((0..).zip(joined).filter(|(_, joined)| !joined).map(|(i, _)| [i; 3]));
     let thickness = context.def.contact.thickness.or(context.def.radius.map(|radius| 2.0 * radius));
     let collision = CollisionMesh { rest: rest.clone(), faces, ..CollisionMesh::default() };
+    let radius = (USUAL_RADIUS * spacing).min(MAX_RADIUS);
     Draft {
         bindings: (0..rest.len() as u32).map(Binding::at).collect(),
-        collision: collision.on_particles().thickened(thickness, (USUAL_RADIUS * spacing).min(MAX_RADIUS), false),
+        collision: collision.on_particles().thickened(thickness, radius, radius),
         structure: Structure::Explicit(Explicit { springs, written: context.def.springs.clone() }),
         traits: Traits { uneven: true, ..Traits::default() },
         exposed: Vec::new(),

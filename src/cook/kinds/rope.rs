@@ -99,7 +99,7 @@ pub fn build(context: Context) -> Checked<Draft> {
         collision: CollisionMesh::line(rest.clone()).on_particles().thickened(
             context.def.contact.thickness,
             radius,
-            false,
+            radius,
         ),
         volume: if context.flat { mesh.area() } else { f64::from(section * (length + 4.0 / 3.0 * radius)) },
         mesh: Mesh { origin: path.origin, ..mesh },

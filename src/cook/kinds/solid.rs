@@ -75,15 +75,19 @@ pub fn build(context: Context) -> Checked<Draft> {
     } else {
         CollisionMesh::around(&mesh, COLLISION_EDGE * spacing, flat)
     };
+    if !cage_collides && !flat {
+        collision.add_feelers(&mesh, spacing);
+    }
     collision.bindings = lattice.embed(lattice.to_grid, None, &collision.rest);
     let mut exposed: Vec<bool> =
         buried.iter().map(|&cells| cage_collides || (cells == 8 && def.skin.is_none())).collect();
     collision.bindings.iter().filter_map(|binding| binding.particle()).for_each(|i| exposed[i as usize] = true);
     // A mesh with no depth keeps its margin from colliders too, or it would vanish into the floor.
-    let has_depth = flat || size.min_element() > SOLID_MARGIN * spacing;
+    let margin = SOLID_MARGIN * spacing;
+    let has_depth = flat || size.min_element() > margin;
     Ok(Draft {
         bindings: lattice.embed(lattice.to_grid, None, &mesh.positions),
-        collision: collision.thickened(def.contact.thickness, SOLID_MARGIN * spacing, has_depth),
+        collision: collision.thickened(def.contact.thickness, margin, if has_depth { 0.0 } else { margin }),
         structure: Structure::Lattice(lattice),
         volume: if def.skin.is_some() { solid_volume(&mesh, flat) } else { volume },
         traits: Traits { filled: true, ..Traits::default() },

@@ -11,10 +11,10 @@ use crate::cook::particles::Particles;
 use crate::cook::stiffness::{Live, Stiffness};
 use crate::geometry::{Bvh, Mesh};
 
-/// The modulus of the barrier against flattening, in shear moduli. Less lets a hard landing turn
-/// cells over; more gains nothing, since the substep caps it.
+/// The modulus of the barrier against flattening, in shear moduli. Less lets a hard landing crush
+/// cells further; more asks for shorter substeps sooner.
 const BARRIER: f64 = 20.0;
-/// As in `cells.wesl`: the share of its volume below which a cell meets the barrier, and the strain
+/// As in `volume.wesl`: the share of its volume below which a cell meets the barrier, and the strain
 /// of volume up to which a negative bulk modulus acts.
 const CRUSHED: f64 = 0.5;
 const MAX_SQUEEZE: f64 = 0.2;

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::body::ResidentBody;
 use super::points::Points;
-use crate::cook::{CollisionMesh, CookedBody, CookedCollider, CookedSkin, Formula, SOLID_MARGIN, Tree};
+use crate::cook::{CollisionMesh, CookedBody, CookedCollider, CookedSkin, Formula, SOLID_MARGIN, Structure, Tree};
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::{Pool, Section};
 use crate::solver::shared::*;
@@ -18,8 +18,6 @@ const MARGIN: f32 = 0.1;
 /// It is at least what gravity does in a frame of 1/60 s, m, unless that is over this share of the spacing.
 const MIN_MARGIN: f32 = 1e-3;
 const MAX_MARGIN: f32 = 0.3;
-/// A gap under this share of the spacing counts as touching. Less makes events flicker.
-const TOLERANCE: f32 = 0.01;
 /// Overlaps are undone at this many spacings a second, within these speeds, m/s. Faster, things that
 /// start inside each other fly apart; slower, they stay so.
 const RECOVERY_RATE: f32 = 10.0;
@@ -40,7 +38,9 @@ fn flag(flag: u32, is_on: bool) -> u32 {
 pub fn soft_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> Surface {
     let (def, shape) = (&body.def, &body.shape);
     let mesh = &skin.map_or(&body.surface, |skin| &skin.surface).collision;
-    let solid = shape.traits.filled && skin.is_none();
+    // A network's springs do not keep it from folding flat, so in space it collides as a thin surface does.
+    let has_cells = matches!(shape.structure, Structure::Lattice(_));
+    let solid = shape.traits.filled && skin.is_none() && (has_cells || body.flat);
     let self_contact = skin.map_or(def.self_contact && def.has_material(), |skin| skin.def.self_contact);
     let spacing = if shape.traits.uneven {
         shape.spacing.max(mesh.radius / SOLID_MARGIN).min(shape.extent.max_element().max(shape.spacing))

@@ -3,13 +3,14 @@
 //! A software driver wakes its threads for every dispatch, which in a small world costs more than a
 //! second core saves. The merged passes give the same bits as the separate ones.
 
-use crate::solver::entries::{compute, module};
+use crate::solver::entries::{compute, condition, module};
 use crate::solver::features::Features;
 use crate::solver::passes::{Counts, Domain, Gate, Pass, Phase};
 use crate::solver::schedule::Schedule;
 
 pub const IMPORTS: &str = "
 import package::common::tick::{moves_made, steps_taken};
+import package::shared::EXTRA_ROUND;
 import package::software::merged::decide;
 ";
 
@@ -30,9 +31,10 @@ pub fn stand_in(pass: Pass, counts: &Counts) -> Option<Pass> {
     let batch = counts.at.batch;
     match pass.row().phase {
         Phase::Opening if counts.solo => Some(Pass::SoloOpening),
+        Phase::Damping if counts.solo => Some(Pass::SoloDamping),
         Phase::Detection if counts.solo => Some(Pass::SoloSearch),
         // Bodies that never wait for each other are worth a workgroup each, even in a small world.
-        Phase::Substep if counts.solo && batch <= 1 => Some(Pass::SoloSteps),
+        Phase::Substep | Phase::Closing if counts.solo && batch <= 1 => Some(Pass::SoloSteps),
         Phase::Substep if batch > 0 && within_bodies(counts.features).contains(&pass) => Some(Pass::StepBodies),
         _ => None,
     }
@@ -41,7 +43,7 @@ pub fn stand_in(pass: Pass, counts: &Counts) -> Option<Pass> {
 /// A merged pass's workgroups: none at a substep that an earlier dispatch has covered.
 pub fn groups(merged: Pass, counts: &Counts, substep: u32) -> u32 {
     match merged {
-        Pass::SoloSteps => substep.is_multiple_of(counts.frame.detect_every).into(),
+        Pass::SoloSteps => (substep == 0).into(),
         Pass::StepBodies if substep.is_multiple_of(counts.at.batch) => counts.at.motion_task_count,
         Pass::StepBodies => 0,
         _ => 1,
@@ -62,22 +64,25 @@ pub fn entry_points(features: Features, schedule: Schedule) -> String {
     }
     // Only then are the forces and the impulses bound together.
     if schedule.wide {
-        let steps = substeps("frame.detect_every", &phase(Phase::Substep, features));
+        let ended = "if decide(lane, !is_stepping()) { break; }\n".to_owned();
+        let steps = substeps("max(frame.round_substeps, EXTRA_ROUND)", &(ended + &phase(Phase::Substep, features)));
         text += &solo(Pass::SoloOpening, &phase(Phase::Opening, features));
+        text += &solo(Pass::SoloDamping, &phase(Phase::Damping, features));
         text += &solo(Pass::SoloSearch, &phase(Phase::Detection, features));
-        text += &solo(Pass::SoloSteps, &steps);
+        text += &solo(Pass::SoloSteps, &(steps + &phase(Phase::Closing, features)));
     }
     text
 }
 
 fn solo(pass: Pass, body: &str) -> String {
-    compute(pass, "TASK_LANES", &format!("if decide(lane, halted()) {{ return; }}\n{body}"))
+    let open = condition(pass.row().gate);
+    compute(pass, "TASK_LANES", &format!("if !decide(lane, {open}) {{ return; }}\n{body}"))
 }
 
-/// Repeats `body` for up to `limit` substeps, and not past the end of the frame.
+/// Repeats `body` for up to `limit` substeps.
 fn substeps(limit: &str, body: &str) -> String {
     format!(
-        "for (var step = 0u; step < min({limit}, frame.substeps - tick.index); step++) {{
+        "for (var step = 0u; step < {limit}; step++) {{
             steps_taken = step;
             {body}
         }}"
@@ -98,17 +103,21 @@ fn step_bodies(features: Features) -> String {
         format!("if runs {{ {}::run(task_at({}, group.x), lane); }}{}", module(pass), tasks.start, after(pass))
     };
     let body: String = within_bodies(features).into_iter().map(own_task).collect();
-    compute(Pass::StepBodies, "TASK_LANES", &format!("let runs = !halted();\n{}", substeps("at.batch", &body)))
+    let steps = substeps(
+        "min(at.batch, max(frame.round_substeps, EXTRA_ROUND))",
+        &format!("let runs = is_stepping();\n{body}"),
+    );
+    compute(Pass::StepBodies, "TASK_LANES", &steps)
 }
 
-/// All of a phase in one workgroup, which is known not to be halted.
+/// All of a phase in one workgroup, whose own gate is known to be open.
 fn phase(phase: Phase, features: Features) -> String {
     let passes: Vec<Pass> = Pass::of(phase, features).collect();
     let gated = |passes: &[Pass]| {
         let body: String = passes.iter().filter_map(|&pass| Some(whole_domain(pass)? + after(pass))).collect();
         match passes[0].row().gate {
-            Gate::Running => body,
-            Gate::FirstTry => format!("if tick.index != frame.resumed {{\n{body}}}\n"),
+            Gate::Running | Gate::Unfinished | Gate::Stepping => body,
+            Gate::FirstTry => format!("if decide(lane, round_number() != frame.resumed) {{\n{body}}}\n"),
             Gate::Detecting => format!("if decide(lane, is_detecting()) {{\n{body}}}\n"),
         }
     };

@@ -83,7 +83,7 @@ impl Schedule {
 
     /// Each way in which [`Self::is_solo`] and [`Self::batch`] can merge the passes of a world.
     pub fn mergers(self, features: Features) -> impl Iterator<Item = (bool, u32)> {
-        let max_batch = if self.long { 2 - u32::from(features.contact) } else { 0 };
+        let max_batch = if self.long { 2 - u32::from(features.refines()) } else { 0 };
         let solos = [false, true].into_iter().filter(move |&solo| !solo || (self.wide && self.max_solo > 0));
         solos.flat_map(move |solo| (0..=max_batch).map(move |batch| (solo, batch)))
     }

@@ -21,6 +21,15 @@ fn one_towel_hangs_on_the_rail_and_the_other_lies_on_the_steps() {
 }
 
 #[test]
+fn the_trampoline_throws_the_ball_back() {
+    let mut show = Show::example("trampoline");
+    let heights: Vec<f64> = show.until(1.0).iter().map(|frame| frame.body("ball").unwrap().center.y).collect();
+    // At rest on a mat that did not give, its centre would be at 0.935 m.
+    assert_within("its lowest", range(heights.iter().copied()).0, 0.3..0.7);
+    assert_within("its height at the end", heights[heights.len() - 1], 1.1..);
+}
+
+#[test]
 fn the_flag_flies_out_flutters_and_pulls_its_pole_downwind() {
     let mut show = Show::example("flag");
     show.at(0.5);

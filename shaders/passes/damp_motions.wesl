@@ -1,0 +1,21 @@
+// The part of `damp_bodies` that damps, in the course of a frame.
+
+import package::common::body_state::{center_of, is_frozen, rigid_motion_of};
+import package::common::copies::home;
+import package::common::dispatch::Task;
+import package::common::particles::{particle_at, store_particle};
+import package::config::TASK_LANES;
+import package::physics::damping::decayed;
+
+fn run(task: Task, lane: u32) {
+    let rigid = rigid_motion_of(task.owner);
+    let center = center_of(task.owner);
+    if is_frozen(task.owner) || !(rigid.damped_share > 0.0) {
+        return;
+    }
+    for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
+        var particle = particle_at(i);
+        particle.velocity = decayed(particle, center, rigid);
+        store_particle(home(i), particle);
+    }
+}
