@@ -12,7 +12,8 @@ import package::shared::{
 
 fn have_pairs_overflowed() -> bool {
     let longest = max(counter(FOUND + CLUSTER_LIST), max(counter(FOUND + FACE_LIST), counter(FOUND + TEST_LIST)));
-    return longest > frame.candidate_capacity || counter(NEW_BUSY_PAIRS) + counter(NEW_IDLE_PAIRS) > frame.pair_capacity;
+    let found = counter(NEW_BUSY_PAIRS) + counter(NEW_IDLE_PAIRS);
+    return longest > frame.candidate_capacity || found > frame.pair_capacity;
 }
 
 fn run() {

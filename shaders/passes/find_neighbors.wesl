@@ -1,5 +1,6 @@
 // The broad phase: compares the root boxes of all the surfaces.
 
+import package::common::body_state::is_recovering;
 import package::common::buffers::{at, counters};
 import package::common::bvh::{meets, node_at};
 import package::common::surfaces::surface_at;
@@ -12,6 +13,8 @@ fn run(index: u32) {
     var near = 0u;
     if a.root != NONE && (a.flags & RIGID) == 0u {
         let root = node_at(a.root);
+        // A solid that is turning right side out has to pass through itself.
+        let meets_itself = (a.flags & SELF_CONTACT) != 0u && !is_recovering(a.owner);
         let first = index % at.row_words * 32u;
         for (var other = first; other < min(first + 32u, at.surface_count); other++) {
             let b = surface_at(other);
@@ -20,7 +23,7 @@ fn run(index: u32) {
             }
             let same_body = (b.flags & RIGID) == 0u && a.owner == b.owner;
             let allowed = (a.member & b.touches) != 0u && (b.member & a.touches) != 0u && !same_body;
-            near |= u32(select(allowed, (a.flags & SELF_CONTACT) != 0u, other == own)) << (other - first);
+            near |= u32(select(allowed, meets_itself, other == own)) << (other - first);
         }
     }
     atomicStore(&counters[at.neighbors + index], near);

@@ -38,7 +38,8 @@ fn gather(body: u32, lane: u32) -> Sum {
 fn spin_kick(body: u32, sum: Sum) -> vec3<f32> {
     let arm = (bodies[body].push_point - origin_of(body)) - mean_position(sum);
     let angular = bodies[body].twist + cross(arm, bodies[body].point_kick);
-    let can_turn = dot(spread_of(sum), vec3(1.0)) > MIN_GYRATION * bodies[body].origin_grain * bodies[body].origin_grain;
+    let grain = bodies[body].origin_grain;
+    let can_turn = dot(spread_of(sum), vec3(1.0)) > MIN_GYRATION * grain * grain;
     return bodies[body].spin_kick + select(ZERO, spin_of(sum, angular), can_turn);
 }
 

@@ -31,6 +31,8 @@ const STEEPNESS = 2.5;
 const WALL_FROM = 0.1;
 const WALL = 0.5;
 const FLATTEST = 0.003;
+// The soft barrier has this share of the modulus. With more, a corner that is still inside out jams the others.
+const SOFTNESS = 0.25;
 // A corner is inside out below this share, and not just flat. A body has recovered once none has less than
 // the second.
 const INSIDE_OUT = -0.05;
@@ -189,7 +191,7 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32, low_slots: vec4<u32>, 
     let cell = Cell(
         bodies[body].cell_mass,
         inverse_volume,
-        select(0.0, barrier, recovers),
+        select(0.0, SOFTNESS * barrier, recovers),
         select(barrier, 0.0, recovers),
         select(BLEND, 0.0, recovers),
         shape.ratio,

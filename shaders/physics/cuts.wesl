@@ -5,7 +5,6 @@
 // 2006, "Resolving surface collisions through intersection contour minimization"), and the pairs
 // beside the curve let it pass.
 
-import package::common::body_state::is_recovering;
 import package::common::buffers::{at, counter, counters, frame};
 import package::common::faces::Face;
 import package::common::math::{FAR, ZERO, column, direction, max_component, min_component, shorten, square};
@@ -182,10 +181,7 @@ fn look_for_cut(a: Face, x: mat3x3<f32>, b: Face, y: mat3x3<f32>) {
         note_tangle(a.surface, b.surface, 1u - side);
     }
     if is_deep {
-        // A solid that is still unfolding is bound to pass through itself.
-        if a.surface != b.surface || !is_recovering(first.owner) {
-            note_cut(first.owner, b.surface);
-        }
+        note_cut(first.owner, b.surface);
         note_trouble(first.owner, select(0u, STARTED_CUT, (pair.flags & FRESH) != 0u));
         if has_inside {
             note_tangle(a.surface, b.surface, side);

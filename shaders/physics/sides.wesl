@@ -11,8 +11,8 @@ import package::common::surfaces::are_tangled;
 import package::common::topology::reals_at;
 import package::config::HAS_SELF_CONTACT;
 import package::physics::closest::{Closest, closest, offset_between, separation};
+import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
-import package::physics::pairs::{rate_for_approach, side_if_sunk};
 import package::physics::shapes::{distance_to_collider, is_angular};
 import package::shared::{
     CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, ONE_SIDED, Pair, RIGID, SENSING, SUNK, SWAPPED, Surface,

@@ -92,7 +92,8 @@ pub struct BodyDef {
     pub hull: bool,
 
     /// Balloons: the gas, as a multiple of the shape's own volume. Below 1 it goes limp; high
-    /// values stretch it thin. It fills gradually, and at most doubles in 0.05 s. Default: 1, unless `pressure` or `blower` is given.
+    /// values stretch it thin. It fills gradually, and at most doubles in 0.05 s.
+    /// Default: 1, unless `pressure` or `blower` is given.
     #[schemars(range(min = 0, max = 1000))]
     pub inflation: Option<f64>,
     /// Balloons: a fixed pressure over the air's, Pa, in place of `inflation`. The skin holds about

@@ -306,7 +306,7 @@ passes! {
         [Boxes] -> [Boxes];
     /// Broad phase: finds the surfaces whose boxes meet.
     FindNeighbors "find_neighbors": Detection, Threads(SURFACE_TABLE), Detecting, PAIRS,
-        [Boxes] -> [Neighbors];
+        [Boxes, BodyState] -> [Neighbors];
     /// Mid phase: lists the clusters whose boxes meet.
     FindClusters "find_clusters": Detection, Threads(SOFT_CLUSTERS), Detecting, PAIRS,
         [Boxes, Neighbors] -> [Candidates];

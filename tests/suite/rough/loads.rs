@@ -100,11 +100,15 @@ fn cloths_that_start_through_each_other_work_themselves_free() {
 }
 
 #[test]
-fn a_solid_that_starts_as_a_point_swells_to_its_shape() {
-    let run = play(&format!("{WEIGHTLESS}[[body]]\nshape.box = [0.2, 0.2, 0.2]\nresolution = 3\nstart_scale = 0"), 2.0);
+fn solids_that_start_as_a_point_or_a_mirror_image_come_to_their_shape() {
+    let cube = "[[body]]\nshape.box = [0.2, 0.2, 0.2]\nresolution = 4\nmaterial.damping_ratio = 0.3";
+    let mirrored = "start_scale = [1, -0.9, 1]\nposition = [3, 0, 0]";
+    let run = play(&format!("{WEIGHTLESS}{cube}\nstart_scale = 0\n{cube}\n{mirrored}"), 1.5);
     run.assert_quiet();
-    let volume = run.end().bodies[0].volume;
-    assert!((volume / 0.008 - 1.0).abs() < 0.05, "it has {volume} m³");
+    for body in &run.end().bodies {
+        assert!((body.volume / 0.008 - 1.0).abs() < 0.02, "it has {} m³", body.volume);
+        assert!(body.elastic_energy < 0.01, "it keeps {} J", body.elastic_energy);
+    }
 }
 
 #[test]
