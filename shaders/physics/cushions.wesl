@@ -16,6 +16,8 @@ const APPROACH_CUSHIONS = 0.7;
 // In spacings. Cloth has almost no thickness against a collider, but comes back from this deep in a hit.
 const MIN_CUSHION = 0.08;
 const MIN_LOAD_CUSHION = 0.025;
+// A load may take this share of the thickness. The rest is for a visible mesh that bulges out of its faces.
+const LOADED_SHARE = 0.6;
 // The refinements up to which `restraint` spares a thin thing. Less leaves cloth sunk for as long as it is
 // loaded. Pairs are most often at odds within one surface, where it is crumpled.
 const UNRESTRAINED = 32.0;
@@ -47,7 +49,7 @@ fn cushion_of(pair: Pair) -> f32 {
 // The same under a load, which lasts, and so would show.
 fn load_cushion_of(pair: Pair) -> f32 {
     let depth = select(MIN_LOAD_CUSHION, FORGIVEN_DEPTH, is_forgiving(pair));
-    return max(pair.thickness, depth * spacing_for(pair.tolerance));
+    return max(LOADED_SHARE * pair.thickness, depth * spacing_for(pair.tolerance));
 }
 
 // The rate of substeps that a pair needs if it closes at this speed.
