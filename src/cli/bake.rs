@@ -79,6 +79,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         let millimetres = output::figure(f64::from(metres) * 1e3);
         output::note(format_args!("{name:?}: worst error {millimetres} mm"));
     }
+    let (size, files) = (indicatif::DecimalBytes(report.written.bytes), output::counted(report.written.files, "file"));
+    output::note(format_args!("wrote {}: {size} in {files}", args.output.display()));
     Ok(())
 }
 

@@ -8,6 +8,7 @@ use super::output::{self, counted, figure, table};
 use crate::Result;
 use crate::cook::{Meshes, Structure};
 use crate::def::To;
+use crate::geometry::Mesh;
 use crate::scene::{CookedScene, Life, Planned, copies_of};
 
 /// Load and build a scene, and print what it holds and any warnings. Needs no GPU
@@ -24,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let cooked = options.load(&args.file, Meshes::AsGiven)?;
-    let sections = [totals(&cooked), bodies(&cooked), meshes(&cooked), others(&cooked)];
+    let sections = [totals(&cooked), bodies(&cooked), meshes(&cooked) + &parts(&cooked), others(&cooked)];
     let sections: Vec<String> = sections.into_iter().filter(|text| !text.is_empty()).collect();
     output::print(sections.join("\n"))
 }
@@ -94,6 +95,16 @@ fn meshes(cooked: &CookedScene) -> String {
         Some(format!("mesh of {}: {report}\n", cooked.scene.bodies[entry].name))
     };
     (0..cooked.scene.bodies.len()).filter_map(line).collect()
+}
+
+/// The names that `parts` and a selector's `group` can take, quoted so that they can be pasted.
+fn parts(cooked: &CookedScene) -> String {
+    let named = cooked.cooker.assets.mesh_files().filter(|(_, mesh)| !mesh.groups.is_empty());
+    let line = |(path, mesh): (&str, &Mesh)| {
+        let names: Vec<String> = mesh.groups.iter().map(|group| serde_json::json!(group.name).to_string()).collect();
+        format!("parts of {path}: {}\n", names.join(", "))
+    };
+    named.map(line).collect()
 }
 
 fn others(cooked: &CookedScene) -> String {

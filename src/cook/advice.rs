@@ -101,7 +101,7 @@ pub fn units(def: &BodyDef, assets: &Assets) -> Vec<Fault> {
     let doubts = placements.into_iter().filter_map(|(key, placement)| {
         let placement = placement.filter(|placement| placement.size.is_none())?;
         let Shape::Mesh(MeshSource::File(path)) = &placement.shape else { return None };
-        let (low, high) = assets.mesh(path).bounds();
+        let (low, high) = assets.mesh(path, placement).bounds();
         let size = ((high - low) * placement.scale.abs()).max_element();
         let advice = "if the file is in millimetres, add `scale = 0.001`, or give a `size`";
         (size > SUSPICIOUS_SIZE).then(|| Fault::new(key, format!("the mesh is {size:.0} m long; {advice}")))

@@ -1,17 +1,20 @@
 //! The meshes and fonts that descriptions name by path, each read once. Cooking itself reads no file.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::def::{Checked, Fault, MeshSource, Placement, Shape};
+use crate::def::{Checked, Fault, MeshSource, Placement, Shape, require, suggest};
 use crate::geometry::{self, Files, Mesh};
 
 #[derive(Clone, Default)]
 pub struct Assets {
     source: Files,
-    meshes: FxHashMap<String, Arc<Mesh>>,
+    /// By the path, and the parts that were picked from it.
+    meshes: BTreeMap<(String, Option<Vec<String>>), Arc<Mesh>>,
     fonts: FxHashMap<String, Arc<[u8]>>,
     /// What the readers had to say, for the caller to take.
     pub warnings: Vec<String>,
@@ -29,12 +32,13 @@ impl Assets {
     pub fn load(&mut self, placement: &Placement) -> Checked {
         let explain = |cause| Fault::new("shape", cause);
         match &placement.shape {
-            Shape::Mesh(MeshSource::File(path)) if !self.meshes.contains_key(path) => {
-                let mut loaded = geometry::load(&self.source, path).map_err(explain)?;
-                geometry::orient(&mut loaded.mesh);
-                self.warnings.append(&mut loaded.warnings);
-                self.files.append(&mut loaded.files);
-                self.meshes.insert(path.clone(), loaded.mesh.into());
+            Shape::Mesh(MeshSource::File(path)) => {
+                let whole = self.whole_mesh(path).map_err(explain)?;
+                if let Some(parts) = &placement.parts
+                    && let Entry::Vacant(entry) = self.meshes.entry((path.clone(), Some(parts.clone())))
+                {
+                    entry.insert(pick_parts(&whole, path, parts)?.into());
+                }
             }
             Shape::Text(text) => {
                 if let Some(path) = text.font.as_ref().filter(|path| !self.fonts.contains_key(*path)) {
@@ -46,13 +50,45 @@ impl Assets {
         Ok(())
     }
 
-    /// Of a shape that was [loaded](Self::load).
-    pub fn mesh(&self, path: &str) -> &Mesh {
-        &self.meshes[path]
+    fn whole_mesh(&mut self, path: &str) -> crate::Result<Arc<Mesh>> {
+        if let Some(mesh) = self.meshes.get(&(path.into(), None)) {
+            return Ok(mesh.clone());
+        }
+        let mut loaded = geometry::load(&self.source, path)?;
+        geometry::orient(&mut loaded.mesh);
+        self.warnings.append(&mut loaded.warnings);
+        self.files.append(&mut loaded.files);
+        Ok(self.meshes.entry((path.into(), None)).or_insert(loaded.mesh.into()).clone())
+    }
+
+    /// What a shape that was [loaded](Self::load) takes from its file.
+    pub fn mesh(&self, path: &str, placement: &Placement) -> &Mesh {
+        &self.meshes[&(path.into(), placement.parts.clone())]
+    }
+
+    /// Each mesh file that was read, by its path.
+    pub fn mesh_files(&self) -> impl Iterator<Item = (&str, &Mesh)> {
+        self.meshes.iter().filter(|((_, parts), _)| parts.is_none()).map(|((path, _), mesh)| (path.as_str(), &**mesh))
     }
 
     /// Of a shape that was [loaded](Self::load).
     pub fn font(&self, path: &str) -> &[u8] {
         &self.fonts[path]
     }
+}
+
+fn pick_parts(whole: &Mesh, path: &str, parts: &[String]) -> Checked<Mesh> {
+    let names = || whole.groups.iter().map(|group| group.name.as_str());
+    if let Some(unknown) = parts.iter().find(|part| !names().any(|name| name == *part)) {
+        let remedy = match whole.groups.is_empty() {
+            true => "nothing in it has a name, so name its objects and export it again".into(),
+            false => suggest::hint(unknown, names()),
+        };
+        return Err(Fault::new("parts", format!("{path} has no part called {unknown:?}; {remedy}")));
+    }
+    let mut mesh = geometry::only_parts(whole, parts);
+    require(mesh.area() > 0.0, "parts", "none of these parts' faces has any area; pick others")?;
+    // The wall of a cavity faces inward, and by itself is a shape like any other.
+    geometry::orient(&mut mesh);
+    Ok(mesh)
 }

@@ -14,7 +14,7 @@ const LENGTHS: std::ops::RangeInclusive<f64> = 1e-6..=1e7;
 /// edges along its longest side.
 pub fn mesh(assets: &Assets, placement: &Placement, cells: u32, flat: bool) -> Checked<Mesh> {
     let mut mesh = match &placement.shape {
-        Shape::Mesh(MeshSource::File(path)) => assets.mesh(path).clone(),
+        Shape::Mesh(MeshSource::File(path)) => assets.mesh(path, placement).clone(),
         Shape::Mesh(MeshSource::Arrays(data)) => from_arrays(data)?,
         shape => match outline(assets, shape, cells).map_err(|cause| Fault::new("shape", cause))? {
             Some((outline, depth)) => {

@@ -16,6 +16,10 @@ use super::vector::{Angles, Factors, LONGEST, Outline, SHORTEST, Vector, Vectors
 pub struct Placement {
     /// One of the shapes.
     pub shape: Shape,
+    /// The names of the groups or nodes to use from a mesh file, which `wobble check` lists. They stay where the
+    /// file has them. Default: the whole file.
+    #[schemars(length(min = 1))]
+    pub parts: Option<Vec<String>>,
     /// Centres the shape on its bounding box and scales its longest side to this, m. Default: the
     /// shape's own size and origin.
     #[schemars(range(min = SHORTEST, max = LONGEST))]
@@ -42,7 +46,15 @@ pub(super) fn unit_scale() -> DVec3 {
 impl Placement {
     /// The shape as it is, at the origin.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, size: None, scale: unit_scale(), up: Up::Y, position: DVec3::ZERO, rotation: DVec3::ZERO }
+        Self {
+            shape,
+            parts: None,
+            size: None,
+            scale: unit_scale(),
+            up: Up::Y,
+            position: DVec3::ZERO,
+            rotation: DVec3::ZERO,
+        }
     }
 
     /// What `rotation` and `position` do.

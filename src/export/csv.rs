@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use glam::{DQuat, DVec3};
 
+use super::Distinct;
 use super::json::flat_angle;
 use crate::scene::{CookedScene, SceneBody};
 use crate::simulation::{BodyState, ProbeState, RegionState, Snapshot};
@@ -36,7 +37,10 @@ impl CsvTable {
         // The csv crate would hide the kind of an I/O error, and with it a closed pipe.
         let mut rows = ::csv::Writer::from_writer(Vec::new());
         if !std::mem::replace(&mut self.has_header, true) {
-            rows.write_record(cells.iter().map(|(heading, _)| as_text(heading)))?;
+            // A probe may have its body's name, and a name may have dots. No figure ends in a number, so the
+            // one that a repeated heading gets takes no later column's own.
+            let mut headings = Distinct::default();
+            rows.write_record(cells.iter().map(|(heading, _)| headings.claim(as_text(heading))))?;
         }
         rows.write_record(cells.iter().map(|&(_, value)| number(value)))?;
         rows.flush()?;

@@ -2,6 +2,7 @@
 
 pub mod bake;
 mod csv;
+mod distinct;
 pub mod film;
 mod json;
 mod numbered;
@@ -10,9 +11,10 @@ mod staging;
 use std::path::{Path, PathBuf};
 
 pub use csv::CsvTable;
+use distinct::Distinct;
 pub use json::JsonLines;
 use numbered::Numbered;
-pub use staging::Staging;
+pub use staging::{Staging, Written};
 
 use crate::scene::CookedScene;
 

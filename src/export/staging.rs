@@ -44,6 +44,13 @@ pub struct Staging {
     moves: Vec<(PathBuf, PathBuf)>,
 }
 
+/// All the files of one output.
+#[derive(Debug, Default)]
+pub struct Written {
+    pub files: usize,
+    pub bytes: u64,
+}
+
 impl Staging {
     /// Prepares to write `output` and files next to it, none of which may be one of `inputs`.
     /// Missing folders are created by [`Self::commit`].
@@ -128,10 +135,12 @@ impl Staging {
         cannot_write(&self.output, cause)
     }
 
-    /// Puts every file in its place, and returns how many there are.
-    pub fn commit(self) -> Result<usize> {
+    /// Puts every file in its place.
+    pub fn commit(self) -> Result<Written> {
+        let mut written = Written { files: self.moves.len(), bytes: 0 };
         for (waiting, destination) in &self.moves {
-            make_durable(waiting, destination).map_err(|e| cannot_write(destination, &e))?;
+            let metadata = make_durable(waiting, destination).and_then(|()| fs::metadata(waiting));
+            written.bytes += metadata.map_err(|error| cannot_write(destination, &error))?.len();
         }
         let _uninterrupted = open_folders();
         for (waiting, destination) in &self.moves {
@@ -141,7 +150,7 @@ impl Staging {
                 .and_then(|()| fs::rename(waiting, destination))
                 .map_err(|error| cannot_write(destination, &error))?;
         }
-        Ok(self.moves.len())
+        Ok(written)
     }
 }
 

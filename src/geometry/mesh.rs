@@ -1,10 +1,10 @@
 //! A triangle mesh as its file gave it, and the same mesh split for drawing.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
+use super::texture::Texture;
 use super::triangle::{area_vector, bounds_of, corners};
 
 /// Marks a corner that has no UV or no normal.
@@ -89,10 +89,9 @@ pub struct Group {
 #[derive(Debug, Clone, Default)]
 pub struct SurfaceMaterial {
     pub name: String,
-    /// Linear RGB.
+    /// Linear RGB. It multiplies the texture and the vertices' colours.
     pub color: Option<Vec3>,
-    /// The diffuse texture, in sRGB.
-    pub texture: Option<Arc<image::RgbaImage>>,
+    pub texture: Option<Texture>,
 }
 
 /// A mesh with its vertices split at UV seams, hard edges and material borders.

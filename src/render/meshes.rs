@@ -1,10 +1,8 @@
 //! Turns the surfaces of bodies and the colliders into as few draws as their looks allow.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use image::RgbaImage;
 use wgpu::BufferUsages;
 
 use super::draw::{Draw, Finish, Layer, Slot, filled};
@@ -12,7 +10,7 @@ use super::paint::{self, Paint};
 use super::pipelines::{Geometry, Pipelines};
 pub use super::vertices::Vertex;
 use crate::def::Look;
-use crate::geometry::{DrawMesh, Mesh};
+use crate::geometry::{DrawMesh, Mesh, Texture};
 use crate::simulation::Simulation;
 use crate::world::World;
 
@@ -30,19 +28,19 @@ struct Batch {
 #[derive(Default)]
 struct Batches<'a> {
     paint: Vec<Paint>,
-    textures: Vec<&'a Arc<RgbaImage>>,
+    textures: Vec<&'a Texture>,
     indices: BTreeMap<(Batch, Option<usize>), Vec<u32>>,
 }
 
 /// The pictures that have been uploaded, so that a body's coming or going does not send them all again.
 #[derive(Default)]
-pub struct Textures(Vec<(Arc<RgbaImage>, wgpu::BindGroup)>);
+pub struct Textures(Vec<(Texture, wgpu::BindGroup)>);
 
 impl Textures {
-    fn get(&mut self, simulation: &Simulation, pipelines: &Pipelines, picture: &Arc<RgbaImage>) -> wgpu::BindGroup {
-        let known = self.0.iter().position(|(other, _)| Arc::ptr_eq(other, picture)).unwrap_or_else(|| {
-            let texture = paint::upload(&simulation.gpu().device, &simulation.gpu().queue, picture);
-            self.0.push((picture.clone(), pipelines.albedo(&texture)));
+    fn get(&mut self, simulation: &Simulation, pipelines: &Pipelines, picture: &Texture) -> wgpu::BindGroup {
+        let known = self.0.iter().position(|(other, _)| other.is(picture)).unwrap_or_else(|| {
+            let texture = paint::upload(&simulation.gpu().device, &simulation.gpu().queue, &picture.image);
+            self.0.push((picture.clone(), pipelines.albedo(&texture, picture.sampler)));
             self.0.len() - 1
         });
         self.0[known].1.clone()
@@ -145,7 +143,7 @@ impl<'a> Batches<'a> {
         for part in &draw.parts {
             Paint::part(&mut self.paint[own.clone()], mesh, draw, part, look);
             let texture = paint::texture_of(mesh, draw, part, look).map(|picture| {
-                let known = self.textures.iter().position(|other| Arc::ptr_eq(other, picture));
+                let known = self.textures.iter().position(|other| other.is(picture));
                 known.unwrap_or_else(|| {
                     self.textures.push(picture);
                     self.textures.len() - 1

@@ -1,7 +1,6 @@
 //! Colours and textures, as the shaders get them.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -9,7 +8,7 @@ use image::{RgbaImage, imageops};
 use wgpu::util::DeviceExt;
 
 use crate::def::{Color, Look};
-use crate::geometry::{DrawMesh, Mesh, Part, srgb_from_linear};
+use crate::geometry::{DrawMesh, Mesh, Part, Texture, srgb_from_linear};
 
 /// What does not move in a drawn vertex. Keeping the look here lets one call draw many bodies.
 #[repr(C)]
@@ -36,11 +35,7 @@ impl Paint {
         let textured = texture_of(mesh, draw, part, look).is_some();
         let has_colors = own && !mesh.colors.is_empty();
         let fallback = if textured || has_colors { Vec3::ONE } else { look.color };
-        // Exporters write a grey or black Kd beside a texture or vertex colours without meaning it.
-        let given = material.and_then(|material| material.color).filter(|_| own);
-        let meant = |color: &Vec3| color.max_element() - color.min_element() > 0.01;
-        let base = if textured || has_colors { given.filter(meant) } else { given };
-        let base = base.unwrap_or(fallback);
+        let base = material.and_then(|material| material.color).filter(|_| own).unwrap_or(fallback);
         let plain = Self::plain(&Look { color: base, ..*look });
         let triangles = &draw.triangles[part.triangles.start as usize..part.triangles.end as usize];
         for vertex in triangles.as_flattened().iter().map(|vertex| *vertex as usize) {
@@ -63,9 +58,9 @@ impl Paint {
 }
 
 /// The picture that a part is wrapped in, if any.
-pub fn texture_of<'a>(mesh: &'a Mesh, draw: &DrawMesh, part: &Part, look: &Look) -> Option<&'a Arc<RgbaImage>> {
+pub fn texture_of<'a>(mesh: &'a Mesh, draw: &DrawMesh, part: &Part, look: &Look) -> Option<&'a Texture> {
     let texture = mesh.materials[part.material? as usize].texture.as_ref()?;
-    let is_usable = !draw.uvs.is_empty() && texture.width() > 0 && texture.height() > 0;
+    let is_usable = !draw.uvs.is_empty() && texture.image.width() > 0 && texture.image.height() > 0;
     (is_usable && !look.color_given).then_some(texture)
 }
 

@@ -1,9 +1,11 @@
 //! The shaders, their bindings, and a pipeline for each way of drawing.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BindingType, ShaderStages, TextureFormat, VertexStepMode};
 
 use super::{letters, meshes, network, paint, placements};
+use crate::geometry::{Sampler, Wrap};
 use crate::shaders::Linker;
 
 /// The files of `shaders/render` that have entry points.
@@ -107,7 +109,6 @@ pub struct Pipelines {
     pub blur_layout: wgpu::BindGroupLayout,
     albedo_layout: wgpu::BindGroupLayout,
     stroke_layout: wgpu::BindGroupLayout,
-    albedo_sampler: wgpu::Sampler,
     /// In the order of [`SHADERS`].
     modules: [wgpu::ShaderModule; 4],
     format: TextureFormat,
@@ -149,12 +150,6 @@ impl Pipelines {
             blur_layout: layout("blur", &[raw, bits]),
             albedo_layout: layout("albedo", &[smooth, filter]),
             stroke_layout: layout("strokes", &[storage, storage]),
-            albedo_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..smooth_sampler()
-            }),
             modules: sources().map(|(name, wgsl)| {
                 let source = wgpu::ShaderSource::Wgsl(wgsl.into());
                 device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
@@ -162,11 +157,10 @@ impl Pipelines {
             format,
             made: FxHashMap::default(),
         };
-        let each = ways(is_flat)
-            .iter()
-            .flat_map(|&(geometry, shadings)| shadings.iter().map(move |&shading| (geometry, shading)));
-        pipelines.made =
-            each.map(|(geometry, shading)| ((geometry, shading), pipelines.make(geometry, shading))).collect();
+        let each =
+            ways(is_flat).iter().flat_map(|&(geometry, all)| all.iter().map(move |&shading| (geometry, shading)));
+        let make = |(geometry, shading)| ((geometry, shading), pipelines.make(geometry, shading));
+        pipelines.made = Vec::from_iter(each).into_par_iter().map(make).collect();
         pipelines
     }
 
@@ -181,10 +175,21 @@ impl Pipelines {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
-    pub fn albedo(&self, texture: &wgpu::Texture) -> wgpu::BindGroup {
+    pub fn albedo(&self, texture: &wgpu::Texture, sampler: Sampler) -> wgpu::BindGroup {
+        let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        });
+        let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter: if sampler.is_pixelated { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..smooth_sampler()
+        });
         let view = texture.create_view(&Default::default());
-        let sampler = BindingResource::Sampler(&self.albedo_sampler);
-        self.bind(&self.albedo_layout, [BindingResource::TextureView(&view), sampler])
+        self.bind(&self.albedo_layout, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)])
     }
 
     pub fn strokes(&self, points: &wgpu::Buffer, strokes: &wgpu::Buffer) -> wgpu::BindGroup {

@@ -50,7 +50,7 @@ impl Renderer {
             targets: Targets::new(&pipelines, &maps, format, size),
             maps,
             frames: frames(simulation, &pipelines),
-            white: pipelines.albedo(&paint::upload(device, &gpu.queue, &white)),
+            white: pipelines.albedo(&paint::upload(device, &gpu.queue, &white), Default::default()),
             contents: Contents::new(simulation, &pipelines, diagonal as f32, None),
             diagonal: diagonal as f32,
             grid: 10f64.powf((diagonal / 12.0).log10().round()),

@@ -22,7 +22,7 @@ pub enum Owner {
 /// through the schema.
 pub fn without_arrays(placement: &Placement) -> Placement {
     match placement.shape {
-        Shape::Mesh(MeshSource::Arrays(_)) => Placement { shape: Shape::Plane, ..*placement },
+        Shape::Mesh(MeshSource::Arrays(_)) => Placement { shape: Shape::Plane, ..placement.clone() },
         _ => placement.clone(),
     }
 }
@@ -39,6 +39,8 @@ pub fn placement(placement: &Placement, owner: Owner, flat: bool) -> Checked {
         _ => &[],
     };
     forbid(unsizable, format_args!("does not apply to the shape `{}`; remove it", shape.name()))?;
+    let is_file = matches!(shape, Shape::Mesh(MeshSource::File(_)));
+    require(is_file || placement.parts.is_none(), "parts", "is for mesh files; remove it")?;
     let is_upright = placement.up == Up::Y || matches!(shape, Shape::Mesh(_));
     require(is_upright, "up", "is for mesh files; turn other shapes with `rotation`")?;
     in_plane(flat, &[("position", placement.position)], &[("rotation", placement.rotation)])?;

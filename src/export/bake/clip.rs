@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::timing::Shown;
 use crate::def::BodyId;
-use crate::geometry::{DrawMesh, Mesh};
+use crate::geometry::{DrawMesh, Mesh, Sampler, Texture};
 
 /// A body, a skin or a collider, as it appears in the file.
 #[derive(Debug, Clone)]
@@ -42,6 +42,8 @@ pub struct Finish {
     pub roughness: f32,
     pub translucency: f32,
     pub two_sided: bool,
+    /// What bare particles are drawn with, m.
+    pub point_radius: f32,
 }
 
 /// A run of an actor's drawn triangles that share a material.
@@ -50,7 +52,13 @@ pub struct Coat<'a> {
     pub triangles: Range<usize>,
     /// Linear RGB, multiplied by the texture and the vertex colours.
     pub color: Vec3,
-    pub texture: Option<&'a Arc<image::RgbaImage>>,
+    pub texture: Option<&'a Texture>,
+}
+
+impl Coat<'_> {
+    pub fn sampler(&self) -> Sampler {
+        self.texture.map(|texture| texture.sampler).unwrap_or_default()
+    }
 }
 
 impl Actor {

@@ -3,10 +3,9 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use image::RgbaImage;
+use gltf::texture::{MagFilter, WrappingMode};
 use serde_json::{Value, json};
 
 use super::clip::{Actor, Coat, Role};
@@ -14,6 +13,7 @@ use super::fit::{self, Fit};
 use super::glb_container::{Container, Usage};
 use super::recording::Recording;
 use super::timing::Shown;
+use crate::geometry::{Sampler, Texture, Wrap};
 
 /// A node comes or goes this share of a frame early. Times are rounded to f32, and a player that
 /// asks for the frame's exact time could otherwise see the change a whole frame late.
@@ -69,7 +69,7 @@ struct Writer<'a> {
     /// The accessor of the frames' times.
     times: usize,
     tracks: Vec<Track>,
-    textures: Vec<Arc<RgbaImage>>,
+    textures: Vec<Texture>,
     /// By the actor's index.
     errors: Vec<(usize, f32)>,
 }
@@ -298,16 +298,19 @@ impl Writer<'_> {
         Ok(self.container.add("materials", material))
     }
 
-    fn texture(&mut self, picture: &Arc<RgbaImage>) -> io::Result<usize> {
-        if let Some(known) = self.textures.iter().position(|known| known == picture) {
+    fn texture(&mut self, texture: &Texture) -> io::Result<usize> {
+        if let Some(known) = self.textures.iter().position(|known| known == texture) {
             return Ok(known);
         }
-        self.textures.push(Arc::clone(picture));
-        self.container.append(&super::textures::png(picture)?)?;
+        self.textures.push(texture.clone());
+        self.container.append(&super::textures::png(&texture.image)?)?;
         let view = self.container.end_view(Usage::Other)?;
         let image = json!({ "bufferView": view, "mimeType": "image/png" });
-        let source = self.container.add("images", image);
-        Ok(self.container.add("textures", json!({ "source": source })))
+        let mut entry = json!({ "source": self.container.add("images", image) });
+        if texture.sampler != Sampler::default() {
+            entry["sampler"] = json!(self.container.add("samplers", sampler(texture.sampler)));
+        }
+        Ok(self.container.add("textures", entry))
     }
 
     fn animation(&mut self, name: &str) {
@@ -324,6 +327,16 @@ impl Writer<'_> {
             self.container.add("animations", animation);
         }
     }
+}
+
+fn sampler(sampler: Sampler) -> Value {
+    let [u, v] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => WrappingMode::Repeat,
+        Wrap::Mirror => WrappingMode::MirroredRepeat,
+        Wrap::Clamp => WrappingMode::ClampToEdge,
+    });
+    let filter = if sampler.is_pixelated { MagFilter::Nearest } else { MagFilter::Linear };
+    json!({ "wrapS": u, "wrapT": v, "magFilter": filter })
 }
 
 /// A value for each drawn vertex, from one for each of the mesh's.

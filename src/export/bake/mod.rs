@@ -27,7 +27,7 @@ use recording::Recording;
 use textures::Textures;
 pub use timing::{InPlace, Timing};
 
-use super::{Numbered, Staging};
+use super::{Numbered, Staging, Written};
 use crate::{Error, Result};
 
 /// Some engines load no more morph targets than this for a mesh.
@@ -76,6 +76,7 @@ pub struct Report {
     /// the copies of a table, only the worst is listed.
     pub fit_errors: Vec<(String, f32)>,
     pub warnings: Vec<String>,
+    pub written: Written,
 }
 
 /// Takes frames, and on [`Self::finish`] replaces the output with them.
@@ -163,7 +164,7 @@ impl Bake {
                 report.warnings.extend(names.leftovers(recording.frames()));
             }
         }
-        self.staging.commit()?;
+        report.written = self.staging.commit()?;
         Ok(report)
     }
 }

@@ -1,7 +1,5 @@
 //! Users' names, made safe for formats that cannot quote them.
 
-use rustc_hash::FxHashSet;
-
 /// One word for an OBJ line or a file that is referred to: nothing in it can end the line, start a
 /// comment or leave the folder.
 pub fn word(name: &str) -> String {
@@ -32,20 +30,4 @@ pub fn quoted(text: &str) -> String {
         _ => c.to_string(),
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
-
-/// Keeps names apart that became the same when they were made safe.
-#[derive(Default)]
-pub struct Distinct(FxHashSet<String>);
-
-impl Distinct {
-    pub fn claim(&mut self, name: String) -> String {
-        let mut candidate = name.clone();
-        let mut number = 1;
-        while !self.0.insert(candidate.clone()) {
-            number += 1;
-            candidate = format!("{name}_{number}");
-        }
-        candidate
-    }
 }

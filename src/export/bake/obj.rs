@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use glam::Vec3;
 
 use super::clip::{Actor, Role};
-use super::names::{Distinct, word};
+use super::names::word;
 use super::recording::Recording;
 use super::textures::Textures;
-use crate::geometry::srgb_from_linear;
+use crate::export::Distinct;
+use crate::geometry::{Wrap, srgb_from_linear};
 
 /// The first line of every OBJ and MTL file, by which a later bake knows it may replace them.
 pub const SIGNATURE: &str = "# Baked by wobble";
@@ -49,7 +50,10 @@ pub fn write_materials(actors: &[Actor], textures: &Textures, file: &mut impl Wr
             // Blender reads the exponent back as this roughness.
             writeln!(file, "Ns {}", 1000.0 * (1.0 - actor.finish.roughness).powi(2))?;
             if let Some(texture) = textures.file_name(&coat) {
-                writeln!(file, "map_Kd {texture}")?;
+                // Not every importer knows the option, so it is written only where it shows.
+                let overhangs = actor.draw.uvs.iter().any(|uv| uv.min_element() < 0.0 || uv.max_element() > 1.0);
+                let option = if overhangs && coat.sampler().wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
+                writeln!(file, "map_Kd {option}{texture}")?;
             }
         }
     }

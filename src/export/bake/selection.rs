@@ -133,12 +133,16 @@ impl<'a> Candidate<'a> {
         };
         let Look { color, color_given, roughness, translucency, .. } = self.look;
         let records = timing.records_within(cooked.frames_of(self.life), cooked.scene.world.frame_rate.recip());
+        let point_radius = match role {
+            Role::Soft { body } => cooked.bodies[body.0 as usize].new.cooked.drawn_radius(),
+            Role::Rigid => 0.0,
+        };
         Actor {
             name: self.name.into(),
             table: self.table.into(),
             mesh,
             draw,
-            finish: Finish { color, color_given, roughness, translucency, two_sided },
+            finish: Finish { color, color_given, roughness, translucency, two_sided, point_radius },
             role,
             shown: timing.shown(&records),
             records,

@@ -18,7 +18,7 @@ impl Textures {
     pub fn write(actors: &[Actor], folder: &Path, stem: &str, staging: &mut Staging) -> Result<Self> {
         let mut textures = Self(Vec::new());
         for coat in actors.iter().flat_map(Actor::coats) {
-            if let (Some(picture), None) = (coat.texture, textures.file_name(&coat)) {
+            if let (Some(picture), None) = (coat.texture.map(|texture| &texture.image), textures.file_name(&coat)) {
                 let name = format!("{stem}_texture{}.png", textures.0.len() + 1);
                 staging.write(&folder.join(&name), |file| file.write_all(&png(picture)?))?;
                 textures.0.push((Arc::clone(picture), name));
@@ -28,7 +28,7 @@ impl Textures {
     }
 
     pub fn file_name(&self, coat: &Coat) -> Option<&str> {
-        let picture = coat.texture?;
+        let picture = &coat.texture?.image;
         let known = self.0.iter().find(|(known, _)| known == picture);
         known.map(|(_, name)| name.as_str())
     }

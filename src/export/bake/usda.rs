@@ -7,9 +7,11 @@ use std::io::{self, Write};
 use glam::{DMat4, Vec3};
 
 use super::clip::{Actor, Coat, Pose, Role, bounds};
-use super::names::{Distinct, identifier, quoted};
+use super::names::{identifier, quoted};
 use super::recording::Recording;
 use super::textures::Textures;
+use crate::export::Distinct;
+use crate::geometry::Wrap;
 
 pub fn write(
     recording: &Recording,
@@ -60,7 +62,9 @@ impl<W: Write> Prim<'_, W> {
         let shown = quoted(&self.actor.name);
         writeln!(self.file, "    def {kind} \"{name}\" (\n        displayName = {shown}")?;
         writeln!(self.file, "        {BINDS_MATERIAL}\n    )\n    {{")?;
-        if !self.actor.is_points() {
+        if self.actor.is_points() {
+            self.widths()?;
+        } else {
             self.faces()?;
         }
         self.display_color()?;
@@ -72,6 +76,12 @@ impl<W: Write> Prim<'_, W> {
 
     fn line(&mut self, text: impl Display) -> io::Result<()> {
         writeln!(self.file, "        {text}")
+    }
+
+    /// One for each point, since not every importer reads a constant.
+    fn widths(&mut self) -> io::Result<()> {
+        let widths = List(self.actor.mesh.positions.iter().map(|_| 2.0 * self.actor.finish.point_radius));
+        self.line(format_args!("float[] widths = {widths}"))
     }
 
     fn faces(&mut self) -> io::Result<()> {
@@ -125,7 +135,12 @@ impl<W: Write> Prim<'_, W> {
         let points = |pose: Pose| {
             if rigid { pose.points } else { pose.world_points() }
         };
-        self.samples("float3[] extent", shapes, |pose| vectors(&bounds(&points(pose))).to_string())?;
+        // The extent of points takes in their widths.
+        let margin = if actor.is_points() { actor.finish.point_radius } else { 0.0 };
+        self.samples("float3[] extent", shapes, |pose| {
+            let [low, high] = bounds(&points(pose));
+            vectors(&[low - margin, high + margin]).to_string()
+        })?;
         self.samples("point3f[] points", shapes, |pose| {
             progress();
             vectors(&points(pose)).to_string()
@@ -193,7 +208,7 @@ impl<W: Write> Prim<'_, W> {
         let (diffuse, shaders) = match (texture, self.actor.vertex_colors()) {
             (Some(texture), _) => (
                 format!(".connect = <{path}/texture.outputs:rgb>"),
-                primvar_reader("float2", "st") + &texture_shader(path, texture, coat.color),
+                primvar_reader("float2", "st") + &texture_shader(path, texture, coat),
             ),
             (None, Some(_)) => {
                 (format!(".connect = <{path}/displayColor.outputs:result>"), primvar_reader("float3", "displayColor"))
@@ -232,8 +247,13 @@ fn primvar_reader(kind: &str, primvar: &str) -> String {
     )
 }
 
-fn texture_shader(material: &str, file_name: &str, tint: Vec3) -> String {
-    let tint = Tuple(tint.extend(1.0).to_array());
+fn texture_shader(material: &str, file_name: &str, coat: &Coat) -> String {
+    let tint = Tuple(coat.color.extend(1.0).to_array());
+    let [wrap_s, wrap_t] = coat.sampler().wrap.map(|wrap| match wrap {
+        Wrap::Repeat => "repeat",
+        Wrap::Mirror => "mirror",
+        Wrap::Clamp => "clamp",
+    });
     format!(
         r#"
             def Shader "texture"
@@ -241,8 +261,8 @@ fn texture_shader(material: &str, file_name: &str, tint: Vec3) -> String {
                 uniform token info:id = "UsdUVTexture"
                 asset inputs:file = @./{file_name}@
                 token inputs:sourceColorSpace = "sRGB"
-                token inputs:wrapS = "repeat"
-                token inputs:wrapT = "repeat"
+                token inputs:wrapS = "{wrap_s}"
+                token inputs:wrapT = "{wrap_t}"
                 float4 inputs:scale = {tint}
                 float2 inputs:st.connect = <{material}/st.outputs:result>
                 float3 outputs:rgb

@@ -25,10 +25,10 @@ pub enum Format {
 }
 
 impl Format {
-    /// A PNG is a sequence when it has a duration or its name has a place for a number.
+    /// A PNG is a sequence when it has a duration or its name plainly asks for numbers.
     pub fn of(path: &Path, has_duration: bool) -> Result<Self> {
         match super::extension(path).as_str() {
-            "png" if has_duration || Numbered::new(path).marked => Ok(Self::NumberedPictures),
+            "png" if has_duration || Numbered::new(path).asks_for_numbers => Ok(Self::NumberedPictures),
             "png" => Ok(Self::Picture),
             "gif" => Ok(Self::Gif),
             "mp4" => Ok(Self::Mp4),
@@ -101,7 +101,7 @@ impl Film {
             Encoder::Picture(_) => {}
             Encoder::Numbered(names) => warnings.extend(names.leftovers(self.frames)),
             Encoder::Gif(gif, path) => self.staging.write(&path, |file| gif.encode(file))?,
-            Encoder::Mp4(mut mp4) => mp4.finish()?,
+            Encoder::Mp4(mut mp4) => mp4.finish(self.frames)?,
         }
         self.staging.commit()?;
         Ok(warnings)

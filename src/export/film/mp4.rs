@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use crate::export::Staging;
@@ -19,6 +19,9 @@ pub struct Mp4 {
     ffmpeg: Child,
     /// A file, since a pipe that nobody reads would fill up and stall ffmpeg.
     messages: File,
+    /// Where the clip is written, and where it is to go.
+    waiting: PathBuf,
+    destination: PathBuf,
 }
 
 impl Mp4 {
@@ -30,7 +33,7 @@ impl Mp4 {
             .args(["-video_size", &format!("{}x{}", size[0], size[1])])
             .args(["-framerate", &fps.to_string(), "-i", "-", "-vf", FILTER])
             .args(ENCODING.split_whitespace())
-            .arg(waiting)
+            .arg(&waiting)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(messages.try_clone().map_err(|e| staging.failed(&e))?)
@@ -45,7 +48,7 @@ impl Mp4 {
                      install ffmpeg` or `winget install ffmpeg`), or write a .gif or .png instead."
                 ))
             })?;
-        Ok(Self { ffmpeg, messages })
+        Ok(Self { ffmpeg, messages, waiting, destination: path.to_owned() })
     }
 
     pub fn push(&mut self, rgb: &[u8]) -> Result<()> {
@@ -56,11 +59,20 @@ impl Mp4 {
         }
     }
 
-    pub fn finish(&mut self) -> Result<()> {
+    /// Ends a clip that was given this many frames.
+    pub fn finish(&mut self, frames: usize) -> Result<()> {
         // `wait` closes ffmpeg's input, which ends the clip.
-        match self.ffmpeg.wait() {
-            Ok(status) if status.success() => Ok(()),
-            _ => Err(self.failure()),
+        if !self.ffmpeg.wait().is_ok_and(|status| status.success()) {
+            return Err(self.failure());
+        }
+        // Some versions of ffmpeg report success though the disk was full.
+        match frames_in(&self.waiting) {
+            found if found == frames => Ok(()),
+            found => Err(Error::Output(format!(
+                "cannot write {}: only {found} of the clip's {frames} frames can be read back. Check that the disk \
+                 has room.",
+                self.destination.display()
+            ))),
         }
     }
 
@@ -75,6 +87,15 @@ impl Mp4 {
             String::from_utf8_lossy(&said).trim()
         ))
     }
+}
+
+/// How many frames a clip holds; none if it is damaged.
+fn frames_in(clip: &Path) -> usize {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-loglevel", "error", "-xerror", "-i"]).arg(clip).args(["-c", "copy", "-f", "framecrc", "-"]);
+    let listing = ffmpeg.output().ok().filter(|output| output.status.success());
+    // A line for each frame follows some comments.
+    listing.map_or(0, |it| String::from_utf8_lossy(&it.stdout).lines().filter(|line| !line.starts_with('#')).count())
 }
 
 impl Drop for Mp4 {

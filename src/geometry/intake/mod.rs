@@ -2,7 +2,6 @@
 
 mod coordinates;
 mod gltf;
-mod gltf_document;
 mod mtl;
 mod obj;
 mod obj_text;

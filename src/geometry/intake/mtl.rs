@@ -8,7 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::source::{Source, file_name};
 use super::statements::{number, quoted, split_word, statements};
 use super::textures::Textures;
-use crate::geometry::{Mesh, SurfaceMaterial, decode_text};
+use crate::geometry::{Mesh, Sampler, SurfaceMaterial, Texture, Wrap, decode_text};
+
+/// A colour whose channels differ by no more than this is a grey.
+const GREY: f32 = 0.01;
 
 /// Gives a mesh its materials. `uses` are the triangles from which each name applies.
 pub(super) fn apply(source: &mut Source, mesh: &mut Mesh, libraries: &[String], uses: &[(u32, String)]) {
@@ -28,13 +31,17 @@ pub(super) fn apply(source: &mut Source, mesh: &mut Mesh, libraries: &[String], 
             let mut placement = Affine2::IDENTITY;
             if let Some((library, definition)) = defined.get(name) {
                 if let Some(map) = &definition.diffuse_texture {
-                    let file;
-                    (file, placement) = texture_options(map);
-                    material.texture = textures.file(source, library, file).filter(|_| !mesh.uvs.is_empty());
+                    let (file, sampler);
+                    (file, placement, sampler) = texture_options(map);
+                    let image = textures.file(source, library, file).filter(|_| !mesh.uvs.is_empty());
+                    material.texture = image.map(|image| Texture { image, sampler });
                 }
-                // Exporters leave a meaningless grey or black beside a texture.
-                let color = definition.diffuse.filter(|_| material.texture.is_none());
-                material.color = color.map(|color| Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE));
+                // Exporters leave a meaningless grey or black beside a texture or vertex colours.
+                let is_grey = |color: Vec3| color.max_element() - color.min_element() <= GREY;
+                let is_meant =
+                    |color: &Vec3| material.texture.is_none() && (mesh.colors.is_empty() || !is_grey(*color));
+                let color = definition.diffuse.map(Vec3::from).filter(is_meant);
+                material.color = color.map(|color| color.clamp(Vec3::ZERO, Vec3::ONE));
             } else if complete && !matches!(name.as_str(), "" | "None" | "(null)" | "default") {
                 source.warn(format!("the material {} is in no MTL file; it is drawn plain", quoted(name)));
             }
@@ -101,14 +108,18 @@ fn normalize(text: &str) -> String {
     clean
 }
 
-/// Splits a `map_Kd` into its file and what its `-s` and `-o` options do to UVs.
-fn texture_options(mut rest: &str) -> (&str, Affine2) {
+/// Splits a `map_Kd` into its file, what its `-s` and `-o` options do to UVs, and what `-clamp` asks for.
+fn texture_options(mut rest: &str) -> (&str, Affine2, Sampler) {
+    let mut sampler = Sampler::default();
     let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
     while let (option, after) = split_word(rest)
         && option.starts_with('-')
         && !after.is_empty()
     {
         rest = after;
+        if (option, split_word(rest).0) == ("-clamp", "on") {
+            sampler.wrap = [Wrap::Clamp; 2];
+        }
         let mut count = 0;
         while let Some(value) = number(split_word(rest).0) {
             match option {
@@ -124,7 +135,7 @@ fn texture_options(mut rest: &str) -> (&str, Affine2) {
     }
     // The file's v runs up the image and the mesh's runs down.
     let offset = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
-    (rest.trim_matches('"'), Affine2::from_scale_angle_translation(scale, 0.0, offset))
+    (rest.trim_matches('"'), Affine2::from_scale_angle_translation(scale, 0.0, offset), sampler)
 }
 
 fn place_textures(mesh: &mut Mesh, placements: &[Affine2]) {

@@ -56,15 +56,16 @@ impl Source<'_> {
     }
 
     pub fn check_limits(&self, vertices: usize, triangles: usize) -> Result<()> {
-        for (count, limit, what) in [(triangles, MAX_TRIANGLES, "triangles"), (vertices, MAX_VERTICES, "vertices")] {
-            if count > limit {
-                return Err(self.error(format!(
-                    "it has {count} {what} and the limit is {limit}; decimate it in a modelling program"
-                )));
-            }
-        }
-        Ok(())
+        let refuse = |excess| Err(self.error(format!("it has {excess}; decimate it in a modelling program")));
+        limit_passed(vertices, triangles).map_or(Ok(()), refuse)
     }
+}
+
+/// Says which count is too high, if one is.
+pub fn limit_passed(vertices: usize, triangles: usize) -> Option<String> {
+    let counts = [(triangles, MAX_TRIANGLES, "triangles"), (vertices, MAX_VERTICES, "vertices")];
+    let (count, limit, what) = counts.into_iter().find(|(count, limit, _)| count > limit)?;
+    Some(format!("{count} {what} and the limit is {limit}"))
 }
 
 pub fn file_name(path: &str) -> &str {

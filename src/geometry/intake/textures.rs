@@ -31,7 +31,7 @@ impl Textures {
         let entry = self.0.entry(name.to_owned()).or_insert_with(|| {
             let decoded = read(source).map_err(|error| error.to_string()).and_then(|bytes| {
                 decode(&bytes)
-                    .map_err(|error| format!("cannot decode {name} ({error}); save it as PNG, JPEG, BMP or TGA"))
+                    .map_err(|error| format!("cannot decode {name} ({error}); save it as PNG, JPEG, WebP, BMP or TGA"))
             });
             decoded.map_err(|cause| source.warn(format!("a texture is left out: {cause}"))).ok().map(Arc::new)
         });

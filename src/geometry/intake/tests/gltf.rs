@@ -68,7 +68,7 @@ fn packed_embedded_and_separate_files_read_alike() {
         assert_eq!((&*mesh.groups[1].name, mesh.groups[1].triangles[0].clone()), ("mirrored", 2..4));
         assert_eq!((mesh.colors[5], mesh.uvs[5]), (Vec3::X, Vec2::ONE));
         assert_eq!(mesh.materials[0].color, Some(Vec3::new(1.0, 0.5, 0.0)));
-        assert_eq!(mesh.materials[0].texture.as_ref().unwrap().dimensions(), (2, 3));
+        assert_eq!(mesh.materials[0].texture.as_ref().unwrap().image.dimensions(), (2, 3));
     }
 }
 
