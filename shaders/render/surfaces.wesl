@@ -13,12 +13,12 @@ import package::render::vertices::Surface;
 fn albedo(surface: Surface) -> vec3f {
     let step_x = dpdx(surface.uv);
     let step_y = dpdy(surface.uv);
-    var color = surface.color.rgb;
+    var color = max(surface.color, vec3f(0.0));
     if surface.finish.z > 0.5 {
         color *= textureSampleGrad(albedo_map, albedo_sampler, surface.uv, step_x, step_y).rgb;
     }
-    if surface.strain.y > 0.5 {
-        color = strain_color(surface.strain.x);
+    if surface.shows_strain > 0.5 {
+        color = strain_color(surface.strain);
     }
     return color;
 }
@@ -67,7 +67,7 @@ fn seen_through(uv: vec2f, blur: f32) -> vec3f {
 @fragment
 fn translucent_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let color = max(albedo(surface), vec3f(1e-3));
-    let translucency = surface.color.a * (1.0 - surface.strain.y);
+    let translucency = select(surface.translucency, 0.0, surface.shows_strain > 0.5);
     let thickness = surface.finish.y;
     let normal = facing_normal(surface, front);
     let to_eye = normalize(frame.eye - surface.world);
@@ -130,7 +130,7 @@ fn into_background(color: vec3f, world: vec3f) -> vec3f {
 
 @fragment
 fn plane_fragment(surface: Surface) -> @location(0) vec4f {
-    let color = marked(surface.color.rgb, grid_marks(surface.uv, 1.0));
+    let color = marked(surface.color, grid_marks(surface.uv, 1.0));
     let normal = normalize(surface.normal);
     let sun = sunlight(surface.world, normal, surface.clip.xy);
     var shade = color * diffuse_light(normal, sun, skylight(surface.world, normal));
@@ -149,7 +149,7 @@ fn opaque_backdrop_fragment(surface: Surface, @builtin(front_facing) front: bool
 
 @fragment
 fn plane_backdrop_fragment(surface: Surface) -> @location(0) vec4f {
-    let color = marked(surface.color.rgb, grid_marks(surface.uv, 1.0)) * quick_light(surface.world, normalize(surface.normal));
+    let color = marked(surface.color, grid_marks(surface.uv, 1.0)) * quick_light(surface.world, normalize(surface.normal));
     return vec4f(sqrt(into_background(color, surface.world)), 1.0);
 }
 
@@ -158,13 +158,13 @@ fn plane_backdrop_fragment(surface: Surface) -> @location(0) vec4f {
 fn far_side_fragment(surface: Surface) -> @location(0) vec4f {
     let normal = facing_normal(surface, false);
     let facing = saturate(dot(normal, normalize(frame.eye - surface.world)));
-    let passed = pow(max(surface.color.rgb, vec3f(1e-3)), vec3f(0.42 - 0.3 * facing));
+    let passed = pow(max(surface.color, vec3f(1e-3)), vec3f(0.42 - 0.3 * facing));
     return vec4f(passed * (0.72 + 0.2 * facing + 0.08 * dot(normal, frame.to_sun)), 1.0);
 }
 
 @fragment
 fn caster_fragment(surface: Surface) -> @location(0) vec4f {
-    return vec4f(sqrt(surface.color.a) * surface.color.a * surface.color.rgb * 1.15, 1.0);
+    return vec4f(sqrt(surface.translucency) * surface.translucency * surface.color * 1.15, 1.0);
 }
 
 // Sensors, and skins while what is under them is on show: glass that is denser at its rim.

@@ -8,12 +8,16 @@ struct Surface {
     @location(0) world: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
-    // Linear colour, and translucency.
-    @location(3) color: vec4f,
+    // Linear. At a triangle's edge it is extrapolated, and can then be below zero.
+    @location(3) color: vec3f,
+    @location(4) strain: f32,
+    // The rest are the same all over a triangle. They are flat because not every GPU interpolates a constant
+    // exactly, and the root of `1 - flag` is not a number if the flag comes out a little over 1.
     // Roughness, thickness in m (0 for a sheet), 1 if textured, and opacity when ghosted.
-    @location(4) finish: vec4f,
-    // The strain, and 1 where it is shown.
-    @location(5) strain: vec2f,
+    @location(5) @interpolate(flat) finish: vec4f,
+    @location(6) @interpolate(flat) translucency: f32,
+    // 1 where the strain is shown in place of the colour.
+    @location(7) @interpolate(flat) shows_strain: f32,
 }
 
 struct MeshVertex {
@@ -34,9 +38,11 @@ fn mesh_vertex(vertex: MeshVertex, placement: Placement) -> Surface {
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
     out.normal = place(placement, vec4f(vertex.normal, 0.0));
     out.uv = vertex.uv;
-    out.color = vec4f(mix(linear_from_srgb(vertex.color.rgb), vec3f(1.0), placement.style.y), vertex.color.a);
+    out.color = mix(linear_from_srgb(vertex.color.rgb), vec3f(1.0), placement.style.y);
+    out.translucency = vertex.color.a;
     out.finish = vec4f(vertex.finish.x, vertex.thickness, vertex.finish.y, placement.style.x);
-    out.strain = vec2f(vertex.position_and_strain.w, placement.style.z);
+    out.strain = vertex.position_and_strain.w;
+    out.shows_strain = placement.style.z;
     return out;
 }
 
@@ -48,7 +54,7 @@ fn plane_vertex(vertex: MeshVertex, placement: Placement) -> Surface {
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
     out.normal = place(placement, vec4f(vertex.normal, 0.0));
     out.uv = vertex.uv * length(out.normal);
-    out.color = vec4f(linear_from_srgb(vertex.color.rgb), 0.0);
+    out.color = linear_from_srgb(vertex.color.rgb);
     out.finish = vec4f(vertex.finish.x, 0.0, 0.0, 1.0);
     return out;
 }
@@ -76,12 +82,12 @@ fn network_vertex(@location(0) grid: vec2f, piece: Piece) -> Surface {
     let first = particles[piece.ends.x];
     let around = vec2f(cos(TAU * grid.y), sin(TAU * grid.y));
     var out: Surface;
-    out.color = vec4f(linear_from_srgb(piece.color.rgb), 0.0);
+    out.color = linear_from_srgb(piece.color.rgb);
     out.world = first.xyz - frame.origin;
     if piece.ends.x == piece.ends.y {
         let polar = 0.5 * TAU * grid.x;
         out.normal = vec3f(sin(polar) * around, -cos(polar));
-        out.color = vec4f(select(out.color.rgb, PIN_COLOR, first.w > 0.5), 0.0);
+        out.color = select(out.color, PIN_COLOR, first.w > 0.5);
     } else {
         let between = particles[piece.ends.y].xyz - first.xyz;
         let span = max(length(between), 1e-9);
@@ -93,7 +99,8 @@ fn network_vertex(@location(0) grid: vec2f, piece: Piece) -> Surface {
         let across = normalize(cross(tangent, vec3f(cos(angle), sin(angle), 0.0)));
         out.normal = basis * (around.x * cross(across, tangent) + around.y * across);
         out.world += basis * coil(grid.x, span, piece.shape);
-        out.strain = vec2f(span / max(piece.shape.w, 1e-9) - 1.0, frame.strained_links);
+        out.strain = span / max(piece.shape.w, 1e-9) - 1.0;
+        out.shows_strain = frame.strained_links;
     }
     out.world += piece.shape.x * out.normal;
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
@@ -108,7 +115,7 @@ fn letter_vertex(@location(0) offset: vec3f, @location(1) particle: u32, @locati
     var out: Surface;
     out.world = center + frame.right * offset.x + frame.up * offset.y + normalize(frame.eye - center) * offset.z;
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
-    out.color = vec4f(select(linear_from_srgb(color.rgb), vec3f(1.0), particles[particle].w > 0.5), 0.0);
+    out.color = select(linear_from_srgb(color.rgb), vec3f(1.0), particles[particle].w > 0.5);
     out.finish = vec4f(1.0, 0.0, 0.0, 1.0);
     return out;
 }

@@ -7,7 +7,7 @@ use super::output;
 use crate::cook::Meshes;
 use crate::gpu::{Choice, Gpu, ScheduleKind};
 use crate::scene::CookedScene;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, cook_for};
 use crate::{Error, Result, Scene};
 
 #[derive(clap::Args)]
@@ -34,15 +34,16 @@ impl Options {
 
     /// Builds a scene, a mesh or an example with the overrides, and prints its warnings.
     pub fn load(&self, file: &Path, meshes: Meshes) -> Result<CookedScene> {
-        let cooked = CookedScene::new(Scene::load_with(file, &self.set)?, meshes)?;
-        cooked.warnings.iter().for_each(output::warn);
-        Ok(cooked)
+        cook(Scene::load_with(file, &self.set)?, meshes, None)
     }
 
     /// As [`Self::load`], and puts it on the chosen adapter.
     pub fn simulate(&self, file: &Path, meshes: Meshes) -> Result<Simulation> {
-        let cooked = Arc::new(self.load(file, meshes)?);
-        Simulation::from_cooked(cooked, Gpu::open(&self.choice())?)
+        let scene = Scene::load_with(file, &self.set)?;
+        let gpu = Gpu::open(&self.choice());
+        gpu.iter().filter_map(Gpu::slow_start).for_each(|why| output::note(format_args!("note: {why}")));
+        let cooked = cook(scene, meshes, gpu.as_ref().ok())?;
+        Simulation::from_cooked(Arc::new(cooked), gpu?)
     }
 
     /// Given a global option on both sides of the command, clap keeps only the later side.
@@ -55,4 +56,10 @@ impl Options {
         }
         Ok(())
     }
+}
+
+fn cook(scene: Scene, meshes: Meshes, gpu: Option<&Gpu>) -> Result<CookedScene> {
+    let cooked = cook_for(scene, meshes, gpu)?;
+    cooked.warnings.iter().for_each(output::warn);
+    Ok(cooked)
 }

@@ -15,6 +15,10 @@ use crate::geometry::{self, Mesh};
 const ENDLESS_DEPTH: f32 = 1e6;
 /// Edges along the longest side of a round shape.
 const DETAIL: u32 = 32;
+/// A ball's mesh is only for looking at. Among more colliders than this, the balls share the triangles that this
+/// many would have, down to a detail at which they still look round.
+const CROWD: usize = 100;
+const MIN_DETAIL: u32 = 8;
 
 /// A shape with a formula for its distance.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -119,21 +123,24 @@ fn skeleton(collision: CollisionMesh, flat: bool) -> CollisionMesh {
     CollisionMesh { faces, closed: false, ..collision }
 }
 
-/// `def` has been checked, and its files loaded.
-pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool) -> Checked<CookedCollider> {
+/// `def` has been checked, and its files loaded. The world has about `crowd` colliders.
+pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool, crowd: usize) -> Checked<CookedCollider> {
     let shape = &def.placement.shape;
     let rest_offset = def.contact.thickness.map_or(0.0, |thickness| thickness as f32 / 2.0);
     if matches!(shape, Shape::Plane) {
         return Ok(CookedCollider::plane(def.clone(), CollisionMesh { rest_offset, ..CollisionMesh::default() }));
     }
-    let cells = if matches!(shape, Shape::Box(_) | Shape::Sheet(_) | Shape::Cylinder(_) | Shape::Capsule(_)) {
-        1
-    } else {
-        DETAIL
+    let scale = def.placement.scale;
+    let undistorted = scale.x > 0.0 && scale.x == scale.y && (flat || scale.x == scale.z) && def.placement.up == Up::Y;
+    let cells = match shape {
+        Shape::Box(_) | Shape::Sheet(_) | Shape::Cylinder(_) | Shape::Capsule(_) => 1,
+        Shape::Sphere(_) | Shape::Circle(_) if undistorted && crowd > CROWD => {
+            ((f64::from(DETAIL) * (CROWD as f64 / crowd as f64).sqrt()) as u32).max(MIN_DETAIL)
+        }
+        _ => DETAIL,
     };
     let mesh = shapes::mesh(assets, &def.placement, cells, flat)?;
     let (mut low, mut high) = mesh.bounds();
-    let reach = Some(low.distance(high));
     // A round shape's mesh falls a little short of it.
     let round = match *shape {
         Shape::Sphere(radius) => Some(DVec3::splat(radius)),
@@ -142,12 +149,10 @@ pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool) -> Checked<CookedCol
         Shape::Cylinder(ref c) => Some(DVec3::new(c.radius, c.height / 2.0, c.radius)),
         _ => None,
     };
-    let scale = def.placement.scale;
     if let Some(half) = round {
         high = shapes::sizing(&def.placement, (-half, half), flat).transform_vector3(half).abs();
         low = -high;
     }
-    let undistorted = scale.x > 0.0 && scale.x == scale.y && (flat || scale.x == scale.z) && def.placement.up == Up::Y;
     let formula = if undistorted || matches!(shape, Shape::Box(_)) {
         formula(shape, (high - low).as_vec3(), flat)
     } else {
@@ -156,15 +161,18 @@ pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool) -> Checked<CookedCol
     let middle = (low + high) / 2.0;
     let origin = if let Formula::Stairs { .. } = formula { low.with_z(middle.z) } else { middle };
 
-    let mut welded = geometry::weld(&mesh);
     let shift = (mesh.origin - origin).as_vec3();
-    welded.positions.iter_mut().for_each(|p| *p += shift);
-    let whole = || match shape {
-        Shape::Polyline(_) => {
-            CollisionMesh::line(mesh.positions.chunks(2).map(|pair| (pair[0] + pair[1]) / 2.0 + shift).collect())
+    let whole = || {
+        if let Shape::Polyline(_) = shape {
+            let middles = mesh.positions.chunks(2).map(|pair| (pair[0] + pair[1]) / 2.0 + shift);
+            return CollisionMesh::line(middles.collect());
         }
-        _ if flat => CollisionMesh::outline(&welded.positions, &welded.triangles, 0.0),
-        _ => CollisionMesh::of_triangles(welded.positions.clone(), welded.triangles.clone()),
+        let mut welded = geometry::weld(&mesh);
+        welded.positions.iter_mut().for_each(|p| *p += shift);
+        match flat {
+            true => CollisionMesh::outline(&welded.positions, &welded.triangles, 0.0),
+            false => CollisionMesh::of_triangles(welded.positions, welded.triangles),
+        }
     };
     let collision = match formula {
         Formula::Capsule { radius, half_length } => {
@@ -189,7 +197,7 @@ pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool) -> Checked<CookedCol
         formula,
         offset: DAffine3::from_translation(origin),
         collision: CollisionMesh { radius: collision.radius + rest_offset, rest_offset, ..collision },
-        reach,
+        reach: Some(low.distance(high)),
         is_wall: false,
         tree: OnceLock::new(),
     })

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use super::assets::Assets;
 use super::body::CookedBody;
 use super::collider::{self, CookedCollider};
+use super::draft::Context;
+use super::estimate::Estimate;
 use super::shape::{CookedShape, recipe};
 use super::skin::{self, CookedSkin};
 use super::surface::Meshes;
@@ -69,14 +71,21 @@ impl Cooker {
         bodies.into_iter().collect()
     }
 
+    /// See [`Estimate::new`].
+    pub fn estimate(&mut self, def: &BodyDef) -> Option<Estimate> {
+        self.load(def).ok()?;
+        Estimate::new(Context { def, assets: &self.assets, flat: self.flat })
+    }
+
     fn load(&mut self, def: &BodyDef) -> Checked {
         self.assets.load(&def.placement)?;
         def.skin.as_ref().map_or(Ok(()), |skin| self.assets.load(skin).map_err(|fault| fault.under("skin")))
     }
 
-    pub fn collider(&mut self, def: &ColliderDef) -> Checked<Arc<CookedCollider>> {
+    /// For a world that has about `crowd` colliders.
+    pub fn collider(&mut self, def: &ColliderDef, crowd: usize) -> Checked<Arc<CookedCollider>> {
         self.assets.load(&def.placement)?;
-        collider::cook(def, &self.assets, self.flat).map(Arc::new)
+        collider::cook(def, &self.assets, self.flat, crowd).map(Arc::new)
     }
 
     /// For a copy of `body` that starts moved by `transform`. The skin is placed on one that is moved by `frame`.

@@ -116,6 +116,12 @@ impl BodySetting {
         all
     }
 
+    /// Those of them that belong to the pin or the spring with this index.
+    pub fn of_item(def: &BodyDef, index: usize) -> impl Iterator<Item = Self> {
+        let of_pin = (index < def.pins.len()).then(|| PoseSetting::ALL.map(|part| Self::Pin(index, part)));
+        of_pin.into_iter().flatten().chain((index < def.springs.len()).then_some(Self::SpringLength(index)))
+    }
+
     /// From the body, by index: `material.young`, `pin.0.position`.
     pub fn key(self) -> String {
         match self {

@@ -37,8 +37,8 @@ impl CsvTable {
         // The csv crate would hide the kind of an I/O error, and with it a closed pipe.
         let mut rows = ::csv::Writer::from_writer(Vec::new());
         if !std::mem::replace(&mut self.has_header, true) {
-            // A probe may have its body's name, and a name may have dots. No figure ends in a number, so the
-            // one that a repeated heading gets takes no later column's own.
+            // A name may have dots, or begin with the quote that guards another. No figure ends in a number, so
+            // the one that a repeated heading gets takes no later column's own.
             let mut headings = Distinct::default();
             rows.write_record(cells.iter().map(|(heading, _)| headings.claim(as_text(heading))))?;
         }

@@ -19,6 +19,15 @@ pub fn is_software(info: &wgpu::AdapterInfo) -> bool {
     info.device_type == wgpu::DeviceType::Cpu
 }
 
+/// wgpu does not say which compiler it found for DX12. But subgroups need DXC, and with it nearly every GPU has them.
+#[cfg(feature = "app")]
+pub(super) fn slow_start(backend: wgpu::Backend, features: wgpu::Features) -> Option<&'static str> {
+    (backend == wgpu::Backend::Dx12 && !features.contains(wgpu::Features::SUBGROUP)).then_some(
+        "DirectX 12 seems to have only its old shader compiler here, which is slow to start; use `--backend vulkan`, \
+         or put Microsoft's dxcompiler.dll (1.8.2502 or later) beside wobble.exe",
+    )
+}
+
 /// A device and its queue.
 #[derive(Debug, Clone)]
 pub struct Gpu {
@@ -144,6 +153,12 @@ impl Gpu {
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    }
+
+    /// Why shaders will take long to compile here, and what helps.
+    #[cfg(feature = "app")]
+    pub fn slow_start(&self) -> Option<&'static str> {
+        slow_start(self.info.backend, self.adapter.as_ref()?.features())
     }
 
     /// The most bytes that a shader can be given in one buffer.

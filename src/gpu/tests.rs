@@ -26,3 +26,12 @@ fn a_panic_on_a_sound_device_goes_on_with_its_message() {
     let gpu = Gpu::borrowed(&owner.device, &owner.queue);
     let _ = gpu.guard(|| fill_a_buffer(&gpu, wgpu::BufferUsages::empty()));
 }
+
+#[cfg(feature = "app")]
+#[test]
+fn only_dx12_without_what_dxc_brings_is_said_to_start_slowly() {
+    use wgpu::{Backend, Features};
+    let says = |backend, features| super::device::slow_start(backend, features).is_some();
+    assert!(says(Backend::Dx12, Features::empty()));
+    assert!(!says(Backend::Dx12, Features::SUBGROUP) && !says(Backend::Vulkan, Features::empty()));
+}

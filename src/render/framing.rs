@@ -4,6 +4,7 @@ use glam::{BVec3, DAffine3, DVec3};
 
 use crate::def::{BodySetting, Gas, Look, PoseSetting, Shape, orientation};
 use crate::scene::{CookedScene, SceneBody, SceneCollider, Target};
+use crate::world::inherited;
 
 /// More vertices than this say nothing new about a mesh's extent.
 const MAX_SAMPLES: usize = 2000;
@@ -54,14 +55,25 @@ pub fn body_span(body: &SceneBody) -> Span {
     Span::of(&points).grown(f64::from(radius))
 }
 
-/// Where a collider is at a time.
-fn pose_of(cooked: &CookedScene, collider: &SceneCollider, time: f64) -> DAffine3 {
-    let tracked = |setting| cooked.scene.track(Target::Collider(collider.entry, setting)).map(|track| track.at(time));
-    let position = tracked(PoseSetting::Position).map_or(collider.new.position, |it| it + collider.copy.offset);
-    let rotation = tracked(PoseSetting::Rotation).map_or(collider.new.rotation, |it| it + collider.copy.angles);
-    let own = DAffine3::from_rotation_translation(orientation(rotation), position);
-    let parent = collider.new.parent.and_then(|id| cooked.colliders.iter().find(|other| other.new.id == id));
-    parent.map_or(own, |parent| pose_of(cooked, parent, time) * own)
+/// A collider, and where it is when it appears.
+type Placed<'a> = (&'a SceneCollider, DAffine3);
+
+fn placed(cooked: &CookedScene) -> Vec<Placed<'_>> {
+    // A parent that was there earlier is taken to have waited, which is near enough for a guess.
+    let poses = inherited(&cooked.collider_parents(), |index, above: Option<DAffine3>| {
+        let (collider, time) = (&cooked.colliders[index], cooked.colliders[index].life.from);
+        let tracked = |setting| cooked.scene.track(Target::Collider(collider.entry, setting)).map(|it| it.at(time));
+        let position = tracked(PoseSetting::Position).map_or(collider.new.position, |it| it + collider.copy.offset);
+        let rotation = tracked(PoseSetting::Rotation).map_or(collider.new.rotation, |it| it + collider.copy.angles);
+        above.unwrap_or_default() * DAffine3::from_rotation_translation(orientation(rotation), position)
+    });
+    cooked.colliders.iter().zip(poses.into_iter().flatten()).collect()
+}
+
+/// What bodies can land on.
+struct Ground {
+    planes: Vec<DAffine3>,
+    others: Vec<Span>,
 }
 
 /// A body and enough of its surroundings to see where it is going.
@@ -77,13 +89,18 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
     if let Some(bounds) = scene.world.bounds.filter(|_| scene.world.is_flat()) {
         return vec![bounds.min, bounds.max];
     }
-    let colliders: Vec<Vec<DVec3>> = cooked
-        .colliders
-        .iter()
-        .map(|collider| collider_points(cooked, collider))
-        .filter(|points| !points.is_empty())
-        .collect();
-    let mut points: Vec<DVec3> = cooked.bodies.iter().flat_map(|body| path_of(cooked, body, &colliders)).collect();
+    let placed = placed(cooked);
+    let colliders: Vec<Vec<DVec3>> =
+        placed.iter().map(|collider| collider_points(cooked, collider)).filter(|points| !points.is_empty()).collect();
+    let ground = Ground {
+        planes: placed
+            .iter()
+            .filter(|(it, _)| it.new.cooked.mesh.is_none() && !it.new.cooked.def.sensor)
+            .map(|it| it.1)
+            .collect(),
+        others: colliders.iter().map(|points| Span::of(points)).collect(),
+    };
+    let mut points: Vec<DVec3> = cooked.bodies.iter().flat_map(|body| path_of(cooked, body, &ground)).collect();
     let mut waiting: Vec<&Vec<DVec3>> = colliders.iter().collect();
     if points.is_empty() {
         return colliders.concat();
@@ -102,34 +119,33 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
             !matters
         });
     }
-    points.extend(foot_of_stairs(cooked, widest));
+    points.extend(foot_of_stairs(&placed, widest));
     points
 }
 
-fn collider_points(cooked: &CookedScene, collider: &SceneCollider) -> Vec<DVec3> {
+fn collider_points(cooked: &CookedScene, (collider, pose): &Placed) -> Vec<DVec3> {
     let shown = Look::of_collider(&collider.new.cooked.def, cooked.scene.world.is_flat()).visible;
     let Some(mesh) = collider.new.cooked.mesh.as_ref().filter(|_| shown) else {
         return Vec::new();
     };
-    let pose = pose_of(cooked, collider, collider.life.from);
     let samples = mesh.positions.iter().step_by(mesh.positions.len() / MAX_SAMPLES + 1);
     samples.map(|point| pose.transform_point3(mesh.origin + point.as_dvec3())).collect()
 }
 
 /// Bodies tumble on past the last step.
-fn foot_of_stairs(cooked: &CookedScene, widest: f64) -> impl Iterator<Item = DVec3> {
-    cooked.colliders.iter().filter_map(move |planned| {
+fn foot_of_stairs(colliders: &[Placed], widest: f64) -> impl Iterator<Item = DVec3> {
+    colliders.iter().filter_map(move |(planned, pose)| {
         let collider = &planned.new.cooked.def;
         let Shape::Stairs(stairs) = &collider.placement.shape else { return None };
         let length = f64::from(stairs.steps) * stairs.run;
         let is_plain = collider.placement.size.is_none() && length < widest;
         let foot = DVec3::X * 1.35 * length * collider.placement.scale.x;
-        is_plain.then(|| pose_of(cooked, planned, planned.life.from).transform_point3(foot))
+        is_plain.then(|| pose.transform_point3(foot))
     })
 }
 
 /// A body's corners at the start and where it is likely to end up.
-fn path_of(cooked: &CookedScene, planned: &SceneBody, colliders: &[Vec<DVec3>]) -> Vec<DVec3> {
+fn path_of(cooked: &CookedScene, planned: &SceneBody, ground: &Ground) -> Vec<DVec3> {
     let (scene, body) = (&cooked.scene, &planned.new.cooked.def);
     let mut span = body_span(planned);
     if let Some(Gas::Inflation(inflation)) = body.gas() {
@@ -147,7 +163,7 @@ fn path_of(cooked: &CookedScene, planned: &SceneBody, colliders: &[Vec<DVec3>]) 
     };
     let depth = |point: &DVec3| point.dot(down);
     let lowest = points.iter().map(depth).fold(f64::MIN, f64::max);
-    let drop = ground_depth(cooked, span, down, colliders).map(|at| (at - lowest).max(0.0));
+    let drop = ground_depth(cooked, span, down, ground).map(|at| (at - lowest).max(0.0));
     let is_held = !body.pins.is_empty()
         || cooked.attachments.iter().any(|it| it.new.body == planned.new.id && it.life.from == planned.life.from);
     if is_held {
@@ -169,21 +185,18 @@ fn path_of(cooked: &CookedScene, planned: &SceneBody, colliders: &[Vec<DVec3>]) 
 }
 
 /// How far along `down` the first thing under a body lies.
-fn ground_depth(cooked: &CookedScene, body: Span, down: DVec3, colliders: &[Vec<DVec3>]) -> Option<f64> {
+fn ground_depth(cooked: &CookedScene, body: Span, down: DVec3, ground: &Ground) -> Option<f64> {
     let center = body.center();
-    let planes = cooked.colliders.iter().filter(|it| it.new.cooked.mesh.is_none() && !it.new.cooked.def.sensor);
-    let floors = planes.filter_map(|plane| {
-        let pose = pose_of(cooked, plane, plane.life.from);
+    let floors = ground.planes.iter().filter_map(|pose| {
         let normal = pose.transform_vector3(DVec3::Y);
         let facing = -normal.dot(down);
         (facing > 0.3).then(|| center.dot(down) + (center - pose.translation).dot(normal) / facing)
     });
     let deepest = |span: Span| span.corners().map(|c| c.dot(down)).into_iter().fold(f64::MIN, f64::max);
     let walls = cooked.scene.world.bounds.map(|walls| deepest(Span::of(&[walls.min, walls.max])));
-    let under = colliders.iter().map(|points| Span::of(points)).filter(|span| {
+    let under = ground.others.iter().copied().filter(|span| {
         let fall = down * (deepest(*span) - center.dot(down)).max(0.0);
         Span::of(&[body.min, body.max, body.min + fall, body.max + fall]).overlaps(*span)
     });
-    let ground = floors.chain(walls).reduce(f64::min);
-    ground.or_else(|| under.map(deepest).reduce(f64::max))
+    floors.chain(walls).reduce(f64::min).or_else(|| under.map(deepest).reduce(f64::max))
 }

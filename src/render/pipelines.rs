@@ -1,11 +1,11 @@
 //! The shaders, their bindings, and a pipeline for each way of drawing.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BindingType, ShaderStages, TextureFormat, VertexStepMode};
 
 use super::{letters, meshes, network, paint, placements};
 use crate::geometry::{Sampler, Wrap};
+use crate::gpu::compile_each;
 use crate::shaders::Linker;
 
 /// The files of `shaders/render` that have entry points.
@@ -160,7 +160,7 @@ impl Pipelines {
         let each =
             ways(is_flat).iter().flat_map(|&(geometry, all)| all.iter().map(move |&shading| (geometry, shading)));
         let make = |(geometry, shading)| ((geometry, shading), pipelines.make(geometry, shading));
-        pipelines.made = Vec::from_iter(each).into_par_iter().map(make).collect();
+        pipelines.made = compile_each(device, each.collect(), make).into_iter().collect();
         pipelines
     }
 

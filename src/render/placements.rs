@@ -47,6 +47,7 @@ impl Placements {
             let reach = DVec3::splat(f64::from(frame.horizon) + cell);
             pose * DAffine3::from_translation(under) * DAffine3::from_scale(reach)
         };
+        let poses = simulation.world().collider_poses(When::Next);
         let world = DAffine3::IDENTITY;
         let slots = SHARED.into_iter().chain((0..colliders.len()).map(Slot::Collider));
         for (value, slot) in self.values.iter_mut().zip(slots) {
@@ -61,7 +62,7 @@ impl Placements {
                     (to_horizon(DAffine3::from_translation(corner)), plain)
                 }
                 Slot::Collider(index) => {
-                    let pose = simulation.world().collider_pose(colliders[index].id, When::Next);
+                    let pose = poses[&colliders[index].id];
                     let pose = match &colliders[index].cooked.mesh {
                         Some(mesh) => pose * DAffine3::from_translation(mesh.origin),
                         None => to_horizon(pose),

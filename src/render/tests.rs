@@ -7,7 +7,6 @@ use image::RgbaImage;
 
 use super::{Camera, Offscreen, Views};
 use crate::gpu::{Choice, Gpu};
-use crate::scene::CookedScene;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 
@@ -30,7 +29,7 @@ struct Studio {
 
 impl Studio {
     fn of(scene: Scene) -> Self {
-        let cooked = Arc::new(CookedScene::new(scene, crate::cook::Meshes::Refined).unwrap());
+        let cooked = Arc::new(crate::simulation::cook_for(scene, crate::cook::Meshes::Refined, None).unwrap());
         let simulation = Simulation::from_cooked(cooked, GPU.clone()).unwrap();
         let offscreen = Offscreen::new(&simulation, SIZE).unwrap();
         Self { camera: Camera::for_scene(&simulation, 4.0 / 3.0), simulation, offscreen }
@@ -217,4 +216,16 @@ fn a_hull_joins_only_the_outer_points_and_letters_mark_each() {
     assert!(!hull.iter().any(|(x, y)| (25..135).contains(x) && (23..97).contains(y)));
     let lettered = Studio::new(&[PAPER, points, "hull = true\nlabels = 'ABCDEF'\n"]).picture();
     assert!(changed(&picture, &lettered) > 6 * 20);
+}
+
+/// A software driver interpolates a constant exactly, so no picture here would show what goes wrong on a GPU.
+#[test]
+fn only_what_varies_over_a_triangle_is_interpolated() {
+    let (_, wgsl) = super::pipelines::sources().into_iter().find(|(name, _)| *name == "surfaces").unwrap();
+    let module = naga::front::wgsl::parse_str(&wgsl).unwrap();
+    let input = module.entry_points[0].function.arguments[0].ty;
+    let naga::TypeInner::Struct { members, .. } = &module.types[input].inner else { panic!("not a struct") };
+    let is_smooth = |member: &&naga::StructMember| matches!(member.binding, Some(naga::Binding::Location { interpolation, .. }) if interpolation != Some(naga::Interpolation::Flat));
+    let smooth: Vec<_> = members.iter().filter(is_smooth).filter_map(|member| member.name.as_deref()).collect();
+    assert_eq!(smooth, ["world", "normal", "uv", "color", "strain"]);
 }

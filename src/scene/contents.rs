@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 
 use super::entry::{AttachmentEntry, Entry, Picked, pick};
 use super::path;
@@ -14,6 +15,7 @@ use super::track::Track;
 use super::view::{Camera, Stage};
 use crate::def::{BodyDef, BodySetting, Checked, ColliderDef, Fault, PoseSetting, SkinDef, WorldDef, WorldSetting};
 use crate::geometry::Files;
+use crate::world::Subject;
 use crate::{Error, Result};
 
 /// The description of a scene: its bodies, colliders and settings, checked and ready to simulate.
@@ -43,6 +45,8 @@ pub struct Scene {
     pub(crate) attachments: Vec<AttachmentEntry>,
     pub(crate) probes: Vec<Probe>,
     pub(crate) tracks: Vec<Track>,
+    /// The place among those of each target's track.
+    pub(super) track_places: FxHashMap<Target, usize>,
     /// Reads the meshes and fonts that the scene names.
     pub(crate) files: Files,
     /// Without the `warning: ` in front.
@@ -71,7 +75,7 @@ impl Scene {
     }
 
     /// The error for a fault of the table at `key`.
-    pub(super) fn blame(&self, key: impl Display, fault: Fault) -> Error {
+    pub(crate) fn blame(&self, key: impl Display, fault: Fault) -> Error {
         let fault = fault.under(key);
         self.error(&fault.key, fault.message)
     }
@@ -82,20 +86,34 @@ impl Scene {
         self.source.headline(&doubt.key, doubt.message)
     }
 
+    pub(super) fn pick_body(&self, name: &str) -> Option<Picked> {
+        pick(&self.bodies, name, |table| self.source.names().place_in("body", table))
+    }
+
+    pub(super) fn pick_collider(&self, name: &str) -> Option<Picked> {
+        pick(&self.colliders, name, |table| self.source.names().place_in("collider", table))
+    }
+
+    /// What a probe records of the body in the table at `entry`.
+    pub(super) fn subject_of(&self, probe: &Probe, entry: usize) -> Checked<Subject> {
+        let called = |list: &str, name: &str| self.source.names().place_in(&format!("body.{entry}.{list}"), name);
+        probe.subject(&self.bodies[entry], called)
+    }
+
     /// The body, or the copies of one, that the value at `key` names.
     pub(super) fn find_bodies(&self, key: &str, name: &str) -> Checked<Picked> {
         let names = self.bodies.iter().map(|body| body.name.as_str());
-        pick(&self.bodies, name).ok_or_else(|| Fault::unknown(key, "body", name, names))
+        self.pick_body(name).ok_or_else(|| Fault::unknown(key, "body", name, names))
     }
 
     /// Whether a table, a pin or a spring has this name.
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        path::named(self.source.tree()).iter().any(|(taken, _)| *taken == name)
+        self.source.names().key_of(name).is_some()
     }
 
     /// The track that drives this value, if one does.
     pub(crate) fn track(&self, target: Target) -> Option<&Track> {
-        self.tracks.iter().find(|track| track.target == target)
+        self.track_places.get(&target).map(|&place| &self.tracks[place])
     }
 
     /// The target that a path such as `"plate.position"` names.
@@ -105,8 +123,16 @@ impl Scene {
 
     pub(super) fn find_target(&self, text: &str) -> Result<Target, String> {
         use Target::*;
-        let steps = path::resolve(self.source.tree(), text)?;
+        let steps = path::resolve(self.source.tree(), self.source.names(), text)?;
         let index = steps.get(1).and_then(|step| step.parse::<usize>().ok());
+        let key = steps.join(".");
+        // A body can have thousands of pins and springs, so the one that the key counts to is tried first.
+        if let (Some(body), Some(Ok(item))) = (index, steps.get(3).map(|step| step.parse()))
+            && let Some(def) = self.bodies.get(body)
+            && let Some(target) = BodySetting::of_item(def, item).map(|it| Body(body, it)).find(|it| it.key() == key)
+        {
+            return Ok(target);
+        }
         let candidates = match (steps[0].as_str(), index) {
             ("world", _) => WorldSetting::ALL.map(World).into(),
             ("camera", _) if self.world.is_flat() => {
@@ -119,7 +145,6 @@ impl Scene {
             }
             _ => Vec::new(),
         };
-        let key = steps.join(".");
         if let Some(target) = candidates.iter().find(|target| target.key() == key) {
             return Ok(*target);
         }
@@ -137,7 +162,7 @@ impl Scene {
 
     /// The path of a target, by name: `cube.material.young`.
     pub(crate) fn path(&self, target: Target) -> String {
-        path::by_name(self.source.tree(), &target.key())
+        path::by_name(self.source.names(), &target.key())
     }
 
     /// The value that the file gives a target, before any track. An automatic camera gives zero.

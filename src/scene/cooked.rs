@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use glam::{DAffine3, DVec3};
 
 use super::contents::Scene;
-use super::entry::{Life, Picked, Variation, pick};
+use super::entry::{Life, Picked, Variation};
 use super::loads::hanging_loads;
 use super::target::Target;
 use super::track::Track;
 use crate::Result;
-use crate::cook::{CookedBody, Cooker, Live, Meshes, Stiffness, advice, check_particle_count};
+use crate::cook::{CookedBody, Cooker, Live, Stiffness, advice, check_particle_count};
 use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Fault, SkinId, To, orientation};
-use crate::world::{End, FRAME_ROUNDING, NewAttachment, NewBody, NewCollider, NewSkin, Probe, Subject};
+use crate::world::{End, FRAME_ROUNDING, NewAttachment, NewBody, NewCollider, NewSkin, Probe, Subject, inherited};
 
 /// One copy of one of the file's tables.
 #[derive(Clone)]
@@ -45,9 +45,10 @@ pub struct CookedScene {
 }
 
 impl CookedScene {
-    pub fn new(scene: Scene, meshes: Meshes) -> Result<Self> {
+    /// `cooker` is for this scene, and may have read its files already.
+    pub fn new(scene: Scene, cooker: Cooker) -> Result<Self> {
         let mut cooked = Self {
-            cooker: Cooker::new(scene.files.clone(), scene.world.is_flat(), meshes),
+            cooker,
             bodies: Vec::new(),
             skins: Vec::new(),
             colliders: Vec::new(),
@@ -72,6 +73,12 @@ impl CookedScene {
         (self.bodies.len() + self.skins.len() + self.colliders.len() + self.attachments.len()) as u64
     }
 
+    /// For each collider, its parent's place among them.
+    pub fn collider_parents(&self) -> Vec<Option<usize>> {
+        let first = (self.bodies.len() + self.skins.len()) as u64;
+        self.colliders.iter().map(|collider| collider.new.parent.map(|id| (id.0 - first) as usize)).collect()
+    }
+
     /// The mesh, material and texture files that were read from disk.
     pub fn files(&self) -> &[PathBuf] {
         &self.cooker.assets.files
@@ -91,13 +98,13 @@ impl CookedScene {
 
     /// Whether anything in the scene has this name, at any time.
     pub fn has_name(&self, name: &str) -> bool {
-        let is_copy = pick(&self.scene.bodies, name).is_some() || pick(&self.scene.colliders, name).is_some();
+        let is_copy = self.scene.pick_body(name).is_some() || self.scene.pick_collider(name).is_some();
         is_copy || self.scene.has_name(name) || self.skins.iter().any(|skin| skin.new.name == name)
     }
 
     /// The body of this name, or the first copy of a repeated one.
     pub fn body_called(&self, name: &str) -> Option<&SceneBody> {
-        pick(&self.scene.bodies, name).map(|picked| &copies(&self.bodies, &picked)[0])
+        self.scene.pick_body(name).map(|picked| &copies(&self.bodies, &picked)[0])
     }
 
     fn cook_bodies(&mut self) -> Result<()> {
@@ -143,8 +150,9 @@ impl CookedScene {
     }
 
     fn cook_colliders(&mut self) -> Result<()> {
+        let crowd = self.scene.colliders.iter().map(|table| table.count()).sum();
         for (entry, table) in self.scene.colliders.iter().enumerate() {
-            let cooked = self.cooker.collider(table);
+            let cooked = self.cooker.collider(table, crowd);
             let cooked = cooked.map_err(|fault| self.scene.blame(format_args!("collider.{entry}"), fault))?;
             for (name, copy, life) in table.copies() {
                 let (position, rotation) =
@@ -155,16 +163,14 @@ impl CookedScene {
             }
         }
         let parent_of = |(index, child): (usize, &SceneCollider)| {
-            let picked = pick(&self.scene.colliders, child.new.cooked.def.parent.as_ref()?.name())?;
+            let picked = self.scene.pick_collider(child.new.cooked.def.parent.as_ref()?.name())?;
             let number = index - first_of(&self.colliders, child.entry);
             Some(first_of(&self.colliders, picked.entry) + picked.partner(number))
         };
         let parents: Vec<Option<usize>> = self.colliders.iter().enumerate().map(parent_of).collect();
-        for (index, parent) in parents.iter().enumerate() {
-            let ancestors = std::iter::successors(*parent, |&ancestor| parents[ancestor]);
-            let life =
-                ancestors.fold(self.colliders[index].life, |life, ancestor| life.and(self.colliders[ancestor].life));
-            self.colliders[index].life = life;
+        let lives = inherited(&parents, |index, above| self.colliders[index].life.and(above.unwrap_or(Life::ALWAYS)));
+        for (index, (parent, life)) in parents.iter().zip(lives).enumerate() {
+            self.colliders[index].life = life.expect("the parents of a valid scene form no circle");
             self.colliders[index].new.parent = parent.map(|parent| self.colliders[parent].new.id);
         }
         Ok(())
@@ -210,11 +216,11 @@ impl CookedScene {
 
     /// What the `number`th of the `held` bodies is joined to. The last of a chain has nothing.
     fn other_end(&self, name: &str, held: &Picked, number: usize) -> Option<(End, Life)> {
-        if let Some(picked) = pick(&self.scene.colliders, name) {
+        if let Some(picked) = self.scene.pick_collider(name) {
             let collider = &self.colliders[first_of(&self.colliders, picked.entry) + picked.partner(number)];
             return Some((End::Collider(collider.new.id), collider.life));
         }
-        let picked = pick(&self.scene.bodies, name)?;
+        let picked = self.scene.pick_body(name)?;
         let partner = picked.partner(number + usize::from(picked == *held));
         let body = copies(&self.bodies, &picked).get(partner - picked.copies.start)?;
         Some((End::Body(body.new.id), body.life))
@@ -223,8 +229,9 @@ impl CookedScene {
     fn find_probes(&mut self) -> Result<()> {
         for (entry, probe) in self.scene.probes.iter().enumerate() {
             let blame = |fault| self.scene.blame(format_args!("probe.{entry}"), fault);
-            let body = &copies(&self.bodies, &self.scene.find_bodies("body", &probe.body).map_err(blame)?)[0].new;
-            let (subject, count) = (probe.subject(&body.cooked.def).map_err(blame)?, body.cooked.rest.len());
+            let picked = self.scene.find_bodies("body", &probe.body).map_err(blame)?;
+            let body = &copies(&self.bodies, &picked)[0].new;
+            let (subject, count) = (self.scene.subject_of(probe, picked.entry).map_err(blame)?, body.cooked.rest.len());
             if let Subject::Particle(particle) = subject
                 && particle as usize >= count
             {
@@ -242,17 +249,17 @@ impl CookedScene {
         self.warnings.append(&mut self.cooker.assets.warnings);
         let mut doubts = Vec::new();
         let loads = hanging_loads(self.bodies.iter().map(|it| &it.new), self.attachments.iter().map(|it| &it.new));
-        for (entry, table) in scene.bodies.iter().enumerate() {
-            let body = &self.bodies[first_of(&self.bodies, entry)].new;
-            let mut live = Live::of(table);
-            for track in &scene.tracks {
-                if let Target::Body(index, setting) = track.target
-                    && index == entry
-                {
-                    live.set(setting, track.at(0.0).x);
-                }
+        let mut at_start: Vec<Live> = scene.bodies.iter().map(|table| Live::of(table)).collect();
+        for track in &scene.tracks {
+            if let Target::Body(entry, setting) = track.target {
+                at_start[entry].set(setting, track.at(0.0).x);
             }
-            let holds = self.attachments.iter().map(|it| &it.new).filter(|it| it.body == body.id && it.clamps(body));
+        }
+        let mut attachments = vec![Vec::new(); self.bodies.len()];
+        self.attachments.iter().for_each(|it| attachments[it.new.body.0 as usize].push(&it.new));
+        for (entry, (table, live)) in scene.bodies.iter().zip(at_start).enumerate() {
+            let body = &self.bodies[first_of(&self.bodies, entry)].new;
+            let holds = attachments[body.id.0 as usize].iter().filter(|it| it.clamps(body));
             let clamped = body.cooked.support(holds.flat_map(|it| it.part.particles.iter().copied())).is_clamped();
             self.stiffnesses.push(body.cooked.stiffness(&live, clamped));
             let slump = advice::slump(&body.cooked, &table.name, &live, world.gravity);

@@ -234,8 +234,8 @@ impl Picked {
     }
 }
 
-pub fn pick<D: Named>(entries: &[Entry<D>], name: &str) -> Option<Picked> {
-    let called = |name: &str| entries.iter().position(|entry| entry.def.name() == name);
+/// `called` gives the place among the `entries` of the table that has a name.
+pub fn pick<D: Named>(entries: &[Entry<D>], name: &str, called: impl Fn(&str) -> Option<usize>) -> Option<Picked> {
     if let Some(entry) = called(name) {
         return Some(Picked { entry, copies: 0..entries[entry].count(), is_whole: true });
     }

@@ -110,6 +110,7 @@ impl Scene {
             attachments: file.attachment,
             probes: file.probe,
             tracks: Vec::new(),
+            track_places: Default::default(),
             files,
             warnings: Vec::new(),
             path_on_disk,
@@ -118,6 +119,7 @@ impl Scene {
         scene.validate()?;
         for (index, animate) in file.animate.iter().enumerate() {
             let track = scene.read_track(index, animate)?;
+            scene.track_places.insert(track.target, index);
             scene.tracks.push(track);
         }
         scene.warnings = scene.doubts();

@@ -11,6 +11,7 @@ mod file;
 pub mod gallery;
 mod load;
 mod loads;
+mod names;
 mod overrides;
 mod path;
 mod probe;

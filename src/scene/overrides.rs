@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 use toml_edit::Item;
 
+use super::names::Names;
 use super::path;
 use super::tree::tree_of_item;
 use crate::def::WorldDef;
 
 /// Returns the steps of the key that was set.
-pub fn apply(tree: &mut Value, path: &str, value: &str) -> Result<Vec<String>, String> {
-    let mut key = path::resolve(tree, path.trim())?;
+pub fn apply(tree: &mut Value, names: &Names, path: &str, value: &str) -> Result<Vec<String>, String> {
+    let mut key = path::resolve(tree, names, path.trim())?;
     let value = parse_value(value.trim())?;
     let dimensions = if tree["world"]["dimensions"] == 2 { 2 } else { 3 };
     let mut node = tree;

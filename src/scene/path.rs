@@ -6,11 +6,9 @@
 use serde_json::Value;
 use toml_edit::Key;
 
+use super::names::{LISTS, Names, name_of, named};
 use crate::def::check::RESERVED;
 use crate::def::suggest::hint;
-
-/// The lists at the top of a file. Where two share a name, a path means the earlier one's.
-const LISTS: [&str; 6] = ["body", "collider", "skin", "attachment", "probe", "animate"];
 
 pub fn split(path: &str) -> Result<Vec<String>, String> {
     let keys = Key::parse(path).map_err(|_| {
@@ -36,51 +34,28 @@ pub fn lookup<'a>(tree: &'a Value, key: &str) -> Option<&'a Value> {
     key.split('.').filter(|step| !step.is_empty()).try_fold(tree, child)
 }
 
-fn name_of(item: &Value) -> Option<&str> {
-    item.get("name")?.as_str()
-}
-
-fn items<'a>(table: &'a Value, list: &str) -> impl Iterator<Item = (usize, &'a Value)> + use<'a> {
-    table.get(list).and_then(Value::as_array).into_iter().flatten().enumerate()
-}
-
-/// The name and key of everything that has a name.
-pub fn named(tree: &Value) -> Vec<(&str, String)> {
-    let mut found = Vec::new();
-    for list in LISTS {
-        for (i, item) in items(tree, list) {
-            found.extend(name_of(item).map(|name| (name, format!("{list}.{i}"))));
-            for part_list in ["pin", "springs"] {
-                for (j, part) in items(item, part_list) {
-                    let key = || format!("{list}.{i}.{part_list}.{j}");
-                    found.extend(name_of(part).map(|name| (name, key())));
-                }
-            }
-        }
-    }
-    found
-}
-
 /// Turns a path into the steps of a key. Its later steps need not exist yet.
-pub fn resolve(tree: &Value, path: &str) -> Result<Vec<String>, String> {
+pub fn resolve(tree: &Value, names: &Names, path: &str) -> Result<Vec<String>, String> {
     let steps = split(path)?;
     let (first, rest) = steps.split_first().ok_or("the path is empty")?;
     let is_list = LISTS.contains(&first.as_str());
     let is_indexed = is_list && rest.first().is_some_and(|step| step.parse::<usize>().is_ok());
-    let named = named(tree);
-    let mut key: Vec<String> = match named.iter().find(|(name, _)| name == first) {
+    let mut key: Vec<String> = match names.key_of(first) {
         _ if is_indexed || RESERVED.contains(&first.as_str()) => vec![first.clone()],
-        Some((_, key)) => key.split('.').map(String::from).collect(),
+        Some(key) => key.split('.').map(String::from).collect(),
         None if is_list || first == "format" => vec![first.clone()],
         None => {
-            let names = named.iter().map(|(name, _)| *name).chain(RESERVED);
+            let names = named(tree).into_iter().map(|(name, ..)| name).chain(RESERVED);
             return Err(format!("nothing is called {first:?}; {}", hint(first, names)));
         }
     };
     let mut node = lookup(tree, &key.join("."));
     for step in rest {
         let step = match node {
-            Some(Value::Array(list)) => index_in(list, step)?.to_string(),
+            Some(Value::Array(list)) => {
+                let known = step.parse().ok().or_else(|| names.place_in(&key.join("."), step));
+                known.map_or_else(|| index_in(list, step), Ok)?.to_string()
+            }
             _ => step.clone(),
         };
         node = node.and_then(|node| child(node, &step));
@@ -104,23 +79,18 @@ pub fn index_in(list: &[Value], step: &str) -> Result<usize, String> {
 }
 
 /// The shortest path that means `key`: from the innermost thing on it that has a name of its own.
-pub fn by_name(tree: &Value, key: &str) -> String {
-    let is_within = |owner: &str| key.strip_prefix(owner).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    let named = named(tree);
-    let means_itself = |name: &str, owner: &str| {
-        let first = named.iter().find(|(other, _)| *other == name);
-        !name.is_empty() && !RESERVED.contains(&name) && first.is_some_and(|(_, k)| k == owner)
+pub fn by_name(names: &Names, key: &str) -> String {
+    let mut ends = key.match_indices('.').map(|(dot, _)| dot).chain([key.len()]).rev();
+    let from = |end: usize| {
+        let name = names.name_at(&key[..end]).filter(|name| !name.is_empty() && !RESERVED.contains(name))?;
+        Some(join(&[name]) + &key[end..])
     };
-    let owner = named.iter().rfind(|(name, owner)| is_within(owner) && means_itself(name, owner));
-    match owner {
-        Some((name, owner)) => join(&[name]) + &key[owner.len()..],
-        None => key.to_owned(),
-    }
+    ends.find_map(from).unwrap_or_else(|| key.to_owned())
 }
 
 /// Names each body, collider, skin and probe that has no name.
 pub fn give_default_names(tree: &mut Value) {
-    let mut taken: rustc_hash::FxHashSet<String> = named(tree).into_iter().map(|(name, _)| name.to_owned()).collect();
+    let mut taken: rustc_hash::FxHashSet<String> = named(tree).into_iter().map(|(name, ..)| name.to_owned()).collect();
     for list in ["body", "collider", "skin", "probe"] {
         let entries = tree.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         for (index, item) in entries.enumerate() {

@@ -30,29 +30,32 @@ pub enum IndexOrName {
 }
 
 impl Probe {
-    /// What it records of `body`.
-    pub fn subject(&self, body: &BodyDef) -> Checked<Subject> {
-        let find = |what: &str, wanted: &IndexOrName, names: Vec<Option<&str>>| match wanted {
-            IndexOrName::Index(i) if (*i as usize) < names.len() => Ok(*i as usize),
-            IndexOrName::Index(i) => {
-                let (name, count) = (&body.name, names.len());
-                let cause = format!("there is no {what} {i}: \"{name}\" lists {count}");
-                Err(Fault::new(what, format!("{cause}, counted from 0")))
-            }
-            IndexOrName::Name(name) => {
-                let found = names.iter().position(|n| *n == Some(name));
-                found.ok_or_else(|| Fault::unknown(what, what, name, names.into_iter().flatten()))
-            }
-        };
+    /// What it records of `body`. `called` gives the place of a name in the body's list with a given key.
+    pub fn subject(&self, body: &BodyDef, called: impl Fn(&str, &str) -> Option<usize>) -> Checked<Subject> {
+        let find =
+            |what: &str, list: &str, wanted: &IndexOrName, names: &mut dyn ExactSizeIterator<Item = Option<&str>>| {
+                match wanted {
+                    IndexOrName::Index(i) if (*i as usize) < names.len() => Ok(*i as usize),
+                    IndexOrName::Index(i) => {
+                        let (name, count) = (&body.name, names.len());
+                        let cause = format!("there is no {what} {i}: \"{name}\" lists {count}");
+                        Err(Fault::new(what, format!("{cause}, counted from 0")))
+                    }
+                    IndexOrName::Name(name) => {
+                        called(list, name).ok_or_else(|| Fault::unknown(what, what, name, names.flatten()))
+                    }
+                }
+            };
         Ok(match (self.particle, &self.spring, &self.pin) {
             (Some(particle), None, None) => Subject::Particle(particle),
-            (None, Some(spring), None) => {
-                let names = body.springs.iter().map(|s| s.name.as_deref()).collect();
-                Subject::Spring(find("spring", spring, names)?)
-            }
+            (None, Some(spring), None) => Subject::Spring(find(
+                "spring",
+                "springs",
+                spring,
+                &mut body.springs.iter().map(|it| it.name.as_deref()),
+            )?),
             (None, None, Some(pin)) => {
-                let names = body.pins.iter().map(|p| p.name.as_deref()).collect();
-                Subject::Pin(find("pin", pin, names)?)
+                Subject::Pin(find("pin", "pin", pin, &mut body.pins.iter().map(|it| it.name.as_deref()))?)
             }
             _ => return Err(Fault::new("", "give exactly one of `particle`, `spring` and `pin`")),
         })

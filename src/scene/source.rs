@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use toml_edit::{Document, Item};
 
+use super::names::Names;
 use super::tree::tree_of_item;
 use super::{overrides, path};
 use crate::{Error, Result};
@@ -21,6 +22,7 @@ pub struct Source {
     document: Option<Arc<Document<String>>>,
     /// The values, with overrides and default names. A number that is not finite is `Null`.
     tree: Arc<Value>,
+    names: Arc<Names>,
     /// The steps of each overridden key, and the `PATH=VALUE` that set it.
     overrides: Vec<(Vec<String>, String)>,
     /// The file's bytes when it was last read or written by this program.
@@ -37,6 +39,7 @@ impl Source {
         Ok(Self {
             name: name.to_owned(),
             document: Some(Arc::new(document)),
+            names: Arc::new(Names::new(&tree)),
             tree: Arc::new(tree),
             overrides: Vec::new(),
             #[cfg(feature = "app")]
@@ -66,6 +69,10 @@ impl Source {
         &self.tree
     }
 
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
     pub fn overrides(&self) -> &[(Vec<String>, String)] {
         &self.overrides
     }
@@ -74,9 +81,10 @@ impl Source {
     pub fn set(&mut self, path: &str, value: &str) -> Result<()> {
         let text = format!("{path}={value}");
         let tree = Arc::make_mut(&mut self.tree);
-        let key = overrides::apply(tree, path, value)
+        let key = overrides::apply(tree, &self.names, path, value)
             .map_err(|fault| Error::Input(printable(&format!("{}: cannot set `{text}`: {fault}", self.name))))?;
         path::give_default_names(tree);
+        self.names = Arc::new(Names::new(tree));
         self.overrides.retain(|(earlier, _)| !earlier.starts_with(&key));
         self.overrides.push((key, text));
         Ok(())
@@ -106,7 +114,7 @@ impl Source {
         };
         printable(&match key {
             "" => format!("{file}: {message}"),
-            _ => format!("{file}: {}: {message}", path::by_name(&self.tree, key)),
+            _ => format!("{file}: {}: {message}", path::by_name(&self.names, key)),
         })
     }
 

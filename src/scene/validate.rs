@@ -6,13 +6,14 @@ use std::collections::HashSet;
 use glam::DVec3;
 
 use super::contents::Scene;
-use super::entry::{Entry, Picked, pick};
+use super::entry::{Entry, Picked};
+use super::names::named;
 use super::path;
 use super::target::Target;
 use super::track::Track;
 use crate::Result;
-use crate::def::{Checked, Contact, Fault, MAX_GROUPS, To, WorldSetting, check, require};
-use crate::world::MAX_THINGS;
+use crate::def::{Checked, ColliderDef, Contact, Fault, MAX_GROUPS, To, WorldSetting, check, require};
+use crate::world::{MAX_THINGS, inherited};
 
 impl Scene {
     pub(super) fn validate(&self) -> Result<()> {
@@ -22,7 +23,8 @@ impl Scene {
         self.each("collider", &self.colliders, |it| it.check(flat).and(check::collider(it, flat)))?;
         self.check_count().and_then(|()| self.check_names()).map_err(|fault| self.blame("", fault))?;
         self.check_view().map_err(|fault| self.blame("", fault))?;
-        self.each("collider", &Vec::from_iter(0..self.colliders.len()), |&index| self.check_parent(index))?;
+        self.each("collider", &self.colliders, |collider| self.check_parent(collider))?;
+        self.check_ancestry()?;
         self.each("skin", &self.skins, |skin| {
             check::skin(skin, &self.bodies[self.find_bodies("body", skin.body.name())?.entry], flat)
         })?;
@@ -34,7 +36,7 @@ impl Scene {
         self.each("probe", &self.probes, |probe| {
             let body = self.find_bodies("body", &probe.body)?;
             require(body.copies.len() == 1, "body", only_one(&probe.body))?;
-            probe.subject(&self.bodies[body.entry]).map(drop)
+            self.subject_of(probe, body.entry).map(drop)
         })?;
         self.check_groups()?;
         let is_blank = self.source.tree().as_object().is_none_or(|keys| keys.is_empty());
@@ -76,13 +78,12 @@ impl Scene {
     }
 
     fn is_wave_center(&self, track: &Track) -> bool {
-        let index = self.tracks.iter().position(|other| other.target == track.target);
-        let wave = format!("animate.{}.wave", index.unwrap_or_default());
+        let wave = format!("animate.{}.wave", self.track_places[&track.target]);
         path::lookup(self.source.tree(), &wave).is_some_and(|wave| wave.get("center").is_none())
     }
 
     fn check_count(&self) -> Checked {
-        let of_skins = self.skins.iter().filter_map(|skin| pick(&self.bodies, skin.body.name()));
+        let of_skins = self.skins.iter().filter_map(|skin| self.pick_body(skin.body.name()));
         let counts = self.bodies.iter().map(Entry::count).chain(self.colliders.iter().map(Entry::count));
         let things: usize = counts.chain(of_skins.map(|picked| picked.copies.len())).sum();
         let cause = format!("{things} bodies, skins and colliders pass the limit of {MAX_THINGS}");
@@ -95,7 +96,8 @@ impl Scene {
 
     fn check_names(&self) -> Checked {
         let mut seen = HashSet::new();
-        for (name, owner) in path::named(self.source.tree()) {
+        for (name, list, place) in named(self.source.tree()) {
+            let owner = format!("{list}.{place}");
             // Nothing refers to probes and attachments, so they may be named after their subject.
             let space = ["probe", "attachment"].into_iter().find(|list| owner.starts_with(list));
             let is_new = seen.insert((space, name.to_owned()));
@@ -106,7 +108,7 @@ impl Scene {
         let colliders = self.colliders.iter().enumerate().map(|(i, it)| (format!("collider.{i}"), it.copy_names()));
         // A skin on a repeated body is repeated with it.
         let skins = self.skins.iter().enumerate().filter_map(|(i, skin)| {
-            let table = self.bodies.iter().find(|body| body.name == skin.body.name())?;
+            let table = &self.bodies[self.source.names().place_in("body", skin.body.name())?];
             let names = (0..table.copy_names().len()).map(|copy| table.name_of_copy(&skin.name, copy));
             Some((format!("skin.{i}"), names.collect()))
         });
@@ -133,20 +135,28 @@ impl Scene {
         require(has_direction, "stage.light_direction", "cannot be zero; [0, -1, 0] shines down")
     }
 
-    fn check_parent(&self, index: usize) -> Checked {
-        let parent_of = |index: usize| pick(&self.colliders, self.colliders[index].parent.as_ref()?.name());
-        let Some(name) = self.colliders[index].parent.as_ref().map(|parent| parent.name()) else { return Ok(()) };
+    fn check_parent(&self, collider: &Entry<ColliderDef>) -> Checked {
+        let Some(name) = collider.parent.as_ref().map(|parent| parent.name()) else { return Ok(()) };
         let names = self.colliders.iter().map(|collider| collider.name.as_str());
-        let parent = parent_of(index).ok_or_else(|| Fault::unknown("parent", "collider", name, names))?;
-        require(parent.pairs_with(self.colliders[index].count()), "parent", only_one(name))?;
-        let ancestors = std::iter::successors(Some(parent.entry), |&entry| Some(parent_of(entry)?.entry));
-        let rides_on_itself = ancestors.take(self.colliders.len()).any(|entry| entry == index);
-        require(!rides_on_itself, "parent", "the parents lead back to this collider; remove one of them")
+        let parent = self.pick_collider(name).ok_or_else(|| Fault::unknown("parent", "collider", name, names))?;
+        require(parent.pairs_with(collider.count()), "parent", only_one(name))
+    }
+
+    fn check_ancestry(&self) -> Result<()> {
+        let parent_of =
+            |collider: &Entry<ColliderDef>| Some(self.pick_collider(collider.parent.as_ref()?.name())?.entry);
+        let parents: Vec<Option<usize>> = self.colliders.iter().map(parent_of).collect();
+        let Some(rootless) = inherited(&parents, |_, _| ()).iter().position(Option::is_none) else { return Ok(()) };
+        // It may only ride on the circle, which this many steps are sure to reach and go round.
+        let ancestors = std::iter::successors(Some(rootless), |&entry| parents[entry]);
+        let first = ancestors.skip(parents.len()).take(parents.len()).min().unwrap_or(rootless);
+        let fault = Fault::new("parent", "the parents lead back to this collider; remove one of them");
+        Err(self.blame(format_args!("collider.{first}"), fault))
     }
 
     fn check_other_end(&self, held: &Picked, to: &To) -> Checked {
         let To::Name(name) = to else { return Ok(()) };
-        let body = pick(&self.bodies, name);
+        let body = self.pick_body(name);
         if body.as_ref().is_some_and(|other| other.entry == held.entry) {
             let are_two = body.as_ref().is_some_and(|other| other.copies.len() == 1 && other.copies != held.copies);
             let is_chain = body.as_ref() == Some(held) && held.copies.len() > 1;
@@ -155,7 +165,7 @@ impl Scene {
         }
         let bodies = self.bodies.iter().map(|body| body.name.as_str());
         let names = bodies.chain(self.colliders.iter().map(|collider| collider.name.as_str()));
-        let other = body.or_else(|| pick(&self.colliders, name));
+        let other = body.or_else(|| self.pick_collider(name));
         let other = other.ok_or_else(|| Fault::unknown("to", "body or collider", name, names))?;
         require(other.pairs_with(held.copies.len()), "to", only_one(name))
     }

@@ -103,7 +103,7 @@ impl Simulation {
     ) -> Result<()> {
         let id = self.find_collider(&collider.into())?;
         self.move_collider(id, position, rotation)?;
-        self.director.world.arrive(Thing::Collider(id));
+        self.director.world.arrive(&[Thing::Collider(id)].into());
         Ok(())
     }
 

@@ -94,7 +94,7 @@ impl Director {
                 world.set(setting, value);
                 arrivals.insert(setting.thing());
             }
-            arrivals.into_iter().for_each(|thing| world.arrive(thing));
+            world.arrive(&arrivals);
             attachments.iter().for_each(|attachment| world.add_attachment(attachment));
         })
     }

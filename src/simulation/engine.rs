@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::capacity::{Capacity, cook_for};
 use super::director::Director;
 use super::events::{Event, Log};
 use super::runner::Runner;
@@ -84,8 +85,10 @@ impl Simulation {
 
     /// Starts a scene as `setup` says. It returns once the shaders are compiled and the scene has settled.
     pub fn start(scene: &Scene, setup: &Setup) -> Result<Self> {
-        let cooked = Arc::new(CookedScene::new(scene.clone(), Meshes::AsGiven)?);
-        let mut simulation = Self::launch(cooked.clone(), setup.open()?, setup.every_feature, Trial::default())?;
+        // A mistake in the scene is the more useful news, so a missing adapter waits its turn.
+        let gpu = setup.open();
+        let cooked = Arc::new(cook_for(scene.clone(), Meshes::AsGiven, gpu.as_ref().ok())?);
+        let mut simulation = Self::launch(cooked.clone(), gpu?, setup.every_feature, Trial::default())?;
         simulation.warnings.splice(..0, cooked.warnings.iter().cloned());
         Ok(simulation)
     }
@@ -107,7 +110,12 @@ impl Simulation {
         let mut blank = Memory::new(Limit::of(&gpu), schedule, if every_feature { Features::ALL } else { foreseen });
         let may_change = every_feature || cooked.changes();
         blank.is_changing = may_change;
-        let director = Director::new(cooked.clone(), Settings::new(cooked.clone()), blank.clone())?;
+        let director = Director::new(cooked.clone(), Settings::new(cooked.clone()), blank.clone());
+        let capacity = Capacity::of(Some(&gpu))?;
+        let director = director.map_err(|error| match capacity.advice(&cooked) {
+            Some(advice) => Error::Input(format!("{error}. {advice}")),
+            None => error,
+        })?;
         let mut solver = gpu.guard(|| Solver::new(&gpu, schedule))?;
         solver.first_pairs = trial.pairs;
         let mut simulation = Self {

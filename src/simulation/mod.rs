@@ -4,6 +4,7 @@
 //! the values that have been set. The `Runner` is the GPU's: it sends the director's inputs, and hears
 //! back. The other files each give `Simulation` one group of its methods.
 
+mod capacity;
 mod control;
 mod director;
 mod engine;
@@ -27,6 +28,7 @@ mod tests;
 mod things;
 mod timetable;
 
+pub(crate) use capacity::cook_for;
 pub use engine::Simulation;
 pub use events::{Event, EventKind};
 pub use host::Mesh;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::capacity::Capacity;
 use crate::Result;
 use crate::cook::{CookedBody, Cooker, Live, Meshes, advice};
 use crate::def::{BodyDef, WorldDef, check};
@@ -21,14 +22,16 @@ impl Prefab {
     pub fn new(def: &BodyDef, world: &WorldDef) -> Result<Self> {
         let name = if def.name.is_empty() { "body" } else { &def.name };
         let mut cooker = Cooker::new(Files::default(), world.is_flat(), Meshes::AsGiven);
-        let prefab = Self::cook(&mut cooker, &BodyDef { name: name.into(), ..def.clone() }, world)?;
+        let prefab =
+            Self::cook(&mut cooker, &BodyDef { name: name.into(), ..def.clone() }, world, Capacity::of(None)?)?;
         prefab.cooked.surface.prepare(world.is_flat());
         Ok(prefab)
     }
 
     /// `def` has a name.
-    pub(super) fn cook(cooker: &mut Cooker, def: &BodyDef, world: &WorldDef) -> Result<Self> {
+    pub(super) fn cook(cooker: &mut Cooker, def: &BodyDef, world: &WorldDef, capacity: Capacity) -> Result<Self> {
         let checked = check::thing_name(&def.name, true).and_then(|()| check::body(def, world.is_flat()));
+        let checked = checked.and_then(|()| capacity.admit(def, cooker));
         let cooked = checked.and_then(|()| cooker.body(def)).map_err(|fault| fault.into_error(&def.name))?;
         let slump = advice::slump(&cooked, &def.name, &Live::of(def), world.gravity);
         let doubts = advice::units(def, &cooker.assets).into_iter().chain(slump);

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::engine::Trial;
 use super::{Detail, Simulation, Snapshot};
 use crate::gpu::{Choice, Gpu};
-use crate::scene::{CookedScene, Scene};
+use crate::scene::Scene;
 use crate::solver::{Features, Pass, Schedule, Section};
 
 const PILE: &str = r#"
@@ -124,7 +124,7 @@ const EVERYTHING: &str = r#"
 
 /// `schedule` is given a software driver's, and `pairs` is the contacts to start with space for.
 fn start_with(text: &str, schedule: impl FnOnce(Schedule) -> Schedule, pairs: Option<u32>) -> Simulation {
-    let cooked = Arc::new(CookedScene::new(Scene::parse(text).unwrap(), crate::cook::Meshes::AsGiven).unwrap());
+    let cooked = Arc::new(super::cook_for(Scene::parse(text).unwrap(), crate::cook::Meshes::AsGiven, None).unwrap());
     let gpu = Gpu::open(&Choice::default()).unwrap();
     let trial = Trial { schedule: Some(schedule(Schedule::software(&gpu))), pairs };
     Simulation::launch(cooked, gpu, false, trial).unwrap()

@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 
+use super::capacity::Capacity;
 use super::engine::Simulation;
 use super::paths::{check_pose, transform_to};
 use super::prefab::Prefab;
@@ -107,8 +108,8 @@ impl Simulation {
     /// has it already; for a large one, make a [`Prefab`] beforehand.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId> {
         let (name, number) = self.name_for(&def.name, "body")?;
-        let prefab =
-            Prefab::cook(&mut self.cooker, &BodyDef { name: name.clone(), ..def.clone() }, &self.director.world.def)?;
+        let (def, capacity) = (BodyDef { name: name.clone(), ..def.clone() }, Capacity::of(Some(self.gpu()))?);
+        let prefab = Prefab::cook(&mut self.cooker, &def, &self.director.world.def, capacity)?;
         self.warnings.extend_from_slice(prefab.warnings());
         let (cooked, transform) = (prefab.cooked, DAffine3::IDENTITY);
         self.add(number, |world, id| world.add_body(NewBody { id: BodyId(id), name, cooked, transform })).map(BodyId)
@@ -134,7 +135,8 @@ impl Simulation {
         let (name, number) = self.name_for(given.unwrap_or(&def.name), "collider")?;
         let parent = def.parent.as_ref().map(|parent| self.find_collider(parent)).transpose()?;
         let def = ColliderDef { name: name.clone(), parent: None, ..def.clone() };
-        let cooked = check::collider(&def, self.world().def.is_flat()).and_then(|()| self.cooker.collider(&def));
+        let crowd = self.world().colliders().count() + 1;
+        let cooked = check::collider(&def, self.world().def.is_flat()).and_then(|()| self.cooker.collider(&def, crowd));
         let cooked = cooked.map_err(|fault| fault.into_error(&name))?;
         let (position, rotation) = (def.placement.position, def.placement.rotation);
         let new = |id| NewCollider { id: ColliderId(id), name, cooked, parent, position, rotation };

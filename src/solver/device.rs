@@ -107,9 +107,8 @@ impl Solver {
     pub fn compile(&mut self, schedule: Schedule, may_change: bool) {
         let frame = Frame::default();
         let counts = self.tables.counts(&frame);
-        for pass in if may_change { plan::possible(&counts, schedule) } else { plan::needed(&counts) } {
-            self.program.pipeline(counts.features, pass);
-        }
+        let passes = if may_change { plan::possible(&counts, schedule) } else { plan::needed(&counts) };
+        self.program.compile(counts.features, passes);
     }
 
     fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, mut sizes: Sizes, pairs: u64, candidates: u64) {

@@ -54,13 +54,20 @@ impl Limit {
         Self { bytes: gpu.largest_binding(), adapter: gpu.info.name.as_str().into() }
     }
 
+    /// Sizes in WGSL are 32-bit.
+    pub fn of_any_adapter() -> Self {
+        Self { bytes: u32::MAX.into(), adapter: "an adapter".into() }
+    }
+
     /// `remedy` says which setting makes `what` smaller.
     pub fn check(&self, what: &str, bytes: u64, remedy: &str) -> Result<()> {
-        if bytes <= self.bytes {
-            return Ok(());
-        }
+        self.excess(what, bytes).map_or(Ok(()), |excess| Err(Error::Input(format!("{excess}; {remedy}"))))
+    }
+
+    /// Says that `what` is too large, if it is.
+    pub fn excess(&self, what: &str, bytes: u64) -> Option<String> {
         let [needed, max] = [bytes, self.bytes].map(|bytes| bytes.div_ceil(1 << 20));
-        Err(Error::Input(format!("{what} need {needed} MiB, and {} binds at most {max} MiB; {remedy}", self.adapter)))
+        (bytes > self.bytes).then(|| format!("{what} need {needed} MiB, and {} binds at most {max} MiB", self.adapter))
     }
 }
 

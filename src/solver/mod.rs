@@ -11,6 +11,7 @@ mod device;
 mod edits;
 mod entries;
 mod features;
+mod footprint;
 mod groups;
 mod input;
 mod memory;
@@ -32,6 +33,7 @@ mod words;
 pub use buffers::Buffers;
 pub use device::Solver;
 pub use features::Features;
+pub use footprint::Footprint;
 pub use input::{Halt, Input, Report};
 pub use memory::{Block, Limit, Memory};
 #[cfg(test)]

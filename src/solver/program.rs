@@ -8,6 +8,7 @@ use super::groups::Resource;
 use super::passes::{Group, Pass};
 use super::schedule::Schedule;
 use super::source;
+use crate::gpu::compile_each;
 
 pub struct Program {
     device: wgpu::Device,
@@ -62,21 +63,40 @@ impl Program {
         self.pipelines.len()
     }
 
-    /// Compiles it, if that has not been done.
-    pub fn pipeline(&mut self, features: Features, pass: Pass) -> &wgpu::ComputePipeline {
-        self.pipelines.entry((features, pass)).or_insert_with(|| {
-            let module = self.modules.entry(features).or_insert_with(|| {
-                let source = wgpu::ShaderSource::Wgsl(source::solver(features, self.schedule).into());
-                self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("solver"), source })
-            });
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+    /// Compiles those of the passes for which that has not been done.
+    pub fn compile(&mut self, features: Features, passes: impl IntoIterator<Item = Pass>) {
+        let mut missing = Vec::new();
+        for pass in passes.into_iter().filter(|&pass| !self.pipelines.contains_key(&(features, pass))) {
+            missing.extend((!missing.contains(&pass)).then_some(pass));
+        }
+        if missing.is_empty() {
+            return;
+        }
+        let module = &*self.modules.entry(features).or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(source::solver(features, self.schedule).into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("solver"), source })
+        });
+        let compile = |pass: Pass| {
+            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(pass.name()),
                 layout: Some(&self.layouts[pass.group() as usize].1),
                 module,
                 entry_point: Some(pass.name()),
-                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                // The shaders write workgroup memory before they read it, and FXC takes seconds over zeroing it.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
                 cache: None,
-            })
-        })
+            });
+            ((features, pass), pipeline)
+        };
+        self.pipelines.extend(compile_each(&self.device, missing, compile));
+    }
+
+    /// Compiles it, if that has not been done.
+    pub fn pipeline(&mut self, features: Features, pass: Pass) -> &wgpu::ComputePipeline {
+        self.compile(features, [pass]);
+        &self.pipelines[&(features, pass)]
     }
 }

@@ -18,7 +18,7 @@ use super::screen::{Screen, Work};
 use super::watch::Watch;
 use super::{Source, hud, panel, screenshot, theme};
 use crate::Result;
-use crate::gpu::Choice;
+use crate::gpu::{Choice, is_software};
 use crate::render::Views;
 
 /// How long to leave a surface alone that had no image to give.
@@ -44,6 +44,8 @@ pub struct App {
     clock: Clock,
     views: Views,
     pointer: Pointer,
+    /// A press that came before the pointer's position did, as it can on Windows. It waits for the first move.
+    early_press: Option<WindowEvent>,
     mouse_rests_at: Instant,
     modifiers: ModifiersState,
     notices: Notices,
@@ -54,6 +56,9 @@ pub struct App {
     redraw_at: Option<Instant>,
     /// Steps wait for their picture, so a window that cannot be seen costs nothing.
     has_unseen_steps: bool,
+    /// Whether the window has been resized or moved since the last [`Self::tick`]. While the user holds its frame,
+    /// Windows sends no ticks.
+    is_held: bool,
     screen: Screen,
 }
 
@@ -69,6 +74,7 @@ impl App {
             clock: Clock::new(options.paused),
             views: Views::default(),
             pointer: Pointer::default(),
+            early_press: None,
             mouse_rests_at: Instant::now(),
             modifiers: ModifiersState::default(),
             notices: Notices::default(),
@@ -77,14 +83,31 @@ impl App {
             work: None,
             redraw_at: None,
             has_unseen_steps: false,
+            is_held: false,
             screen: Screen::open(events, &options.adapter)?,
         };
+        app.screen.gpu.slow_start().into_iter().for_each(|why| notices::print(format_args!("note: {why}")));
         app.load(options.source.clone());
         Ok(app)
     }
 
     /// Moves things on, and says how long the loop may sleep.
     pub fn tick(&mut self) -> Result<ControlFlow> {
+        self.is_held = false;
+        self.advance()
+    }
+
+    /// Does what the missing ticks would, up to the next picture, and asks for the one after that.
+    fn advance_while_held(&mut self) -> Result<()> {
+        self.advance()?;
+        while self.work.is_some() {
+            self.advance()?;
+        }
+        self.screen.window.request_redraw();
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<ControlFlow> {
         if let Some(work) = &self.work {
             if !work.finishes_soon(&self.screen.gpu)? {
                 return Ok(ControlFlow::Poll);
@@ -158,7 +181,19 @@ impl App {
 
     pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::RedrawRequested => return self.screen.gpu.clone().guard(|| self.draw())?,
+            WindowEvent::RedrawRequested => {
+                if self.is_held {
+                    self.advance_while_held()?;
+                }
+                return self.screen.gpu.clone().guard(|| self.draw())?;
+            }
+            WindowEvent::Resized(_) | WindowEvent::Moved(_) => {
+                self.is_held = true;
+                self.screen.window.request_redraw();
+            }
+            WindowEvent::MouseInput { state, .. } if self.pointer.position.is_none() => {
+                self.early_press = state.is_pressed().then(|| event.clone());
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quitting = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::DroppedFile(path) => self.load(Source::Named(path.clone(), Vec::new())),
@@ -176,18 +211,25 @@ impl App {
         if self.screen.input.on_window_event(&self.screen.window, event).repaint {
             self.redraw();
         }
-        Ok(())
+        let press = self.early_press.take_if(|_| self.pointer.position.is_some());
+        press.map_or(Ok(()), |press| self.on_window_event(&press))
     }
 
     fn command_for(&self, key: &KeyEvent) -> Option<Command> {
         let is_typing = self.screen.input.egui_ctx().text_edit_focused();
-        let command = commands::for_key(&key.logical_key, self.modifiers, key.repeat);
+        let command = commands::for_key(&key.logical_key, key.physical_key, self.modifiers, key.repeat);
         command.filter(|_| key.state.is_pressed() && !is_typing)
     }
 
     /// Whether the event is the scene's alone. egui would go on drawing to smooth a turn of the wheel.
     fn on_mouse(&mut self, event: &WindowEvent) -> Result<bool> {
-        let Some(player) = &mut self.player else { return Ok(false) };
+        let Some(player) = &mut self.player else {
+            // The pointer may not move again between now and its first press.
+            if let WindowEvent::CursorMoved { position, .. } = event {
+                self.pointer.position = Some(DVec2::new(position.x, position.y));
+            }
+            return Ok(false);
+        };
         if matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseWheel { .. }) {
             self.mouse_rests_at = Instant::now() + MOUSE_REST;
         }
@@ -283,6 +325,8 @@ impl App {
             } else {
                 earlier.tuning.report_unsaved();
             }
+        } else if is_software(&self.screen.gpu.info) {
+            self.notices.no_gpu(&self.screen.gpu.info.name);
         }
         self.screen.window.set_title(&format!("{} - wobble", player.source.name()));
         self.player = Some(player);
@@ -332,8 +376,8 @@ impl App {
 
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
         if let Some(Player { renderer, simulation, camera, .. }) = &mut self.player {
-            let is_software = crate::gpu::is_software(&self.screen.gpu.info);
-            renderer.is_draft = is_software && (!self.clock.paused || started < self.mouse_rests_at);
+            renderer.is_draft =
+                is_software(&self.screen.gpu.info) && (!self.clock.paused || started < self.mouse_rests_at);
             if renderer.is_draft && self.clock.paused {
                 self.redraw_at = earliest(self.redraw_at, Some(self.mouse_rests_at));
             }

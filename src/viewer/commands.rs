@@ -1,6 +1,6 @@
 //! What keys and buttons can ask for.
 
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 use super::Source;
 use crate::render::Views;
@@ -61,7 +61,7 @@ pub const HELP: [(&str, &str); 18] = [
 ];
 
 /// What a key press asks for. Only stepping repeats while its key is held.
-pub fn for_key(key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Option<Command> {
+pub fn for_key(key: &Key, place: PhysicalKey, modifiers: ModifiersState, is_repeat: bool) -> Option<Command> {
     let is_shortcut = modifiers.control_key() || modifiers.super_key();
     Some(match key {
         Key::Named(NamedKey::ArrowRight) => Command::Step,
@@ -70,20 +70,49 @@ pub fn for_key(key: &Key, modifiers: ModifiersState, is_repeat: bool) -> Option<
         Key::Named(NamedKey::Tab) => Command::TogglePanel,
         Key::Named(NamedKey::F1) => Command::ToggleHelp,
         Key::Named(NamedKey::Escape) => Command::Escape,
-        Key::Character(text) => match text.to_lowercase().as_str() {
-            "s" if is_shortcut => Command::Save,
+        Key::Named(_) => return None,
+        _ => match letter_or_digit(key, place)? {
+            's' if is_shortcut => Command::Save,
             _ if is_shortcut => return None,
-            "s" => Command::Screenshot,
-            "r" => Command::Reset,
-            "f" => Command::FrameBodies,
-            "c" => Command::SceneCamera,
-            "p" => Command::TogglePin,
-            "w" => Command::ToggleView(1),
+            's' => Command::Screenshot,
+            'r' => Command::Reset,
+            'f' => Command::FrameBodies,
+            'c' => Command::SceneCamera,
+            'p' => Command::TogglePin,
+            'w' => Command::ToggleView(1),
             digit => {
-                let number = digit.parse::<usize>().ok()?;
+                let number = digit.to_digit(10)? as usize;
                 Command::ToggleView(number.checked_sub(1).filter(|index| *index < VIEWS.len())?)
             }
         },
-        _ => return None,
     })
+}
+
+/// The Latin letter or the digit that a key types. One that types neither, as on a Russian keyboard or in the top
+/// row of a French one, counts as what an American keyboard has in its place.
+fn letter_or_digit(key: &Key, place: PhysicalKey) -> Option<char> {
+    use KeyCode::*;
+    let typed = key.to_text().and_then(|text| text.parse::<char>().ok()).filter(char::is_ascii_alphanumeric);
+    let letters = [KeyS, KeyR, KeyF, KeyC, KeyP, KeyW].into_iter().zip("srfcpw".chars());
+    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7].into_iter().zip('1'..);
+    let american = || letters.chain(digits).find(|(code, _)| place == *code).map(|(_, sign)| sign);
+    typed.map(|typed| typed.to_ascii_lowercase()).or_else(american)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_goes_by_its_latin_letter_and_else_by_its_place() {
+        let press =
+            |text: &str, code: KeyCode, modifiers| for_key(&Key::Character(text.into()), code.into(), modifiers, false);
+        let plain = ModifiersState::empty();
+        assert!(matches!(press("ц", KeyCode::KeyW, plain), Some(Command::ToggleView(1))));
+        assert!(matches!(press("σ", KeyCode::KeyS, ModifiersState::CONTROL), Some(Command::Save)));
+        // A French keyboard.
+        assert!(matches!(press("W", KeyCode::KeyZ, plain), Some(Command::ToggleView(1))));
+        assert!(press("z", KeyCode::KeyW, plain).is_none());
+        assert!(matches!(press("'", KeyCode::Digit4, plain), Some(Command::ToggleView(3))));
+    }
 }

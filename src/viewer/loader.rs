@@ -12,8 +12,8 @@ use super::stamps::Stamps;
 use crate::cook::Meshes;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
-use crate::scene::{CookedScene, Scene};
-use crate::simulation::Simulation;
+use crate::scene::Scene;
+use crate::simulation::{Simulation, cook_for};
 use crate::{Error, Result};
 
 /// The steps of a load.
@@ -95,7 +95,7 @@ fn load(
     let scene = source.read()?;
     stamps.add(scene.watched_files());
     reach(1);
-    let cooked = CookedScene::new(scene, Meshes::Refined)?;
+    let cooked = cook_for(scene, Meshes::Refined, Some(&gpu))?;
     // Materials and textures are known only once their mesh has been read.
     stamps.add(cooked.files().to_vec());
     reach(if cooked.scene.world.settle > 0.0 { 3 } else { 2 });

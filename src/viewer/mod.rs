@@ -30,7 +30,7 @@ pub use app::Options;
 pub use loader::Source;
 
 use crate::cook::Meshes;
-use crate::scene::CookedScene;
+use crate::simulation::cook_for;
 use crate::{Error, Result};
 use app::App;
 use message::Message;
@@ -40,7 +40,7 @@ pub fn run(options: Options) -> Result<()> {
     // A mistake in the scene is the more useful news, and needs no window.
     let scene = options.source.read()?;
     let Ok(events) = EventLoop::with_user_event().build() else {
-        CookedScene::new(scene, Meshes::AsGiven)?;
+        cook_for(scene, Meshes::AsGiven, None)?;
         return Err(Error::Device(
             "cannot open a window: there is no display (DISPLAY or WAYLAND_DISPLAY); \
              `wobble render FILE -o clip.gif` draws without one"

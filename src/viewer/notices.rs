@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use crate::Error;
 
 const TOAST_TIME: Duration = Duration::from_secs(3);
+/// For news that the user did not ask for, and so is not looking out for.
+const LONG_TOAST_TIME: Duration = Duration::from_secs(8);
 
 #[derive(Default)]
 pub struct Notices {
@@ -18,6 +20,16 @@ pub struct Notices {
 impl Notices {
     pub fn say(&mut self, news: impl Into<String>) {
         self.toast = Some((news.into(), Instant::now() + TOAST_TIME));
+    }
+
+    /// Says that the window is on the software driver with this name.
+    pub fn no_gpu(&mut self, driver: &str) {
+        print(format_args!(
+            "note: {driver} is a software driver, which is many times slower than a GPU; if you have one, install \
+             its driver, and see that `wobble info` lists it"
+        ));
+        self.toast =
+            Some(("On a software driver, which is slow. See `wobble info`".into(), Instant::now() + LONG_TOAST_TIME));
     }
 
     /// Shows an error, and prints it where it can be copied from.

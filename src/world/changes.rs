@@ -1,6 +1,7 @@
 //! Adding, removing, moving and setting things between frames. Whatever names a thing that is not
 //! there does nothing.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
@@ -123,18 +124,10 @@ impl World {
     }
 
     fn remove_orphans(&mut self) {
-        loop {
-            let skins = self.skins.values().filter(|skin| !self.has(Thing::Body(skin.body)));
-            let has_parent =
-                |collider: &Collider| collider.parent.is_none_or(|parent| self.has(Thing::Collider(parent)));
-            let colliders = self.colliders.values().filter(|collider| !has_parent(collider));
-            let orphans: Vec<Thing> =
-                skins.map(|it| Thing::Skin(it.id)).chain(colliders.map(|it| Thing::Collider(it.id))).collect();
-            if orphans.is_empty() {
-                break;
-            }
-            orphans.into_iter().for_each(|orphan| self.remove_alone(orphan));
-        }
+        let skins = self.skins.values().filter(|skin| !self.has(Thing::Body(skin.body))).map(|it| Thing::Skin(it.id));
+        let are_orphans = self.down_the_chains(|collider, above| above.unwrap_or(collider.parent.is_some()));
+        let orphans: Vec<Thing> = skins.chain(chosen(are_orphans)).collect();
+        orphans.into_iter().for_each(|orphan| self.remove_alone(orphan));
         self.remove_attachments(|world, _, attachment| {
             let has_end = match attachment.to {
                 End::Body(other) => world.has(Thing::Body(other)),
@@ -175,21 +168,24 @@ impl World {
         }
     }
 
-    /// Makes a thing take the values that were [`set`](Self::set) at once, with no speed.
-    pub fn arrive(&mut self, thing: Thing) {
-        match thing {
-            Thing::Body(id) => self.bodies.get_mut(&id).into_iter().for_each(|body| {
-                body.material.arrive(&body.cooked);
-                body.pins.iter_mut().for_each(|pin| pin.posed.arrive());
-            }),
-            Thing::Collider(id) if self.has(thing) => {
-                self.colliders.get_mut(&id).into_iter().for_each(|collider| collider.posed.arrive());
-                self.has_new_colliders = true;
-                let ancestors = |id: ColliderId| std::iter::successors(Some(id), |id| self.colliders[id].parent);
-                let riders = self.colliders.keys().filter(|&&rider| ancestors(rider).any(|it| it == id));
-                self.renew(riders.map(|&rider| Thing::Collider(rider)).collect());
+    /// Makes things take the values that were [`set`](Self::set) at once, with no speed.
+    pub fn arrive(&mut self, things: &BTreeSet<Thing>) {
+        for thing in things {
+            match thing {
+                Thing::Body(id) => self.bodies.get_mut(id).into_iter().for_each(|body| {
+                    body.material.arrive(&body.cooked);
+                    body.pins.iter_mut().for_each(|pin| pin.posed.arrive());
+                }),
+                Thing::Collider(id) => self.colliders.get_mut(id).into_iter().for_each(|it| it.posed.arrive()),
+                Thing::Skin(_) => {}
             }
-            _ => {}
+        }
+        let have_jumped =
+            self.down_the_chains(|it, above| above == Some(true) || things.contains(&Thing::Collider(it.id)));
+        let jumped: Vec<Thing> = chosen(have_jumped).collect();
+        if !jumped.is_empty() {
+            self.has_new_colliders = true;
+            self.renew(jumped);
         }
     }
 
@@ -220,4 +216,8 @@ impl World {
             change(&mut body.nudge);
         }
     }
+}
+
+fn chosen(colliders: BTreeMap<ColliderId, bool>) -> impl Iterator<Item = Thing> {
+    colliders.into_iter().filter(|(_, is_chosen)| *is_chosen).map(|(id, _)| Thing::Collider(id))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DAffine3, DVec3, Vec3};
 
-use super::kinematic::{Motion, Posed};
+use super::kinematic::{Motion, Posed, When};
 use super::new::NewCollider;
 use crate::cook::{CookedCollider, Formula};
 use crate::def::ColliderId;
@@ -33,6 +33,12 @@ impl Collider {
             posed: Posed::new(position, rotation),
             kinematic: memory.take(Pool::Kinematics, 1),
         }
+    }
+
+    /// In the world, given its parent's.
+    pub(super) fn pose(&self, of_parent: Option<DAffine3>, when: When) -> DAffine3 {
+        let own = self.posed.pose(when, DVec3::ZERO);
+        of_parent.map_or(own, |parent| parent * own)
     }
 
     /// As the shaders read it. Its `surface` lies in `slot`.

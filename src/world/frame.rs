@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::kinematic::{Motion, NEVER};
+use super::kinematic::{Motion, NEVER, When};
 use super::new::{End, Thing};
 use super::state::{Roster, World};
 use crate::cook::advice;
@@ -170,8 +170,9 @@ impl World {
     fn advance_kinematics(&mut self, time: f64, duration: f64) -> (Vec<KinematicFrame>, f64) {
         let mut records = vec![KinematicFrame::default(); self.extent(Pool::Kinematics) as usize];
         let mut fastest: f64 = 0.0;
+        let poses = [When::Now, When::Next].map(|when| self.collider_poses(when));
         for collider in self.colliders.values() {
-            let motion = Motion::new(|when| self.collider_pose(collider.id, when) * collider.cooked.offset, duration);
+            let motion = Motion::new(|when| poses[when as usize][&collider.id] * collider.cooked.offset, duration);
             let surface = &self.surfaces[&Thing::Collider(collider.id)];
             records[collider.kinematic.start as usize] = collider.record(&motion, &surface.record, surface.slot.start);
             fastest = fastest.max(motion.speed(collider.cooked.reach.unwrap_or(ENDLESS)));
@@ -183,7 +184,7 @@ impl World {
         }
         for attachment in self.attachments.values() {
             let (slot, motion) = match (attachment.kinematic, attachment.to) {
-                (Some(slot), End::Collider(id)) => (slot, Motion::new(|when| self.collider_pose(id, when), duration)),
+                (Some(slot), End::Collider(id)) => (slot, Motion::new(|when| poses[when as usize][&id], duration)),
                 (Some(slot), End::Point(point)) => (slot, Motion::still(DAffine3::from_translation(point))),
                 _ => continue,
             };

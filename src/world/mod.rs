@@ -4,6 +4,7 @@
 //! each frame. It knows nothing of scene files, and holds nothing of the GPU's: a clone of it is the
 //! CPU's half of a saved state, and the way to try a change that may fail.
 
+mod ancestry;
 mod attachment;
 mod body;
 mod changes;
@@ -18,6 +19,7 @@ mod new;
 mod nudge;
 mod state;
 
+pub use ancestry::inherited;
 pub use body::Body;
 pub use frame::{Environment, FRAME_ROUNDING};
 pub use kinematic::When;

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
+use super::ancestry::inherited;
 use super::attachment::Attachment;
 use super::body::{Body, Shared, Skin};
 use super::collider::Collider;
@@ -181,9 +182,26 @@ impl World {
 
     /// In the world, with its parents applied. It is there.
     pub fn collider_pose(&self, id: ColliderId, when: When) -> DAffine3 {
-        let collider = &self.colliders[&id];
-        let own = collider.posed.pose(when, DVec3::ZERO);
-        collider.parent.map_or(own, |parent| self.collider_pose(parent, when) * own)
+        let chain: Vec<&Collider> =
+            std::iter::successors(Some(&self.colliders[&id]), |it| Some(&self.colliders[&it.parent?])).collect();
+        chain.iter().rev().fold(None, |above, collider| Some(collider.pose(above, when))).unwrap_or_default()
+    }
+
+    /// The same for all of them.
+    pub fn collider_poses(&self, when: When) -> BTreeMap<ColliderId, DAffine3> {
+        self.down_the_chains(|collider, above| collider.pose(above, when))
+    }
+
+    /// For each collider, what `inherit` makes of it and of what its parent got, if it has one that is there.
+    pub(super) fn down_the_chains<T: Copy>(
+        &self,
+        inherit: impl Fn(&Collider, Option<T>) -> T,
+    ) -> BTreeMap<ColliderId, T> {
+        let all: Vec<&Collider> = self.colliders.values().collect();
+        let place_of = |id: ColliderId| all.binary_search_by_key(&id, |collider| collider.id).ok();
+        let parents: Vec<Option<usize>> = all.iter().map(|collider| collider.parent.and_then(place_of)).collect();
+        let values = inherited(&parents, |place, above| inherit(all[place], above));
+        all.iter().zip(values).filter_map(|(collider, value)| Some((collider.id, value?))).collect()
     }
 
     pub fn particle_count(&self) -> usize {

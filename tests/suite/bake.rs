@@ -73,6 +73,15 @@ fn each_format_has_the_vertices_where_the_simulation_has_them() {
 }
 
 #[test]
+fn usd_points_have_widths_and_the_size_is_printed() {
+    let sandbox = Sandbox::with_scene("[[body]]\nshape = { points = [[0, 0, 0], [1, 0, 0]] }\nradius = 0.25");
+    let said = sandbox.wobble(&["bake", "scene.toml", "-o", "a.usda", "--seconds", "0.1"]).stderr;
+    let usda = sandbox.read("a.usda");
+    assert_says(&usda, &["float[] widths = [0.5, 0.5]", "0: [(-0.25, -0.25, -0.25), (1.25, 0.25, 0.25)]"]);
+    assert_says(&said, &[&format!("wrote a.usda: {:.2} kB in 1 file", usda.len() as f64 / 1e3)]);
+}
+
+#[test]
 fn a_frame_between_two_steps_blends_them() {
     let sandbox = Sandbox::new();
     let steps = simulated_gem(&sandbox, 0.05);

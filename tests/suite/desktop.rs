@@ -81,9 +81,13 @@ impl Desktop {
 
     /// Runs a chain of xdotool commands and gives what they print.
     pub fn xdo(&self, commands: &str) -> String {
-        let mut xdotool = Command::new("xdotool");
-        let output = xdotool.args(commands.split(' ')).env("DISPLAY", &self.display).output();
-        let output = output.expect("the window tests need xdotool, which scripts/test installs");
+        self.run("xdotool", commands)
+    }
+
+    /// Runs a program on the display.
+    pub fn run(&self, program: &str, arguments: &str) -> String {
+        let output = Command::new(program).args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        let output = output.unwrap_or_else(|_| panic!("the window tests need {program}, which scripts/test installs"));
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 

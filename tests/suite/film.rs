@@ -86,6 +86,33 @@ fn without_ffmpeg_an_earlier_clip_stays_and_the_message_says_what_to_install() {
 
 #[cfg(unix)]
 #[test]
+fn a_clip_that_was_cut_short_does_not_replace_an_earlier_one() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with_scene(DROP);
+    sandbox.write("clip.mp4", "earlier");
+    // This ffmpeg finds the disk full after one block, and reports success whatever happens.
+    let ffmpeg =
+        sandbox.write("bin/ffmpeg", "#!/bin/sh\ntrap '' XFSZ\nulimit -f 1\nPATH=${PATH#*:} ffmpeg \"$@\"\nexit 0\n");
+    fs::set_permissions(ffmpeg, fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let output = sandbox.command(&arguments("-o clip.mp4 --seconds 0.3 --fps 10")).env("PATH", path).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["clip.mp4", "3 frames", "has room"]);
+    assert_eq!(sandbox.read("clip.mp4"), "earlier");
+}
+
+#[test]
+fn a_hash_in_a_name_is_text() {
+    let sandbox = Sandbox::with_scene(DROP);
+    sandbox.wobble(&["render", "scene.toml", "--size", "8x8", "-o", "out/take #2.png"]);
+    sandbox.wobble(&["bake", "scene.toml", "--seconds", "0.04", "-o", "out/take #2.obj"]);
+    let mut names: Vec<_> = fs::read_dir(sandbox.path("out")).unwrap().flatten().map(|it| it.file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["take #2.png", "take #2_0000.obj", "take #2_0001.obj", "take__2.mtl"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn an_interrupted_sequence_leaves_earlier_pictures_and_no_litter() {
     let sandbox = Sandbox::with_scene(DROP);
     sandbox.write("f_0000.png", "earlier");

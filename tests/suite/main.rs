@@ -9,12 +9,14 @@ mod contact;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod effects;
+mod files;
 mod film;
 mod gallery;
 #[cfg(target_os = "linux")]
 mod gl;
 mod harness;
 mod imports;
+mod large;
 mod library;
 #[cfg(unix)]
 mod manual;

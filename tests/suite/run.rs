@@ -127,6 +127,19 @@ fn csv_agrees_with_json_and_keeps_names_as_text() {
 }
 
 #[test]
+fn no_two_csv_columns_have_one_heading() {
+    let body = |name: &str| format!("[[body]]\nname = \"{name}\"\nshape = {{ points = [[0, 0, 0]] }}\n");
+    let probe = "[[probe]]\nname = 'ball.center'\nbody = 'ball'\nparticle = 0";
+    let sandbox = Sandbox::with_scene(&[body("ball"), body("=a"), body("'=a"), probe.into()].concat());
+    let table = sandbox.wobble(&["run", "scene.toml", "--seconds", "0", "--csv"]).stdout;
+    let headings: Vec<&str> = table.lines().next().unwrap().split(',').collect();
+    assert_eq!(std::collections::BTreeSet::from_iter(&headings).len(), headings.len(), "{headings:?}");
+    for heading in ["ball.center.x", "ball.center.x_2", "ball.center.vx", "'=a.mass", "'=a.mass_2"] {
+        assert!(headings.contains(&heading), "{heading} in {headings:?}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_a_run_quietly() {
     for format in ["--json", "--csv"] {
         let sandbox = Sandbox::with_scene(FALLING);

@@ -67,7 +67,7 @@ fn is_near(place: Option<[u32; 2]>, goal: [u32; 2], pixels: u32) -> bool {
 /// The pixels of the view, away from its labels, that differ clearly.
 fn changed(before: &RgbImage, after: &RgbImage) -> usize {
     let pairs = before.enumerate_pixels().zip(after.pixels());
-    let in_view = pairs.filter(|((x, y, _), _)| *x < VIEW_WIDTH && (70..SIZE[1] - 90).contains(y));
+    let in_view = pairs.filter(|((x, y, _), _)| *x < VIEW_WIDTH && (70..SIZE[1] - 110).contains(y));
     in_view.filter(|((_, _, old), new)| (0..3).any(|i| old[i].abs_diff(new[i]) > 24)).count()
 }
 
@@ -106,6 +106,27 @@ fn orbit_pan_zoom_and_w_each_change_the_picture() {
     assert_eq!([second.width(), second.height()], [VIEW_WIDTH, SIZE[1]]);
     assert_eq!(patch(&second.into_rgb8(), RED), patch(&start, RED));
     desktop.quit();
+}
+
+#[test]
+fn the_first_drag_and_russian_keys_work_and_a_software_driver_is_named_once() {
+    // The pointer starts in the middle of the display, and has not moved since the window opened.
+    let (mut desktop, start, [x, y]) = open(CUBE, &["--paused"]);
+    desktop.xdo("mousedown 3 mousemove_relative -- -60 0 mouseup 3");
+    desktop.see("the pan", |now| is_near(middle(now, RED), [x - 60, y], 8));
+
+    // The keys are given by their places: C, then S with Ctrl.
+    desktop.run("setxkbmap", "ru");
+    desktop.xdo("key 54");
+    desktop.see("the scene's camera", |now| changed(&start, now) == 0);
+    desktop.drag(3, EMPTY, [EMPTY[0] + 60, EMPTY[1]]);
+    desktop.xdo("mouseup 3 key ctrl+39");
+    desktop.wait_for("the save", |now| (now.read("scene.toml") != CUBE).then_some(()));
+
+    fs::write(desktop.path("scene.toml"), CUBE.replace("#e00000", "#00c000")).unwrap();
+    desktop.see("the reload", |now| middle(now, GREEN).is_some());
+    // Xvfb can only be drawn on in software.
+    assert_eq!(desktop.quit().matches("is a software driver").count(), 1);
 }
 
 #[test]

@@ -14,8 +14,8 @@ use crate::cook::Meshes;
 use crate::export::Staging;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Offscreen, Views};
-use crate::scene::{CookedScene, Scene};
-use crate::simulation::Simulation;
+use crate::scene::Scene;
+use crate::simulation::{Simulation, cook_for};
 
 /// A size that would take too long is tried with this many substeps before it is left out.
 const FEW_SUBSTEPS: u32 = 4;
@@ -174,7 +174,7 @@ impl Cost {
 }
 
 fn start(scene: Scene, gpu: &Gpu) -> Result<Simulation> {
-    Simulation::from_cooked(Arc::new(CookedScene::new(scene, Meshes::AsGiven)?), gpu.clone())
+    Simulation::from_cooked(Arc::new(cook_for(scene, Meshes::AsGiven, Some(gpu))?), gpu.clone())
 }
 
 /// Times ever larger batches of frames, and starts again at the end of `span` if there is time left.

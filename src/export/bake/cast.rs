@@ -68,9 +68,9 @@ impl Cast {
         let of_bodies = snapshot.bodies.into_iter().map(|body| body.vertices);
         let all = of_bodies.chain(snapshot.skins.into_iter().map(|skin| skin.vertices));
         let mut meshes: BTreeMap<Thing, Vec<DVec3>> = world.visibles().map(|visible| visible.thing).zip(all).collect();
+        let poses = world.collider_poses(When::Next);
         let place = |(&thing, actor): (&Thing, &Actor)| match thing {
-            Thing::Collider(id) => Ok(world.has(thing).then(|| {
-                let pose = world.collider_pose(id, When::Next);
+            Thing::Collider(id) => Ok(poses.get(&id).map(|pose| {
                 let (_, rotation, _) = pose.to_scale_rotation_translation();
                 Placement::Rigid(pose.transform_point3(actor.mesh.origin), rotation)
             })),

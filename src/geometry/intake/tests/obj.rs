@@ -45,7 +45,7 @@ fn a_far_mesh_keeps_its_detail() {
 fn groups_colours_and_materials_are_kept() {
     let text = "mtllib C:\\work\\my look.mtl\nv 0 0 0 255 0 0\nv 1 0 0\nv 1 1 0 0 0 255 255\nv 0 1 0\nvt 0.25 1\n\
         o body\nf 1 2 3\ng left ear\nusemtl Material #25\nf 1 2 3 4\ng right\nusemtl skin\nf 1/1 3/1 4/1\nusemtl lost\nf 1 2 4";
-    let library = "newmtl Material #25\r\nKd 0,5\r\nNs junk\r\nnewmtl skin\r\nKd 0 0 0\r\nmap_Kd -s 2 2 1 -clamp on maps\\My Skin.PNG";
+    let library = "newmtl Material #25\r\nKd 0,5 0,5 0\r\nNs junk\r\nnewmtl skin\r\nKd 0 0 0\r\nmap_Kd -s 2 2 1 -clamp on maps\\My Skin.PNG";
     let files = [
         ("models/a.obj", text.as_bytes()),
         ("models/my look.mtl", library.as_bytes()),
@@ -57,11 +57,20 @@ fn groups_colours_and_materials_are_kept() {
     let groups: Vec<_> = mesh.groups.iter().map(|group| (&*group.name, group.triangles[0].clone())).collect();
     assert_eq!(groups, [("body", 0..5), ("ear", 1..3), ("left", 1..3), ("left ear", 1..3), ("right", 3..5)]);
     assert_eq!(mesh.triangle_materials, [0, 1, 1, 2, 3]);
-    assert_eq!((&*mesh.materials[1].name, mesh.materials[1].color), ("Material #25", Some(Vec3::splat(0.5))));
-    assert_eq!(mesh.materials[2].texture.as_ref().unwrap().dimensions(), (2, 3));
+    assert_eq!((&*mesh.materials[1].name, mesh.materials[1].color), ("Material #25", Some(Vec3::new(0.5, 0.5, 0.0))));
+    assert_eq!(mesh.materials[2].texture.as_ref().unwrap().image.dimensions(), (2, 3));
     assert_eq!(mesh.uvs[mesh.corner_uvs[3][0] as usize], Vec2::new(0.5, -1.0));
     assert!(matches!(&loaded.warnings[..], [warning] if warning.contains("\"lost\"")));
     assert!(loaded.files.iter().any(|file| file.ends_with("my skin.png")));
+}
+
+#[test]
+fn a_grey_counts_unless_the_vertices_have_colours() {
+    let color = |vertex: &str| {
+        let text = format!("mtllib a.mtl\nusemtl grey\nv 0 0 0 {vertex}\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+        load_files(&[("a.obj", text.as_bytes()), ("a.mtl", b"newmtl grey\nKd 0,5")]).unwrap().mesh.materials[0].color
+    };
+    assert_eq!([color(""), color("1 0 0")], [Some(Vec3::splat(0.5)), None]);
 }
 
 #[test]

@@ -1,3 +1,6 @@
+mod compressed;
+mod features;
+
 use base64::Engine;
 use glam::{DVec3, Vec2, Vec3};
 use proptest::prelude::*;
@@ -76,9 +79,7 @@ fn packed_embedded_and_separate_files_read_alike() {
 fn what_cannot_be_read_is_named() {
     assert!(refusal("a.gltf", &with_uri("gone.bin")).contains("gone.bin"));
     assert!(refusal("a.glb", &glb(&document())[..100]).contains("cut short"));
-    let (mut compressed, mut huge) = (document(), document());
-    compressed["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert!(refusal("a.glb", &glb(&compressed)).contains("without compression"));
+    let mut huge = document();
     huge["accessors"][2]["count"] = json!(4_000_000_000u32);
     assert!(refusal("a.glb", &glb(&huge)).contains("the limit is"));
 }
@@ -98,12 +99,13 @@ proptest! {
 
     #[test]
     fn a_damaged_document_never_panics(
+        is_plain: bool,
         edits in prop::collection::vec(
             (any::<Index>(), select(&["0", "1", "2", "3", "7", "5123", "4294967295", "1e39", "null", "\"MAT4\""][..])),
             1..3,
         ),
     ) {
-        let mut document = document();
+        let mut document = if is_plain { document() } else { features::Model::with_everything().0 };
         let places = pointers(&document, "");
         for (place, value) in edits {
             *document.pointer_mut(place.get::<String>(&places)).unwrap() = value.parse().unwrap();

@@ -1,0 +1,59 @@
+//! What bodies that have only been estimated would take of the buffers. A test holds this to what they do take.
+
+use super::features::Features;
+use super::schedule::Schedule;
+use super::sections::{POOLS, Pool, Section, Sizes};
+use super::shared::{CELL_WORDS, FAN_WORDS, RUN_WORDS, SHEET};
+use crate::cook::{Arrangement, Bound, Estimate};
+
+/// A tree's leaves and branches for each of its faces, at least and at most.
+const NODES_EACH: [f64; 2] = [1.2, 1.5];
+/// Each particle of a shell lists six triangles, and has three hinges of seven words that four particles list.
+const SHELL_WORDS: f64 = (6 * FAN_WORDS + 3 * (7 + 4)) as f64;
+
+pub struct Footprint {
+    schedule: Schedule,
+    bound: Bound,
+    extents: [f64; POOLS],
+    features: Features,
+}
+
+impl Footprint {
+    pub fn new(schedule: Schedule, bound: Bound) -> Self {
+        Self { schedule, bound, extents: [0.0; POOLS], features: Features::default() }
+    }
+
+    /// Without `self_contact`, whether a body gets a tree depends on what else there is.
+    pub fn add(&mut self, estimate: &Estimate, resolution: u32, copies: usize, self_contact: bool) {
+        let counts = estimate.counts(resolution, self.bound);
+        let is_upper = self.bound == Bound::Upper;
+        let (slots_each, words_each) = match estimate.arrangement {
+            Arrangement::Lattice if self.schedule.long => (4.0, f64::from(CELL_WORDS)),
+            Arrangement::Lattice => (8.0, f64::from(RUN_WORDS + CELL_WORDS)),
+            Arrangement::Sheet => (1.0, 0.0),
+            Arrangement::Shell => (3.0, SHELL_WORDS),
+        };
+        // The copies share their elements.
+        self.extents[Pool::Words as usize] += words_each * counts.particles;
+        let faces = if self_contact || is_upper { counts.faces } else { 0.0 };
+        for (pool, each) in [
+            (Pool::Points, counts.particles),
+            (Pool::Slots, slots_each * counts.particles),
+            (Pool::Faces, faces),
+            (Pool::Paths, faces),
+            (Pool::Nodes, NODES_EACH[self.bound as usize] * faces),
+        ] {
+            self.extents[pool as usize] += each * copies as f64;
+        }
+        self.features.structures[SHEET as usize] |= estimate.arrangement == Arrangement::Sheet;
+        self.features.self_contact |= self_contact;
+        self.features.contact |= faces > 0.0;
+        self.features.pairs |= faces > 0.0;
+    }
+
+    /// In bytes. The visible meshes are left out, since those that follow the resolution are never the largest.
+    pub fn largest_buffer(&self) -> u64 {
+        let sizes = Sizes::new(self.extents.map(|extent| extent as u32), self.features);
+        Section::all().map(|section| sizes.bytes(section.buffer())).max().unwrap_or(0)
+    }
+}
