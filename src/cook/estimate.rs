@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::draft::Context;
 use crate::def::{Kind, Shape};
-use crate::geometry;
+use crate::geometry::{self, Mesh};
 
 /// A body of a lower resolution is cooked in a moment, so it needs no estimate.
 const MIN_RESOLUTION: u32 = 48;
@@ -73,7 +73,9 @@ impl Estimate {
         let mesh = context.mesh(DETAIL).ok()?;
         let (low, high) = mesh.bounds();
         let longest = (high - low).max_element();
-        let area = mesh.area() / longest.powi(2);
+        // A face that is there twice, as in a two-sided sheet, is simulated once.
+        let welded = geometry::weld(&mesh);
+        let area = Mesh::new(welded.positions, welded.triangles).area() / longest.powi(2);
         let is_carved = arrangement == Arrangement::Lattice && !matches!(def.placement.shape, Shape::Box(_));
         let volume = is_carved.then(|| if flat { area } else { geometry::enclosed_volume(&mesh) / longest.powi(3) });
         let (sides, area) = ((high - low) / longest, if flat { 0.0 } else { area });

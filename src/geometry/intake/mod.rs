@@ -53,11 +53,14 @@ pub fn load(files: &Files, path: &str) -> Result<Loaded> {
         "gltf" | "glb" => gltf::read(&mut source, &bytes),
         _ => Err(source.error("this kind of file is not read; export it as .obj, .stl, .gltf or .glb")),
     }?;
-    if mesh.triangles.is_empty() {
-        return Err(source.error("it has no faces; export the surface, not only points or curves"));
-    }
     if mesh.area() == 0.0 {
-        return Err(source.error("none of its faces has any area; check the scale it was exported at"));
+        let cause = match mesh.triangles.is_empty() {
+            true => "it has no faces; export the surface, not only points or curves",
+            false => "none of its faces has any area; check the scale it was exported at",
+        };
+        // What was left out may well be why.
+        let notes = source.warnings.iter().take(MAX_WARNINGS).map(|warning| format!(" ({warning})"));
+        return Err(source.error(format!("{cause}{}", String::from_iter(notes))));
     }
     let Source { mut warnings, watched, .. } = source;
     if warnings.len() > MAX_WARNINGS {

@@ -62,8 +62,13 @@ impl Builder {
 
     /// Appends each instance of a primitive.
     pub fn add(&mut self, geometry: &Geometry, material: usize, placing: &Placing) -> Sound<()> {
-        let positions = geometry.attribute::<3>(POSITION, placing.morph)?.unwrap_or_default();
-        let skinning = placing.joints.map(|joints| geometry.skinning(joints)).transpose()?.flatten();
+        let morphed = geometry.attribute::<3>(POSITION, placing.morph);
+        let positions = match self.omissions.or_note(morphed, "morph targets are", placing.label) {
+            Some(positions) => positions,
+            None => geometry.attribute(POSITION, &[])?.unwrap_or_default(),
+        };
+        let skinning = placing.joints.map_or(Ok(None), |joints| geometry.skinning(joints));
+        let skinning = self.omissions.or_note(skinning, "a skin is", placing.label);
         let normals = self.optional::<3>(geometry, "NORMAL", placing);
         let colors = self.optional::<3>(geometry, "COLOR_0", placing);
         let uvs = self.uvs(geometry, material, placing);
@@ -115,10 +120,7 @@ impl Builder {
         name: &str,
         placing: &Placing,
     ) -> Option<Vec<[f64; N]>> {
-        geometry.attribute(name, placing.morph).unwrap_or_else(|fault| {
-            self.omissions.note(format!("{name} is left out: the file has {fault}"), placing.label);
-            None
-        })
+        self.omissions.or_note(geometry.attribute(name, placing.morph), &format!("{name} is"), placing.label)
     }
 
     fn uvs(&mut self, geometry: &Geometry, material: usize, placing: &Placing) -> Option<Vec<Vec2>> {

@@ -13,7 +13,6 @@ mod values;
 
 use std::ops::Range;
 
-use glam::DAffine3;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -81,7 +80,8 @@ fn add_mesh(builder: &mut Builder, document: &Document, pose: &Pose, index: usiz
     let Some(mesh_index) = node.mesh else { return Ok(()) };
     let mesh = document.get(mesh_index)?;
     let label = label("mesh", mesh_index.value(), &mesh.name);
-    let joints: Option<Vec<DAffine3>> = node.skin.map(|skin| pose.joints(document, skin)).transpose()?;
+    let joints = node.skin.map(|skin| pose.joints(document, skin)).transpose();
+    let joints = builder.omissions.or_note(joints, "a skin is", &label);
     let placing = Placing {
         label: &label,
         morph: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(),

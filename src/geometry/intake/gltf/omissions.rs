@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::compression::{DRACO, MESHOPT};
-use super::document::Document;
+use super::document::{Document, Sound};
 use super::materials::WEBP;
 use super::nodes::{INSTANCING, VISIBILITY};
 use crate::geometry::intake::statements::quoted;
@@ -67,6 +67,14 @@ impl Omissions {
     /// `what` is a sentence that can go on with "in" and the `owner`'s [`label`].
     pub fn note(&mut self, what: impl Into<String>, owner: &str) {
         self.of_geometry.entry(what.into()).or_default().insert(owner.into());
+    }
+
+    /// Does without something that is damaged. `subject` names it, with its verb.
+    pub fn or_note<T>(&mut self, read: Sound<Option<T>>, subject: &str, owner: &str) -> Option<T> {
+        read.unwrap_or_else(|fault| {
+            self.note(format!("{subject} left out: the file has {fault}"), owner);
+            None
+        })
     }
 
     /// Looks through a material that is in use.

@@ -253,10 +253,23 @@ fn what_is_left_out_is_named() {
 }
 
 #[test]
+fn a_damaged_skin_or_morph_target_is_left_out_with_a_warning() {
+    for (place, value, words) in [
+        ("/skins/0/joints", json!([1]), "a skin is left out: the file has a vertex on a joint that"),
+        ("/skins/0/joints", json!([1, 9]), "a skin is left out: the file has no node 9"),
+        ("/accessors/1/count", json!(2), "morph targets are left out"),
+    ] {
+        let mut model = Model::new().morphed().skinned();
+        *model.0.pointer_mut(place).unwrap() = value;
+        let warnings = model.load().warnings;
+        assert!(matches!(&warnings[..], [warning] if warning.contains(words)), "{warnings:?}");
+    }
+}
+
+#[test]
 fn a_fault_in_the_geometry_is_refused_by_name() {
     for (place, value, words) in [
         ("/asset/version", json!("1.0"), "its version is \"1.0\""),
-        ("/skins/0/joints", json!([1]), "a joint that its skin does not have"),
         ("/nodes/0/mesh", json!(7), "no mesh 7"),
         ("/accessors/0/count", json!(4), "past the end of view 0"),
     ] {
@@ -265,6 +278,10 @@ fn a_fault_in_the_geometry_is_refused_by_name() {
         let message = refusal("a.gltf", model.0.to_string().as_bytes());
         assert!(message.contains(words), "{message}");
     }
+    let mut packed = Model::new();
+    packed.0["accessors"][0].as_object_mut().unwrap().remove("bufferView");
+    packed.0["extensionsRequired"] = json!(["ACME_packing"]);
+    assert!(refusal("a.gltf", packed.0.to_string().as_bytes()).contains("ACME_packing"));
 }
 
 #[test]
