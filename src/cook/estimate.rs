@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::draft::Context;
-use crate::def::{Kind, Shape};
+use crate::def::{CollideWith, Kind, Shape};
 use crate::geometry::{self, Mesh};
 
 /// A body of a lower resolution is cooked in a moment, so it needs no estimate.
@@ -15,8 +15,8 @@ const VERTEX_DENSITY: f64 = 1.155;
 /// The triangles of a collision mesh for each squared cell of area: on a box, and at most on any other shape.
 const BOX_FACES: f64 = 2.0;
 const MAX_FACES: f64 = 3.5;
-/// The cells that a surface cuts add at most this many particles and contact points for each squared cell of it.
-const MAX_SURFACE_POINTS: f64 = 4.0;
+/// The cells that a surface cuts add at most this many particles for each squared cell of it.
+const MAX_SURFACE_PARTICLES: f64 = 2.5;
 /// Remeshing, and fitting cells to a shape, leave the count within these shares of the plain figure.
 const SHARES: [f64; 2] = [0.8, 1.25];
 
@@ -41,6 +41,8 @@ pub struct Counts {
     pub sites: f64,
     /// Of its collision mesh.
     pub faces: f64,
+    /// The corners of those that lie between particles.
+    pub embedded: f64,
 }
 
 /// A shape's measures, with its longest side as the unit of length.
@@ -57,6 +59,8 @@ pub struct Estimate {
     flat: bool,
     /// It collides through another shape than the one that was measured.
     has_skin: bool,
+    /// It collides through its particles.
+    is_bare: bool,
 }
 
 impl Estimate {
@@ -79,32 +83,30 @@ impl Estimate {
         let is_carved = arrangement == Arrangement::Lattice && !matches!(def.placement.shape, Shape::Box(_));
         let volume = is_carved.then(|| if flat { area } else { geometry::enclosed_volume(&mesh) / longest.powi(3) });
         let (sides, area) = ((high - low) / longest, if flat { 0.0 } else { area });
-        Some(Self { arrangement, resolution, sides, area, volume, flat, has_skin: def.skin.is_some() })
+        let has_skin = def.skin.is_some();
+        let is_bare = !(is_carved || has_skin) || def.collide_with == CollideWith::Cage;
+        Some(Self { arrangement, resolution, sides, area, volume, flat, has_skin, is_bare })
     }
 
     pub fn counts(&self, resolution: u32, bound: Bound) -> Counts {
         let (cells, share) = (f64::from(resolution), SHARES[bound as usize]);
         let area = self.area * cells * cells;
         let across = (self.sides * cells).round().max(DVec3::ONE) + 1.0;
-        let sites = (self.sides * cells + 1.0).element_product();
-        match (self.arrangement, self.volume) {
-            (Arrangement::Sheet, _) => {
-                Counts { particles: across.x * across.z, sites, faces: 2.0 * (across.x - 1.0) * (across.z - 1.0) }
-            }
-            (Arrangement::Shell, _) => {
-                let particles = share * VERTEX_DENSITY * area;
-                Counts { particles, sites: particles, faces: 2.0 * particles }
-            }
+        let (particles, faces) = match (self.arrangement, self.volume) {
+            (Arrangement::Sheet, _) => (across.x * across.z, 2.0 * (across.x - 1.0) * (across.z - 1.0)),
+            (Arrangement::Shell, _) => (share * VERTEX_DENSITY * area, 2.0 * share * VERTEX_DENSITY * area),
             (Arrangement::Lattice, None) => {
-                let particles = across.x * across.y * if self.flat { 1.0 } else { across.z };
-                Counts { particles, sites, faces: self.lattice_faces(area, bound) }
+                (across.x * across.y * if self.flat { 1.0 } else { across.z }, self.lattice_faces(area, bound))
             }
             (Arrangement::Lattice, Some(volume)) => {
                 let inner = share * volume * cells.powi(if self.flat { 2 } else { 3 });
-                let outer = if bound == Bound::Upper { MAX_SURFACE_POINTS * area } else { 0.0 };
-                Counts { particles: inner + outer, sites, faces: self.lattice_faces(area, bound) }
+                let outer = if bound == Bound::Upper { MAX_SURFACE_PARTICLES * area } else { 0.0 };
+                (inner + outer, self.lattice_faces(area, bound))
             }
-        }
+        };
+        let is_lattice = self.arrangement == Arrangement::Lattice;
+        let sites = if is_lattice { (self.sides * cells + 1.0).element_product() } else { particles };
+        Counts { particles, sites, faces, embedded: if self.is_bare { 0.0 } else { faces / 2.0 } }
     }
 
     /// `area` is in squared cells.

@@ -145,7 +145,9 @@ mod tests {
     fn really_fits(capacity: &Capacity, scene: Scene) -> bool {
         let cooked = Arc::new(CookedScene::new(scene.clone(), cooker(&scene)).unwrap());
         let memory = Memory::new(capacity.limit.clone(), capacity.schedule, Default::default());
-        Director::new(cooked.clone(), Settings::new(cooked), memory).is_ok()
+        let Ok(mut director) = Director::new(cooked.clone(), Settings::new(cooked), memory) else { return false };
+        assert!(director.next().sizes.largest_buffer() <= BINDING, "it passed, and is too large");
+        true
     }
 
     #[test]
@@ -156,6 +158,7 @@ mod tests {
             ("shape = { box = [1, 0.8, 0.6] }", Schedule::GPU),
             ("shape = { box = [1, 0.8, 0.6] }", software),
             ("shape = { sphere = 1 }\nrepeat = { count = 2, step = [3, 0, 0] }", Schedule::GPU),
+            ("shape = { cylinder = { radius = 1, height = 0.1 } }", software),
             ("shape = { sphere = 1 }\nkind = 'balloon'", software),
             ("shape = { capsule = { radius = 0.3, height = 1 } }\nkind = 'cloth'", Schedule::GPU),
         ] {
@@ -170,9 +173,10 @@ mod tests {
                 capacity.refusal(&large).is_some()
             };
             let refused = (offered..).find(is_refused).unwrap();
-            assert!(really_fits(&capacity, scene(body, offered)), "{body}: {offered}");
             assert!(!really_fits(&capacity, scene(body, refused)), "{body}: {refused}");
-            assert!(3 * offered > 2 * refused, "{body}: {offered} is far below {refused}");
+            // Between the two, what passes must fit with its lists of work.
+            let spare = Vec::from_iter(offered..refused).partition_point(|&it| really_fits(&capacity, scene(body, it)));
+            assert!((1..offered as usize / 3).contains(&spare), "{body}: {spare} resolutions from {offered} up fit");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::features::Features;
 use super::schedule::Schedule;
-use super::sections::{POOLS, Pool, Section, Sizes};
+use super::sections::{POOLS, Pool, Sizes};
 use super::shared::{CELL_WORDS, FAN_WORDS, RUN_WORDS, SHEET};
 use crate::cook::{Arrangement, Bound, Estimate};
 
@@ -10,6 +10,8 @@ use crate::cook::{Arrangement, Bound, Estimate};
 const NODES_EACH: [f64; 2] = [1.2, 1.5];
 /// Each particle of a shell lists six triangles, and has three hinges of seven words that four particles list.
 const SHELL_WORDS: f64 = (6 * FAN_WORDS + 3 * (7 + 4)) as f64;
+/// A point in a cell has a binding of eight words, and an entry of four with each of the cell's corners.
+const EMBEDDED_WORDS: f64 = 8.0 + 4.0 * 8.0;
 
 pub struct Footprint {
     schedule: Schedule,
@@ -35,9 +37,10 @@ impl Footprint {
         };
         // The copies share their elements.
         self.extents[Pool::Words as usize] += words_each * counts.particles;
-        let faces = if self_contact || is_upper { counts.faces } else { 0.0 };
+        let (faces, embedded) = if self_contact || is_upper { (counts.faces, counts.embedded) } else { (0.0, 0.0) };
         for (pool, each) in [
-            (Pool::Points, counts.particles),
+            (Pool::Points, counts.particles + embedded),
+            (Pool::Words, EMBEDDED_WORDS * embedded),
             (Pool::Slots, slots_each * counts.particles),
             (Pool::Faces, faces),
             (Pool::Paths, faces),
@@ -53,7 +56,6 @@ impl Footprint {
 
     /// In bytes. The visible meshes are left out, since those that follow the resolution are never the largest.
     pub fn largest_buffer(&self) -> u64 {
-        let sizes = Sizes::new(self.extents.map(|extent| extent as u32), self.features);
-        Section::all().map(|section| sizes.bytes(section.buffer())).max().unwrap_or(0)
+        Sizes::new(self.extents.map(|extent| extent as u32), self.features).largest_buffer()
     }
 }

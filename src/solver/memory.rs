@@ -96,6 +96,10 @@ impl Memory {
         Sizes::new(self.arenas.each_ref().map(Arena::extent), self.features)
     }
 
+    pub fn is_half_full(&self) -> bool {
+        2 * self.sizes().largest_buffer() > self.limit.bytes
+    }
+
     /// Refuses a world that the adapter cannot hold. It has this many particles.
     pub fn check(&self, particles: usize) -> Result<()> {
         let sizes = self.sizes();

@@ -240,6 +240,11 @@ impl Sizes {
         before.filter(|other| other.buffer() == section.buffer()).map(|other| self.of(other)).sum()
     }
 
+    /// In bytes.
+    pub fn largest_buffer(&self) -> u64 {
+        Section::all().map(|section| self.bytes(section.buffer())).max().unwrap_or(0)
+    }
+
     pub fn bytes(&self, buffer: Buffer) -> u64 {
         4 * Section::all().filter(|section| section.buffer() == buffer).map(|section| self.of(section)).sum::<u64>()
     }

@@ -40,7 +40,14 @@ impl World {
         if self.frames == 0 {
             self.substeps = self.substeps_needed();
         }
-        self.memory.check(self.particle_count())
+        self.memory.check(self.particle_count())?;
+        // The lists of work are made only before a frame, and near the limit they can be what passes it.
+        if self.memory.is_half_full() {
+            let mut listed = self.clone();
+            listed.relist();
+            listed.memory.check(self.particle_count())?;
+        }
+        Ok(())
     }
 
     fn describe(&self, thing: Thing) -> Surface {

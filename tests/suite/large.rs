@@ -56,6 +56,9 @@ fn a_body_that_is_too_fine_is_refused_from_an_estimate_with_a_resolution_that_fi
         let words = ["scene.toml:4", "about 1.68e7 particles", "There is room with `resolution = ", "for \"silk\""];
         assert_says(&sandbox.refusal(&[command, "scene.toml"]), &words);
     }
+    let network = ["silk.kind=network", "silk.shape={ sphere = 1 }", "silk.resolution=240"].map(|it| ["--set", it]);
+    let refusal = sandbox.refusal(&[&["check", "scene.toml"], network.as_flattened()].concat());
+    assert_says(&refusal, &["springs", "try `resolution = 66`"]);
     let mut block = BodyDef::new(Shape::Box(DVec3::ONE));
     block.resolution = Some(300);
     let refusal = Simulation::new(&Scene::parse(CUBE).unwrap()).unwrap().add_body(&block).unwrap_err();

@@ -10,7 +10,7 @@ use crate::cook::collision_mesh::{CollisionMesh, SOLID_MARGIN};
 use crate::cook::draft::{Context, Draft, Traits, mean_edge};
 use crate::cook::stiffness::Spring;
 use crate::cook::structures::{Grid, Network, Structure, even_out, solid_volume};
-use crate::def::{Checked, Fault, Shape};
+use crate::def::{Checked, Fault, Shape, require};
 use crate::geometry::{self, ABSENT, Bvh};
 
 const USUAL_CELLS: u32 = 10;
@@ -20,6 +20,12 @@ const USUAL_REACH: f32 = 1.8;
 /// short and stiff.
 const MIN_DEPTH: f32 = 0.3;
 const MAX_SPRINGS: usize = 4_000_000;
+/// At the usual reach, an inner particle is joined to the 26 around it.
+const INNER_SPRINGS: f64 = 13.0;
+/// Not even a cube of this many cells has too many of those.
+const MAX_SURE_CELLS: u32 = 64;
+/// Particles within this many spacings of the surface may be missing, or lack neighbours.
+const SURFACE_LAYER: f64 = 2.0;
 
 /// Points sorted into cubes, to find those near each other.
 struct Bins {
@@ -56,10 +62,27 @@ pub fn build(context: Context) -> Checked<Draft> {
     }
 }
 
+/// Refuses a grid that is sure to have too many springs, since placing its particles would take minutes.
+fn check_inner_springs(context: Context, cells: u32) -> Checked {
+    let mesh = context.mesh(MAX_SURE_CELLS)?;
+    let (low, high) = mesh.bounds();
+    let (spacing, volume) = ((high - low).max_element() / f64::from(cells), geometry::enclosed_volume(&mesh));
+    let springs_in = |volume: f64| INNER_SPRINGS * volume / spacing.powi(3);
+    let reaches = context.def.link_distance.is_none_or(|distance| distance >= f64::from(USUAL_REACH) * spacing);
+    let fits = !reaches || springs_in(volume - SURFACE_LAYER * spacing * mesh.area()) <= MAX_SPRINGS as f64;
+    // Half of them are left for the surface.
+    let offered = (f64::from(cells) * (MAX_SPRINGS as f64 / 2.0 / springs_in(volume)).cbrt()).floor();
+    let cause = format!("this makes about {:.1e} springs, and a network can have {MAX_SPRINGS}", springs_in(volume));
+    require(fits, "resolution", format_args!("{cause}; try `resolution = {offered}`, or use `kind = \"solid\"`"))
+}
+
 fn from_mesh(context: Context) -> Checked<Draft> {
     let (def, flat) = (context.def, context.flat);
     let cells = def.resolution.unwrap_or(USUAL_CELLS);
     context.check_count(f64::from(cells).powi(if flat { 2 } else { 3 }))?;
+    if !flat && cells > MAX_SURE_CELLS {
+        check_inner_springs(context, cells)?;
+    }
     let mesh = context.mesh(cells)?;
     let welded = geometry::weld(&mesh);
     if welded.triangles.is_empty() {
