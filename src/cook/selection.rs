@@ -39,6 +39,7 @@ fn named(what: &str, name: &str, mesh: &Mesh) -> Checked<Vec<bool>> {
     };
     if triangles.is_empty() {
         let advice = match suggest::nearest(name, names.iter().copied()) {
+            Some(near) if near == name => "none of the `parts` that are used has it".into(),
             Some(near) => format!("did you mean \"{near}\"?"),
             None if names.is_empty() => "it has none, so pick by `min` and `max`".into(),
             None => format!("it has {}", names[..names.len().min(12)].join(", ")),
