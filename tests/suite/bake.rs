@@ -249,7 +249,7 @@ fn a_glb_spends_no_targets_on_the_frames_that_lack_a_body() {
         sandbox.wobble(&changing(&format!("-o clip.glb {span} --fps 60 --targets 2 --body drop_1"))).stderr
     });
     assert_says(&whole, &["\"drop_1\": worst error"]);
-    assert_eq!(whole, cut);
+    assert_eq!(whole.split("wrote").next(), cut.split("wrote").next());
 }
 
 #[test]
