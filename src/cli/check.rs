@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Options;
 use super::output::{self, counted, figure, table};
 use crate::Result;
-use crate::cook::{Meshes, Structure};
+use crate::cook::Structure;
 use crate::def::To;
 use crate::geometry::Mesh;
 use crate::scene::{CookedScene, Life, Planned, copies_of};
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let cooked = options.load(&args.file, Meshes::AsGiven)?;
+    let cooked = options.load(&args.file)?;
     let sections = [totals(&cooked), bodies(&cooked), meshes(&cooked) + &parts(&cooked), others(&cooked)];
     let sections: Vec<String> = sections.into_iter().filter(|text| !text.is_empty()).collect();
     output::print(sections.join("\n"))

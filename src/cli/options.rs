@@ -33,8 +33,8 @@ impl Options {
     }
 
     /// Builds a scene, a mesh or an example with the overrides, and prints its warnings.
-    pub fn load(&self, file: &Path, meshes: Meshes) -> Result<CookedScene> {
-        cook(Scene::load_with(file, &self.set)?, meshes, None)
+    pub fn load(&self, file: &Path) -> Result<CookedScene> {
+        cook(Scene::load_with(file, &self.set)?, Meshes::AsGiven, None)
     }
 
     /// As [`Self::load`], and puts it on the chosen adapter.

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::draft::Context;
+use super::shapes::cell_counts;
 use crate::def::{CollideWith, Kind, Shape};
 use crate::geometry::{self, Mesh};
 
@@ -91,7 +92,7 @@ impl Estimate {
     pub fn counts(&self, resolution: u32, bound: Bound) -> Counts {
         let (cells, share) = (f64::from(resolution), SHARES[bound as usize]);
         let area = self.area * cells * cells;
-        let across = (self.sides * cells).round().max(DVec3::ONE) + 1.0;
+        let across = cell_counts(self.sides.as_vec3(), resolution).as_dvec3() + 1.0;
         let (particles, faces) = match (self.arrangement, self.volume) {
             (Arrangement::Sheet, _) => (across.x * across.z, 2.0 * (across.x - 1.0) * (across.z - 1.0)),
             (Arrangement::Shell, _) => (share * VERTEX_DENSITY * area, 2.0 * share * VERTEX_DENSITY * area),

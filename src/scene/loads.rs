@@ -13,8 +13,8 @@ pub struct Load {
     pub support: Support,
 }
 
-/// For each body that pins, a point or a collider hold. Loose bodies that are joined to each other make
-/// one load, which the held ones that they are joined to share equally.
+/// For each body that is joined to another, and that pins, a point or a collider hold. Loose bodies that are
+/// joined to each other make one load, which the held ones that they are joined to share equally.
 pub fn hanging_loads<'a>(
     bodies: impl Iterator<Item = &'a NewBody>,
     attachments: impl Iterator<Item = &'a NewAttachment>,
@@ -30,7 +30,7 @@ pub fn hanging_loads<'a>(
         }
     }
     let (mut loads, mut loose) = (BTreeMap::new(), BTreeMap::new());
-    for body in bodies {
+    for body in bodies.filter(|body| joined.contains_key(&body.id)) {
         match body.cooked.support(held.remove(&body.id).into_iter().flatten()) {
             Support::Free => _ = loose.insert(body.id, body.cooked.shape.mass),
             support => _ = loads.insert(body.id, Load { mass: 0.0, support }),

@@ -29,33 +29,38 @@ pub enum IndexOrName {
     Name(String),
 }
 
+impl IndexOrName {
+    /// Its place in one of a body's lists, whose entries have these names.
+    fn find<'a>(
+        &self,
+        what: &str,
+        body: &str,
+        names: impl ExactSizeIterator<Item = Option<&'a str>>,
+        called: impl Fn(&str) -> Option<usize>,
+    ) -> Checked<usize> {
+        match self {
+            Self::Index(i) if (*i as usize) < names.len() => Ok(*i as usize),
+            Self::Index(i) => {
+                let cause = format!("there is no {what} {i}: \"{body}\" lists {}", names.len());
+                Err(Fault::new(what, format!("{cause}, counted from 0")))
+            }
+            Self::Name(name) => called(name).ok_or_else(|| Fault::unknown(what, what, name, names.flatten())),
+        }
+    }
+}
+
 impl Probe {
     /// What it records of `body`. `called` gives the place of a name in the body's list with a given key.
     pub fn subject(&self, body: &BodyDef, called: impl Fn(&str, &str) -> Option<usize>) -> Checked<Subject> {
-        let find =
-            |what: &str, list: &str, wanted: &IndexOrName, names: &mut dyn ExactSizeIterator<Item = Option<&str>>| {
-                match wanted {
-                    IndexOrName::Index(i) if (*i as usize) < names.len() => Ok(*i as usize),
-                    IndexOrName::Index(i) => {
-                        let (name, count) = (&body.name, names.len());
-                        let cause = format!("there is no {what} {i}: \"{name}\" lists {count}");
-                        Err(Fault::new(what, format!("{cause}, counted from 0")))
-                    }
-                    IndexOrName::Name(name) => {
-                        called(list, name).ok_or_else(|| Fault::unknown(what, what, name, names.flatten()))
-                    }
-                }
-            };
         Ok(match (self.particle, &self.spring, &self.pin) {
             (Some(particle), None, None) => Subject::Particle(particle),
-            (None, Some(spring), None) => Subject::Spring(find(
-                "spring",
-                "springs",
-                spring,
-                &mut body.springs.iter().map(|it| it.name.as_deref()),
-            )?),
+            (None, Some(spring), None) => {
+                let names = body.springs.iter().map(|it| it.name.as_deref());
+                Subject::Spring(spring.find("spring", &body.name, names, |name| called("springs", name))?)
+            }
             (None, None, Some(pin)) => {
-                Subject::Pin(find("pin", "pin", pin, &mut body.pins.iter().map(|it| it.name.as_deref()))?)
+                let names = body.pins.iter().map(|it| it.name.as_deref());
+                Subject::Pin(pin.find("pin", &body.name, names, |name| called("pin", name))?)
             }
             _ => return Err(Fault::new("", "give exactly one of `particle`, `spring` and `pin`")),
         })

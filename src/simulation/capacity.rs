@@ -30,7 +30,10 @@ struct Large<'a> {
 
 /// Cooks a scene for a device, or with `None` for whichever holds most.
 pub fn cook_for(scene: Scene, meshes: Meshes, gpu: Option<&Gpu>) -> Result<CookedScene> {
-    let capacity = Capacity::of(gpu)?;
+    let capacity = match gpu {
+        Some(gpu) => Capacity::new(gpu, Schedule::of(gpu)?),
+        None => Capacity::of_any_adapter(),
+    };
     let mut cooker = Cooker::new(scene.files.clone(), scene.world.is_flat(), meshes);
     for together in arrivals(&scene, &mut cooker) {
         if let Some((entry, fault)) = capacity.refusal(&together) {
@@ -55,12 +58,13 @@ fn arrivals<'a>(scene: &'a Scene, cooker: &mut Cooker) -> Vec<Vec<Large<'a>>> {
 }
 
 impl Capacity {
-    /// With `None`, of whichever device holds most.
-    pub fn of(gpu: Option<&Gpu>) -> Result<Self> {
-        Ok(match gpu {
-            Some(gpu) => Self { limit: Limit::of(gpu), schedule: Schedule::of(gpu)? },
-            None => Self { limit: Limit::of_any_adapter(), schedule: Schedule::GPU },
-        })
+    pub fn new(gpu: &Gpu, schedule: Schedule) -> Self {
+        Self { limit: Limit::of(gpu), schedule }
+    }
+
+    /// Of whichever device holds most.
+    pub fn of_any_adapter() -> Self {
+        Self { limit: Limit::of_any_adapter(), schedule: Schedule::GPU }
     }
 
     /// Refuses a body that would not fit even by itself.

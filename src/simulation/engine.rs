@@ -38,7 +38,7 @@ pub struct Simulation {
     pub(super) runner: Runner,
     pub(super) log: Log,
     /// With nothing in it, for a reset.
-    blank: Memory,
+    pub(super) blank: Memory,
     pub(super) cooker: Cooker,
     /// Neither is taken back by a restore: the next id, and what keeps the version from going down.
     pub(super) next_id: u64,
@@ -111,8 +111,7 @@ impl Simulation {
         let may_change = every_feature || cooked.changes();
         blank.is_changing = may_change;
         let director = Director::new(cooked.clone(), Settings::new(cooked.clone()), blank.clone());
-        let capacity = Capacity::of(Some(&gpu))?;
-        let director = director.map_err(|error| match capacity.advice(&cooked) {
+        let director = director.map_err(|error| match Capacity::new(&gpu, schedule).advice(&cooked) {
             Some(advice) => Error::Input(format!("{error}. {advice}")),
             None => error,
         })?;

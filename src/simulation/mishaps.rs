@@ -11,6 +11,8 @@ use crate::world::Roster;
 const PATIENCE: f64 = 2.0;
 /// Until it has been free for this long, s, it is taken to be still at it.
 const SETTLING: f64 = 0.25;
+/// The remedy for a frame that was given less refinement than it asked for.
+const REFINE: &str = "raise `world.max_refinement`";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -48,36 +50,18 @@ impl Mishaps {
                 warnings.push(format!("\"{name}\" went non-finite at {time:.3} s and is frozen; {remedy}"));
                 self.frozen.push((id, name.clone()));
             }
-            let or_refine = |remedy| if report.was_rationed() { "raise `world.max_refinement`" } else { remedy };
+            let is_rationed = report.was_rationed();
             if troubles.is_inverted {
-                warnings.extend(self.note(id, Kind::Inverted, records[slot as usize].flags & SQUASHED != 0, time).map(
-                    |has_started_so| {
-                        if has_started_so {
-                            format!(
-                                "\"{name}\" started inside out, and still is at {time:.3} s; raise its `start_scale`"
-                            )
-                        } else {
-                            let remedy = or_refine("make it stiffer, raise its `resolution`, or strain it less");
-                            format!(
-                                "\"{name}\" gave way at {time:.3} s, and some of its cells turned inside out; {remedy}"
-                            )
-                        }
-                    },
-                ));
+                let due = self.note(id, Kind::Inverted, records[slot as usize].flags & SQUASHED != 0, time);
+                warnings.extend(due.map(|has_started_so| inside_out(name, time, has_started_so, is_rationed)));
             }
             if let Some(surface) = troubles.cuts {
                 let other = match roster.things.get(&surface) {
                     Some((_, other)) if other != name => format!("\"{other}\""),
                     _ => "itself".into(),
                 };
-                warnings.extend(self.note(id, Kind::Crossed, troubles.has_started_cut, time).map(|has_started_so| {
-                    if has_started_so {
-                        format!("\"{name}\" started through {other}, and still is at {time:.3} s; move them apart")
-                    } else {
-                        let remedy = or_refine("leave more room where it is squeezed, or raise its `thickness`");
-                        format!("\"{name}\" passed through {other} at {time:.3} s; {remedy}")
-                    }
-                }));
+                let due = self.note(id, Kind::Crossed, troubles.has_started_cut, time);
+                warnings.extend(due.map(|has_started_so| crossed(name, &other, time, has_started_so, is_rationed)));
             }
         }
         warnings
@@ -96,4 +80,20 @@ impl Mishaps {
             .insert((id, kind), recovering.map_or(Stage::Reported, |since| Stage::Recovering { since, last: time }));
         recovering.is_none().then_some(since.is_some())
     }
+}
+
+fn inside_out(name: &str, time: f64, has_started_so: bool, is_rationed: bool) -> String {
+    if has_started_so {
+        return format!("\"{name}\" started inside out, and still is at {time:.3} s; raise its `start_scale`");
+    }
+    let remedy = if is_rationed { REFINE } else { "make it stiffer, raise its `resolution`, or strain it less" };
+    format!("\"{name}\" gave way at {time:.3} s, and some of its cells turned inside out; {remedy}")
+}
+
+fn crossed(name: &str, other: &str, time: f64, has_started_so: bool, is_rationed: bool) -> String {
+    if has_started_so {
+        return format!("\"{name}\" started through {other}, and still is at {time:.3} s; move them apart");
+    }
+    let remedy = if is_rationed { REFINE } else { "leave more room where it is squeezed, or raise its `thickness`" };
+    format!("\"{name}\" passed through {other} at {time:.3} s; {remedy}")
 }

@@ -23,7 +23,7 @@ impl Prefab {
         let name = if def.name.is_empty() { "body" } else { &def.name };
         let mut cooker = Cooker::new(Files::default(), world.is_flat(), Meshes::AsGiven);
         let prefab =
-            Self::cook(&mut cooker, &BodyDef { name: name.into(), ..def.clone() }, world, Capacity::of(None)?)?;
+            Self::cook(&mut cooker, &BodyDef { name: name.into(), ..def.clone() }, world, Capacity::of_any_adapter())?;
         prefab.cooked.surface.prepare(world.is_flat());
         Ok(prefab)
     }

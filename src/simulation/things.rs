@@ -108,7 +108,8 @@ impl Simulation {
     /// has it already; for a large one, make a [`Prefab`] beforehand.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId> {
         let (name, number) = self.name_for(&def.name, "body")?;
-        let (def, capacity) = (BodyDef { name: name.clone(), ..def.clone() }, Capacity::of(Some(self.gpu()))?);
+        let def = BodyDef { name: name.clone(), ..def.clone() };
+        let capacity = Capacity::new(self.gpu(), self.blank.schedule);
         let prefab = Prefab::cook(&mut self.cooker, &def, &self.director.world.def, capacity)?;
         self.warnings.extend_from_slice(prefab.warnings());
         let (cooked, transform) = (prefab.cooked, DAffine3::IDENTITY);

@@ -4,7 +4,7 @@ use std::fs;
 
 use glam::{DVec3, Vec3};
 
-use crate::harness::{Outcome, Sandbox, assert_says, vectors};
+use crate::harness::{Outcome, Sandbox, assert_says, obj_vertices, vectors};
 
 const SCENE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/readers/scene.toml");
 
@@ -28,12 +28,6 @@ fn numbers(text: &str) -> Vec<DVec3> {
     numbers.chunks(3).map(DVec3::from_slice).collect()
 }
 
-fn obj_vertices(sandbox: &Sandbox, name: &str) -> Vec<DVec3> {
-    let text = sandbox.read(name);
-    let lines = text.lines().filter_map(|line| line.strip_prefix("v "));
-    lines.flat_map(numbers).collect()
-}
-
 fn center(points: &[DVec3]) -> DVec3 {
     points.iter().sum::<DVec3>() / points.len() as f64
 }
@@ -53,7 +47,7 @@ fn each_format_has_the_vertices_where_the_simulation_has_them() {
     for name in ["f.obj", "clip.usda", "clip.pc2"] {
         bake(&sandbox, &format!("-o {name} --body gem --start 0.2 --seconds 0.3 --fps 10"));
     }
-    assert_same(&obj_vertices(&sandbox, "f_0002.obj"), &expected);
+    assert_same(&obj_vertices(&sandbox.read("f_0002.obj")), &expected);
     assert!(sandbox.path("f_0003.obj").exists() && !sandbox.path("f_0004.obj").exists());
     assert_says(&sandbox.read("f.mtl"), &["map_Kd f_texture1.png"]);
 
@@ -68,7 +62,7 @@ fn each_format_has_the_vertices_where_the_simulation_has_them() {
     let point = |bytes| bytemuck::pod_read_unaligned::<Vec3>(bytes).as_dvec3();
     let points: Vec<DVec3> = cache[32..].chunks(12).map(point).collect();
     assert_eq!(points.len(), 4 * 6);
-    assert_same(&points[..6], &obj_vertices(&sandbox, "clip.obj"));
+    assert_same(&points[..6], &obj_vertices(&sandbox.read("clip.obj")));
     assert_same(&points[12..18], &expected);
 }
 
@@ -87,7 +81,7 @@ fn a_frame_between_two_steps_blends_them() {
     let steps = simulated_gem(&sandbox, 0.05);
     bake(&sandbox, "-o f#.obj --body gem --seconds 0.05 --fps 240");
     let blend = steps[1].iter().zip(&steps[2]).map(|(a, b)| a.lerp(*b, 0.25));
-    assert_same(&obj_vertices(&sandbox, "f5.obj"), &blend.collect::<Vec<_>>());
+    assert_same(&obj_vertices(&sandbox.read("f5.obj")), &blend.collect::<Vec<_>>());
 }
 
 #[test]
@@ -95,7 +89,7 @@ fn a_loop_keeps_its_start_and_its_speed_across_the_seam() {
     let sandbox = Sandbox::new();
     let steps = simulated_gem(&sandbox, 0.5);
     bake(&sandbox, "-o f#.obj --body gem --start 0.5 --seconds 0.5 --fps 60 --loop=0.4");
-    let frame = |frame: u32| obj_vertices(&sandbox, &format!("f{frame}.obj"));
+    let frame = |frame: u32| obj_vertices(&sandbox.read(&format!("f{frame}.obj")));
     assert_same(&frame(0), &steps[30]);
     assert_same(&frame(30), &steps[30]);
     let speed = center(&steps[30]).distance(center(&steps[29]));
@@ -110,7 +104,7 @@ fn a_body_kept_in_place_loses_only_the_travel_asked_for() {
     for (option, goal) in [("--in-place", start), ("--in-place=horizontal", start.with_y(end.y))] {
         bake(&sandbox, &format!("-o f#.obj --body gem --seconds 0.2 --fps 5 {option}"));
         let expected: Vec<DVec3> = steps[12].iter().map(|v| v - end + goal).collect();
-        assert_same(&obj_vertices(&sandbox, "f1.obj"), &expected);
+        assert_same(&obj_vertices(&sandbox.read("f1.obj")), &expected);
     }
 }
 
@@ -193,7 +187,7 @@ fn an_obj_has_only_what_is_there_in_its_frame() {
     assert_eq!(obj_objects(&sandbox), expected);
     let last = sandbox.run(CHANGING, 0.4, 99).frames.pop().unwrap();
     let simulated = ["bodies", "skins"].map(|list| vectors(&last[list][0]["vertices"]));
-    assert_same(&obj_vertices(&sandbox, "f4.obj"), &simulated.concat());
+    assert_same(&obj_vertices(&sandbox.read("f4.obj")), &simulated.concat());
 }
 
 #[test]
@@ -222,8 +216,8 @@ fn usd_hides_what_is_absent_and_a_point_cache_shrinks_it_to_a_point() {
     let usda = sandbox.read("clip.usda").split_whitespace().collect::<Vec<_>>().join(" ");
     assert_says(&usda, &[r#"visibility.timeSamples = { 0: "invisible", 1: "inherited", 4: "invisible", }"#]);
 
-    let [first, last] = ["f1.obj", "f3.obj"].map(|name| obj_vertices(&sandbox, name));
-    assert_same(&obj_vertices(&sandbox, "clip.obj"), &first);
+    let [first, last] = ["f1.obj", "f3.obj"].map(|name| obj_vertices(&sandbox.read(name)));
+    assert_same(&obj_vertices(&sandbox.read("clip.obj")), &first);
     let cache = fs::read(sandbox.path("clip.pc2")).unwrap();
     let point = |bytes| bytemuck::pod_read_unaligned::<Vec3>(bytes).as_dvec3();
     let points: Vec<DVec3> = cache[32..].chunks(12).map(point).collect();
@@ -257,14 +251,14 @@ fn a_loop_ends_with_the_things_that_it_starts_with() {
     let sandbox = Sandbox::new();
     sandbox.wobble(&changing("-o f#.obj --start 0.2 --seconds 0.5 --fps 10 --loop=0.2 --body hat"));
     assert_eq!(obj_objects(&sandbox), ["hat_1", "hat_1 hat_2", "hat_2", "hat_2 hat_3", "hat_1", "hat_1"]);
-    assert_same(&obj_vertices(&sandbox, "f5.obj"), &obj_vertices(&sandbox, "f0.obj"));
+    assert_same(&obj_vertices(&sandbox.read("f5.obj")), &obj_vertices(&sandbox.read("f0.obj")));
 }
 
 #[test]
 fn a_late_body_is_kept_in_the_place_where_it_appears() {
     let sandbox = Sandbox::new();
     sandbox.wobble(&changing("-o f#.obj --seconds 0.5 --fps 10 --in-place --body hat_2"));
-    let [first, last] = ["f3.obj", "f5.obj"].map(|name| center(&obj_vertices(&sandbox, name)));
+    let [first, last] = ["f3.obj", "f5.obj"].map(|name| center(&obj_vertices(&sandbox.read(name))));
     assert_same(&[last], &[first]);
     assert!((first.x - 1.0).abs() < 1e-5, "{first}");
 }

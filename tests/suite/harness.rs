@@ -142,6 +142,12 @@ pub fn vectors(value: &Value) -> Vec<DVec3> {
     value.as_array().unwrap().iter().map(vector).collect()
 }
 
+/// The positions in the text of an OBJ file, in its own order.
+pub fn obj_vertices(text: &str) -> Vec<DVec3> {
+    let rows = text.lines().filter_map(|line| line.strip_prefix("v "));
+    rows.map(|row| DVec3::from_slice(&row.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<_>>())).collect()
+}
+
 /// Asserts that a message has every one of `words` in it.
 #[track_caller]
 pub fn assert_says(message: &str, words: &[&str]) {

@@ -101,7 +101,7 @@ impl Film {
             Encoder::Picture(_) => {}
             Encoder::Numbered(names) => warnings.extend(names.leftovers(self.frames)),
             Encoder::Gif(gif, path) => self.staging.write(&path, |file| gif.encode(file))?,
-            Encoder::Mp4(mut mp4) => mp4.finish(self.frames)?,
+            Encoder::Mp4(mut mp4) => mp4.finish(&self.staging, self.frames)?,
         }
         self.staging.commit()?;
         Ok(warnings)

@@ -19,9 +19,8 @@ pub struct Mp4 {
     ffmpeg: Child,
     /// A file, since a pipe that nobody reads would fill up and stall ffmpeg.
     messages: File,
-    /// Where the clip is written, and where it is to go.
+    /// Where the clip is written until it is whole.
     waiting: PathBuf,
-    destination: PathBuf,
 }
 
 impl Mp4 {
@@ -48,7 +47,7 @@ impl Mp4 {
                      install ffmpeg` or `winget install ffmpeg`), or write a .gif or .png instead."
                 ))
             })?;
-        Ok(Self { ffmpeg, messages, waiting, destination: path.to_owned() })
+        Ok(Self { ffmpeg, messages, waiting })
     }
 
     pub fn push(&mut self, rgb: &[u8]) -> Result<()> {
@@ -60,7 +59,7 @@ impl Mp4 {
     }
 
     /// Ends a clip that was given this many frames.
-    pub fn finish(&mut self, frames: usize) -> Result<()> {
+    pub fn finish(&mut self, staging: &Staging, frames: usize) -> Result<()> {
         // `wait` closes ffmpeg's input, which ends the clip.
         if !self.ffmpeg.wait().is_ok_and(|status| status.success()) {
             return Err(self.failure());
@@ -68,11 +67,7 @@ impl Mp4 {
         // Some versions of ffmpeg report success though the disk was full.
         match frames_in(&self.waiting) {
             found if found == frames => Ok(()),
-            found => Err(Error::Output(format!(
-                "cannot write {}: only {found} of the clip's {frames} frames can be read back. Check that the disk \
-                 has room.",
-                self.destination.display()
-            ))),
+            found => Err(staging.failed(&format!("only {found} of the clip's {frames} frames can be read back"))),
         }
     }
 

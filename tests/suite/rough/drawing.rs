@@ -3,17 +3,15 @@
 use glam::DVec3;
 
 use super::{FLOOR, PLATE, play};
-use crate::harness::{Sandbox, vectors};
+use crate::harness::{Sandbox, obj_vertices, vectors};
 
 const QUAD: &str = "v -0.5 0 -0.5\nv -0.5 0 0.5\nv 0.5 0 0.5\nv 0.5 0 -0.5\nf 1 2 3 4\n";
 
-/// The vertices and the triangles of an OBJ file that `bake` wrote.
-fn read_obj(text: &str) -> (Vec<DVec3>, Vec<[usize; 3]>) {
-    let rows =
-        |key: &'static str| text.lines().filter_map(move |line| line.strip_prefix(key)).map(|row| row.split(' '));
-    let points = rows("v ").map(|row| DVec3::from_slice(&row.map(|word| word.parse().unwrap()).collect::<Vec<_>>()));
+/// The triangles of an OBJ file that `bake` wrote.
+fn obj_triangles(text: &str) -> Vec<[usize; 3]> {
     let index = |corner: &str| corner.split('/').next().unwrap().parse::<usize>().unwrap() - 1;
-    (points.collect(), rows("f ").map(|row| row.map(index).collect::<Vec<_>>().try_into().unwrap()).collect())
+    let rows = text.lines().filter_map(|line| line.strip_prefix("f "));
+    rows.map(|row| row.split(' ').map(index).collect::<Vec<_>>().try_into().unwrap()).collect()
 }
 
 #[test]
@@ -23,7 +21,8 @@ fn one_quad_is_baked_over_the_ball_that_it_lies_on_and_its_corners_keep_their_nu
     );
     sandbox.write("quad.obj", QUAD);
     sandbox.wobble(&["bake", "scene.toml", "-o", "f_#.obj", "--seconds", "0.5", "--fps", "2"]);
-    let (points, triangles) = read_obj(&sandbox.read("f_1.obj"));
+    let baked = sandbox.read("f_1.obj");
+    let (points, triangles) = (obj_vertices(&baked), obj_triangles(&baked));
     let middles = triangles.iter().map(|triangle| triangle.map(|i| points[i]).iter().sum::<DVec3>() / 3.0);
     let nearest = middles.map(DVec3::length).fold(f64::MAX, f64::min);
     assert!((0.3..0.304).contains(&nearest), "it comes within {nearest} m of the ball's centre");
@@ -61,7 +60,7 @@ fn a_fine_mesh_on_a_coarse_cloth_starts_as_its_file_has_it_and_folds_without_spi
         0.8,
     );
     let [start, end] = [&run.frames[0], run.end()].map(|frame| &frame.bodies[0].vertices);
-    let file = read_obj(&std::fs::read_to_string(bear).unwrap()).0;
+    let file = obj_vertices(&std::fs::read_to_string(bear).unwrap());
     assert!(start.iter().zip(file).all(|(drawn, given)| drawn.distance(given + DVec3::Y * 0.2) < 1e-4));
 
     let mesh = &run.meshes[0];

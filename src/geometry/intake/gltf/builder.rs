@@ -82,10 +82,11 @@ impl Builder {
             if !self.positions[first..].iter().copied().all(in_range) {
                 return Err("a coordinate that is huge or not a number".into());
             }
-            let triangles = geometry.triangles.iter().map(|&[a, b, c]| {
+            let facing_out = |&[a, b, c]: &[u32; 3]| {
                 let is_mirrored = transform(a as usize).matrix3.determinant() < 0.0;
                 if is_mirrored { [a, c, b] } else { [a, b, c] }
-            });
+            };
+            let triangles: Vec<[u32; 3]> = geometry.triangles.iter().map(facing_out).collect();
 
             let mesh = &mut self.mesh;
             if let Some(normals) = &normals {
@@ -94,7 +95,7 @@ impl Builder {
                 };
                 let numbers: Vec<u32> = normals.iter().enumerate().map(number).collect();
                 mesh.corner_smoothing.resize(mesh.triangles.len(), [ABSENT; 3]);
-                mesh.corner_smoothing.extend(triangles.clone().map(|corners| corners.map(|it| numbers[it as usize])));
+                mesh.corner_smoothing.extend(triangles.iter().map(|corners| corners.map(|it| numbers[it as usize])));
             }
             let tint = placing.instances.tint(instance);
             if colors.is_some() || tint.is_some() {
@@ -107,7 +108,7 @@ impl Builder {
                 mesh.uvs.resize(first, Vec2::ZERO);
                 mesh.uvs.extend(uvs);
             }
-            mesh.triangles.extend(triangles.map(|corners| corners.map(|vertex| first as u32 + vertex)));
+            mesh.triangles.extend(triangles.iter().map(|corners| corners.map(|vertex| first as u32 + vertex)));
         }
         self.mesh.triangle_materials.resize(self.mesh.triangles.len(), material as u32);
         Ok(())

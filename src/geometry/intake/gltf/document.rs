@@ -72,8 +72,10 @@ impl Document {
     where
         Root: Get<T>,
     {
-        let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
-        self.root.get(index).ok_or_else(|| format!("no {} {index}, though it names one", kind.to_lowercase()))
+        self.root.get(index).ok_or_else(|| {
+            let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+            format!("no {} {index}, though it names one", kind.to_lowercase())
+        })
     }
 
     /// The bytes of a view, decompressed.
