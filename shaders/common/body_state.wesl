@@ -52,6 +52,15 @@ fn center_of(body: u32) -> vec3<f32> {
     return body_entry(body, CENTER).xyz;
 }
 
+// When it was last damped, in seconds from the start of the frame. The centre was found then.
+fn damped_at(body: u32) -> f32 {
+    return body_entry(body, CENTER).w;
+}
+
+fn set_damped_at(body: u32, time: f32) {
+    set_body_entry(body, CENTER, vec4(center_of(body), time));
+}
+
 struct RigidMotion {
     velocity: vec3<f32>,
     // For how many seconds the body has not been in free flight.

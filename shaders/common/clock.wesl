@@ -1,7 +1,7 @@
 // Time within a frame. A frame is a row of rounds, each of a few substeps of one length, which the GPU
 // itself chooses: see `rounds.wesl`.
 
-import package::common::buffers::{at, counter, frame, halted, scratch};
+import package::common::buffers::{at, bodies, counter, frame, halted, scratch};
 import package::common::tick::substep;
 import package::common::words::{from_quad, to_quad};
 import package::shared::ROUND_END;
@@ -12,8 +12,8 @@ struct Round {
     h: f32,
     // The substeps from its start to the end of the frame, if they stay this long.
     left: u32,
-    // Which of the three sums of a gas's volume its first substep adds to.
-    gas_turn: u32,
+    // The substeps that it is planned to have.
+    length: u32,
 
     // Counted from the start of the frame.
     number: u32,
@@ -21,8 +21,8 @@ struct Round {
     refinement: f32,
     // How often the pairs are to be looked at, 1/s, or 0 if as usual.
     watch_rate: f32,
-    // The seconds for which the bodies have not been damped.
-    undamped: f32,
+    // The fewest steps that an island which strides may take, 1/s: see `pace.wesl`.
+    stride_rate: f32,
 
     // When the last collision detection ran, and how far it looked, in seconds from the start of the frame.
     paths_from: f32,
@@ -36,6 +36,20 @@ struct Round {
 // Each pass of a round starts by loading it. The others find zeros.
 var<private> this_round: Round;
 
+// The step of the body in hand, which `take_turn` sets. Zeros stand for the world's substep.
+struct OwnStep {
+    // Its length, and the seconds and the steps from the start of the round.
+    h: f32,
+    start: f32,
+    index: u32,
+    // As `Pace::longest_step`.
+    longest: f32,
+    // Whether the body sits this substep out, and has moved in only one copy of the particles.
+    has_one_copy: bool,
+}
+
+var<private> own_step: OwnStep;
+
 fn stored_round() -> Round {
     let a = from_quad(scratch[at.round]);
     let b = from_quad(scratch[at.round + 1u]);
@@ -46,8 +60,8 @@ fn stored_round() -> Round {
 }
 
 fn store_round(it: Round) {
-    scratch[at.round] = to_quad(vec4(bitcast<vec2<u32>>(vec2(it.start, it.h)), it.left, it.gas_turn));
-    let rates = vec3(it.refinement, it.watch_rate, it.undamped);
+    scratch[at.round] = to_quad(vec4(bitcast<vec2<u32>>(vec2(it.start, it.h)), it.left, it.length));
+    let rates = vec3(it.refinement, it.watch_rate, it.stride_rate);
     scratch[at.round + 1u] = to_quad(vec4(it.number, bitcast<vec3<u32>>(rates)));
     let spans = vec4(it.paths_from, it.paths_until, it.duration, it.allowance);
     scratch[at.round + 2u] = to_quad(bitcast<vec4<u32>>(spans));
@@ -71,28 +85,45 @@ fn is_stepping() -> bool {
     return substep() < counter(ROUND_END) && !halted();
 }
 
-// The length of this substep, s.
+fn is_striding() -> bool {
+    return own_step.h > 0.0;
+}
+
+// The length of this step, s.
 fn step_time() -> f32 {
-    return this_round.h;
+    return select(this_round.h, own_step.h, is_striding());
 }
 
-// Seconds from the start of the frame to the start of this substep.
+// What it would be if nothing had asked for a shorter one.
+fn usual_step_time() -> f32 {
+    return select(frame.h, own_step.longest, is_striding());
+}
+
+// Seconds from the start of the frame to the start of the world's substep, and to that of this step.
+fn world_now() -> f32 {
+    return this_round.start + f32(substep()) * this_round.h;
+}
+
 fn now() -> f32 {
-    return this_round.start + f32(substep()) * step_time();
+    return select(world_now(), this_round.start + own_step.start, is_striding());
 }
 
-fn is_first_substep() -> bool {
-    return this_round.number == 0u && substep() == 0u;
+fn step_index() -> u32 {
+    return select(substep(), own_step.index, is_striding());
 }
 
-// Bending and air change slowly: they are worked out on these substeps and held in between.
-fn is_slow_step() -> bool {
-    return substep() % frame.slow_every == 0u;
+fn is_first_step() -> bool {
+    return this_round.number == 0u && step_index() == 0u;
+}
+
+// Bending and air change slowly: they are worked out on these steps and held in between.
+fn is_slow_step(body: u32) -> bool {
+    return step_index() % bodies[body].slow_every == 0u;
 }
 
 // The seconds until the next of those.
-fn hold_time() -> f32 {
-    return f32(frame.slow_every) * step_time();
+fn hold_time(body: u32) -> f32 {
+    return f32(bodies[body].slow_every) * step_time();
 }
 
 fn gravity() -> vec3<f32> {

@@ -1,5 +1,6 @@
 // A sheet's particles read their neighbours in the pass that moves them. So a world with sheets
-// has two copies of its particles, and `integrate` writes the one that it does not read.
+// has two copies of its particles, and `integrate` writes the one that it does not read. A body that
+// sleeps, or is between two strides, has the same in both.
 
 import package::common::buffers::at;
 import package::common::clock::this_round;

@@ -5,7 +5,7 @@
 // time is up, or if some point has strayed from the path that it assumed.
 
 import package::common::buffers::{counter, frame, halted};
-import package::common::clock::{step_time, this_round};
+import package::common::clock::this_round;
 import package::shared::{HURRIED, STALE};
 
 // Pairs are found this much early, since a new one needs a substep to claim its share before it acts.
@@ -25,14 +25,15 @@ fn is_rough() -> bool {
 
 // Seconds to look ahead.
 fn horizon() -> f32 {
-    var ahead = f32(this_round.left) * step_time();
+    var ahead = f32(this_round.left) * this_round.h;
     if counter(HURRIED) != 0u {
         ahead = min(ahead, frame.watch_time);
     }
     if this_round.watch_rate > 0.0 {
         ahead = min(ahead, WATCHES_AHEAD / this_round.watch_rate);
     }
-    return max(ahead, this_round.duration) + LEAD_SUBSTEPS * step_time();
+    let step = select(this_round.h, min(frame.longest_step, this_round.duration), frame.has_strides != 0u);
+    return max(ahead, this_round.duration) + LEAD_SUBSTEPS * step;
 }
 
 // Whether the collision detection that is on offer has to run.

@@ -12,6 +12,17 @@ fn thread_index(group: vec3<u32>, lane: u32) -> u32 {
     return group_index(group) * LANES + lane;
 }
 
+var<workgroup> verdict: u32;
+
+// Gives lanes that agree anyway an answer that the compiler knows to be uniform, so that a barrier may
+// stand behind it.
+fn decide(lane: u32, condition: bool) -> bool {
+    if lane == 0u {
+        verdict = u32(condition);
+    }
+    return workgroupUniformLoad(&verdict) != 0u;
+}
+
 // One workgroup's share of one thing, so that all its lanes read the same material. They take the
 // items in turn.
 struct Task {

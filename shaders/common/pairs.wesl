@@ -6,8 +6,8 @@ import package::common::scratch::{quad_of, reals};
 import package::common::surfaces::{is_fresh, surface_at, surface_origin};
 import package::common::words::{from_quad, to_quad};
 import package::shared::{
-    COUPLED_IN_WORD, DETECTIONS, EDGES, FORGIVING, FRESH, LAST_BUCKET_MASK, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE,
-    PAIR_QUADS, Pair, RESCUE, RIGID, SENSING, SENSOR, SHARING, SOLID, UNTANGLING,
+    BUSY_PAIRS, COUPLED_IN_WORD, DETECTIONS, DORMANT, EDGES, FORGIVING, FRESH, LAST_BUCKET_MASK, NEW_BUSY_PAIRS,
+    NEW_IDLE_PAIRS, NONE, PAIR_QUADS, Pair, RESCUE, RIGID, SENSING, SENSOR, SHARING, SOLID, UNTANGLING,
 };
 
 // A surface keeps at least this many tolerances from a collider's triangles and edges, or rounding would
@@ -127,12 +127,18 @@ fn couple(point: u32, side: u32) {
     atomicOr(&counters[coupled_word(point, side)], coupled_bit(point));
 }
 
+// Where the pair with this index among the latest detection's lies.
+fn latest_slot(index: u32) -> u32 {
+    let busy = counter(BUSY_PAIRS);
+    return pair_slot(select(index - busy, index, index < busy), index < busy, counter(DETECTIONS) & 1u);
+}
+
 // Adds a pair to those of this detection, warm started from the same pair of the last.
 fn keep_pair(found: Pair, earlier: Pair) {
     var pair = found;
     pair.force = earlier.force;
     pair.flags |= earlier.flags & SHARING;
-    let busy = (pair.flags & SHARING) != 0u;
+    let busy = (pair.flags & (SHARING | DORMANT)) == SHARING;
     let index = atomicAdd(&counters[select(NEW_IDLE_PAIRS, NEW_BUSY_PAIRS, busy)], 1u);
     if index >= frame.pair_capacity {
         return;

@@ -1,7 +1,7 @@
 // Reading and writing particles. Compilers leave out the loads of fields that are not used.
 
 import package::common::buffers::particles;
-import package::common::copies::home;
+import package::common::copies::{home, other_home};
 import package::common::scratch::{quad_of, reals};
 import package::common::words::{from_quad, to_quad};
 import package::shared::NONE;
@@ -43,6 +43,12 @@ fn store_particle(place: u32, particle: Particle) {
     let words = bitcast<vec4<u32>>(vec4(particle.velocity.yz, particle.inverse_mass, particle.clearance));
     particles[2u * place] = quad_of(vec4(particle.position, particle.velocity.x));
     particles[2u * place + 1u] = to_quad(vec4(words.xyz, (words.w & ~FLAG_BITS) | (particle.flags >> FLAG_SHIFT)));
+}
+
+// For a body that does not move in this substep: see `copies.wesl`.
+fn carry_over(point: u32) {
+    particles[2u * other_home(point)] = particles[2u * home(point)];
+    particles[2u * other_home(point) + 1u] = particles[2u * home(point) + 1u];
 }
 
 // Four particles: their positions and velocities.

@@ -14,7 +14,8 @@ import package::common::buffers::{counter, counters, frame};
 import package::common::clock::{Round, store_round};
 import package::common::refinement::{BURST, sustained_refinement};
 import package::shared::{
-    EXTRA_ROUND, RATIONED, ROUND_END, SUBSTEPS_DONE, SUBSTEPS_LEFT, WANTED_REFINEMENT, WANTED_WATCH,
+    EXTRA_ROUND, RATIONED, ROUND_END, SUBSTEPS_DONE, SUBSTEPS_LEFT, WANTED_REFINEMENT, WANTED_STRIDE_RATE,
+    WANTED_WATCH,
 };
 
 // What is granted over what was asked, so that a need that keeps growing does not end every round early.
@@ -46,6 +47,7 @@ fn take_wish(word: u32) -> f32 {
 fn plan_round(before: Round) {
     var it = before;
     it.refinement = max(max(it.refinement, HEADROOM * take_wish(WANTED_REFINEMENT)), 1.0);
+    it.stride_rate = max(it.stride_rate, HEADROOM * take_wish(WANTED_STRIDE_RATE));
     it.watch_rate = max(it.watch_rate, take_wish(WANTED_WATCH));
     it.watch_rate = select(0.0, it.watch_rate, it.watch_rate * frame.watch_time > 1.0);
     var length = 0u;
@@ -65,6 +67,7 @@ fn plan_round(before: Round) {
             length = clamp(u32(1.0 / (it.watch_rate * it.h)), 1u, length);
         }
     }
+    it.length = length;
     it.duration = f32(length) * it.h;
     atomicStore(&counters[ROUND_END], length);
     atomicStore(&counters[SUBSTEPS_LEFT], it.left);
@@ -78,10 +81,11 @@ fn round_after(before: Round, substeps: u32) -> Round {
     let kept = pow(FADING, f32(substeps) / f32(EXTRA_ROUND));
     it.start += elapsed;
     it.left -= substeps;
-    it.gas_turn = (it.gas_turn + substeps) % 3u;
     it.number++;
     it.refinement *= kept;
     it.watch_rate *= FADING;
-    it.undamped = elapsed + select(it.undamped, 0.0, frame.damps_often != 0u);
+    // This one fades with the steps that it has asked for, and not with the world's.
+    let strides = min(f32(substeps), elapsed * it.stride_rate);
+    it.stride_rate *= pow(FADING, strides / f32(EXTRA_ROUND));
     return it;
 }

@@ -5,11 +5,10 @@ import package::common::buffers::bodies;
 import package::common::clock::now;
 import package::common::math::{MAGNITUDE_BITS, nearest_integers};
 import package::common::words::{Duo, from_duo, to_duo};
-import package::shared::SPLIT_RUNS;
 
 @group(0) @binding(9) var<storage, read_write> forces: array<Duo>;
 
-// A lattice's slots are in `physics/cells.wesl`. A sheet has only the first of these, and the last
+// A lattice's slots are in `physics/tiles.wesl`. A sheet has only the first of these, and the last
 // two take two slots each.
 const HELD_FORCE = 0u;
 const FORCE = 1u;
@@ -32,19 +31,12 @@ struct ForceSource {
     // Added to a particle's index, its first slot; and the step from there to its next.
     slots: u32,
     stride: u32,
-    split: bool,
     ramp: f32,
 }
 
 fn source_of(body: u32) -> ForceSource {
     let ramp = bodies[body].ramp + bodies[body].ramp_rate * now();
-    return ForceSource(
-        bodies[body].structure,
-        slot_of(body, 0u, 0u),
-        bodies[body].count,
-        (bodies[body].flags & SPLIT_RUNS) != 0u,
-        ramp,
-    );
+    return ForceSource(bodies[body].structure, slot_of(body, 0u, 0u), bodies[body].count, ramp);
 }
 
 // A force in one slot: three 18-bit integers that share an exponent. Rounding them costs at most

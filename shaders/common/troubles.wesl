@@ -18,9 +18,13 @@ fn note_cut(body: u32, surface: u32) {
     atomicMax(&counters[at.troubles + body * TROUBLE_WORDS + 1u], surface + 1u);
 }
 
+fn has_given_way(body: u32) -> bool {
+    return (troubles_of(body) & INVERTED) != 0u || counter(at.troubles + body * TROUBLE_WORDS + 1u) != 0u;
+}
+
 // Starts a frame afresh. A body stays non-finite until it is mended by being placed again.
 fn forget_troubles(body: u32, is_mended: bool) {
-    if (troubles_of(body) & INVERTED) != 0u || counter(at.troubles + body * TROUBLE_WORDS + 1u) != 0u {
+    if has_given_way(body) {
         atomicStore(&counters[GAVE_WAY], 1u);
     }
     atomicAnd(&counters[at.troubles + body * TROUBLE_WORDS], select(NON_FINITE, 0u, is_mended));

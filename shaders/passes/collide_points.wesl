@@ -1,13 +1,14 @@
 // Predicts the velocities of the embedded points from their nodes', and meets them with the colliders.
 
 import package::common::buffers::frame;
-import package::common::clock::{is_first_substep, step_time};
+import package::common::clock::{is_first_step, step_time};
 import package::common::dispatch::Task;
 import package::common::embedding::{bound_position, node_count, node_of, node_weight};
 import package::common::impulses::{
     Prediction, WarmStart, impulse_steps, prediction_of, set_prediction, set_warm_start, summed_impulse, warm_start_at,
 };
 import package::common::math::{NEAR_ZERO, ZERO};
+import package::common::pace::take_turn;
 import package::common::particles::particle_at;
 import package::common::points::{
     last_outside, place_on_kinematic, point_binding, point_memory, set_last_outside, store_point,
@@ -18,7 +19,7 @@ import package::common::surfaces::surface_at;
 import package::config::{HAS_COLLIDERS, TASK_LANES};
 import package::physics::colliders::{NEAR_SUBSTEPS, Probe, collide};
 import package::physics::contact::{FORGIVEN_DEPTH, rate_for_load, spacing_for};
-import package::shared::{NONE, ON_KINEMATIC};
+import package::shared::{NONE, ON_KINEMATIC, RIGID};
 
 fn collide_point(task: Task, point: u32) {
     let binding = point_binding(task, point);
@@ -45,7 +46,7 @@ fn collide_point(task: Task, point: u32) {
             + step_time() * frame.collider_speed;
         var after = WarmStart();
         var escape = ZERO;
-        let foresight = select(NEAR_SUBSTEPS * step_time(), frame.duration, is_first_substep());
+        let foresight = select(NEAR_SUBSTEPS * step_time(), frame.duration, is_first_step());
         if HAS_COLLIDERS && particle.clearance <= foresight * (length(predicted.velocity) + frame.collider_speed) {
             let surface = surface_at(task.owner);
             let carried = before.force * (step_time() * predicted.split_inverse_mass);
@@ -71,7 +72,18 @@ fn collide_point(task: Task, point: u32) {
     store_point(point, particle);
 }
 
+// The body whose steps a task's points take, or NONE for the world's.
+fn body_of(task: Task) -> u32 {
+    if task.owner == NONE || (surface_at(task.owner).flags & RIGID) != 0u {
+        return NONE;
+    }
+    return surface_at(task.owner).owner;
+}
+
 fn run(task: Task, lane: u32) {
+    if !take_turn(body_of(task)) {
+        return;
+    }
     for (var point = task.first + lane; point < task.first + task.count; point += TASK_LANES) {
         collide_point(task, point);
     }

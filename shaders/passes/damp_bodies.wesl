@@ -7,6 +7,7 @@ import package::common::copies::other_home;
 import package::common::dispatch::Task;
 import package::common::impulses::{Prediction, set_prediction};
 import package::common::math::{ZERO, is_sound};
+import package::common::pace::{is_asleep, pace_of};
 import package::common::particles::{particle_at, store_particle};
 import package::common::topology::word_at;
 import package::common::troubles::note_trouble;
@@ -15,6 +16,11 @@ import package::physics::damping::decayed;
 import package::shared::{ANCHORED, ANCHOR_BITS, KICK, NON_FINITE, SPIN_KICK, STOPPED, TURNED};
 
 fn run(task: Task, lane: u32) {
+    // One that has just fallen asleep is still to be stopped.
+    let asleep = is_asleep(task.owner);
+    if asleep && pace_of(task.owner).asleep_since != frame.number {
+        return;
+    }
     let shift = shift_of(task.owner);
     let center = center_of(task.owner);
     let rigid = rigid_motion_of(task.owner);
@@ -39,7 +45,7 @@ fn run(task: Task, lane: u32) {
         if !is_sound(v) {
             note_trouble(task.owner, NON_FINITE);
         }
-        particle.velocity = select(ZERO, v, is_sound(v) && !frozen);
+        particle.velocity = select(ZERO, v, is_sound(v) && !frozen && !asleep);
         store_particle(i, particle);
         // An odd number of substeps starts from the second copy, so as to end in the first.
         if HAS_SHEET {

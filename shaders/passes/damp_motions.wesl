@@ -1,13 +1,18 @@
 // The part of `damp_bodies` that damps, in the course of a frame.
 
-import package::common::body_state::{center_of, is_frozen, rigid_motion_of};
-import package::common::copies::home;
+import package::common::body_state::{center_of, damped_at, is_frozen, rigid_motion_of};
+import package::common::clock::{is_striding, now, this_round};
+import package::common::copies::{home, other_home};
 import package::common::dispatch::Task;
 import package::common::particles::{particle_at, store_particle};
-import package::config::TASK_LANES;
-import package::physics::damping::decayed;
+import package::config::{HAS_SHEET, TASK_LANES};
+import package::physics::damping::{decayed, is_damped_often};
 
 fn run(task: Task, lane: u32) {
+    // `fit_motions` has noted the time of those whose turn it is.
+    if !is_damped_often(task.owner) || now() - damped_at(task.owner) > 0.5 * this_round.h {
+        return;
+    }
     let rigid = rigid_motion_of(task.owner);
     let center = center_of(task.owner);
     if is_frozen(task.owner) || !(rigid.damped_share > 0.0) {
@@ -17,5 +22,8 @@ fn run(task: Task, lane: u32) {
         var particle = particle_at(i);
         particle.velocity = decayed(particle, center, rigid);
         store_particle(home(i), particle);
+        if HAS_SHEET && is_striding() {
+            store_particle(other_home(i), particle);
+        }
     }
 }

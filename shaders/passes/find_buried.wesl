@@ -1,6 +1,8 @@
 // Points that lie inside a closed surface: in a sensor, which is then touched, or in a solid, which
 // pushes them out through its nearest face. Two solids are looked into when either is fresh, and
 // while a pair between them is crossed.
+//
+// As the last pass that finds pairs, it also carries over those of the sleeping bodies.
 
 import package::common::body_state::center_of;
 import package::common::buffers::{at, counter, frame};
@@ -8,13 +10,16 @@ import package::common::bvh::{meets, node_at};
 import package::common::clock::round_number;
 import package::common::faces::{corners_of, face_at};
 import package::common::math::{FAR, ZERO, direction, max_component, min_component, square};
-import package::common::pairs::{earlier_pair, keep_pair, pair_between};
+import package::common::pace::is_asleep;
+import package::common::pairs::{earlier_pair, keep_pair, latest_slot, pair_at, pair_between, surfaces_of};
 import package::common::particles::position_of;
 import package::common::surfaces::{is_fresh, note_touch, surface_at, surface_origin, tangles_of};
 import package::common::topology::duo_at;
 import package::config::HAS_SENSORS;
 import package::physics::closest::{closest, closest_on_face, face_normal, pair_points};
-import package::shared::{CLOSED, CLUSTER, CROSSED, DETECTIONS, NONE, ONE_SIDED, RESCUE, SENSOR};
+import package::shared::{
+    ASLEEP_IN, CLOSED, CLUSTER, CROSSED, DETECTIONS, DORMANT, NONE, ONE_SIDED, PAIRS, RESCUE, SENSOR,
+};
 
 // Skewed, so that it does not run along the edges of things laid out on a grid.
 const RAY = vec3(0.8321, 0.4783, 0.2807);
@@ -97,9 +102,27 @@ fn look_inside(point: u32, own: u32, other: u32, tangled: bool) {
     keep_pair(pair, earlier_pair(pair.points, pair.flags));
 }
 
+// They keep their impulses, so that a stack which wakes bears its load at once.
+fn keep_dormant_pairs(thread: u32) {
+    for (var index = thread; index < counter(PAIRS); index += at.listed_count) {
+        let slot = latest_slot(index);
+        if is_asleep(surface_at(surfaces_of(pair_at(slot)).x).owner) {
+            var pair = pair_at(slot);
+            pair.flags |= DORMANT;
+            keep_pair(pair, pair);
+        }
+    }
+}
+
 fn run(index: u32) {
+    if counter(ASLEEP_IN) == frame.number {
+        keep_dormant_pairs(index);
+    }
     let point = duo_at(at.listed + index * 2u).x;
     let own = duo_at(at.listed + index * 2u).y;
+    if is_asleep(surface_at(own).owner) {
+        return;
+    }
     let side = counter(DETECTIONS) & 1u;
     let looks_at_all = HAS_SENSORS || (frame.has_fresh_surfaces != 0u && round_number() == 0u);
     for (var word = 0u; word < at.row_words; word++) {

@@ -4,6 +4,7 @@ import package::common::buffers::{at, counter};
 import package::common::bvh::{branch_at, meets, node_at};
 import package::common::candidates::{reserve, set_candidate};
 import package::common::faces::face_at;
+import package::common::pace::is_asleep;
 import package::common::surfaces::surface_at;
 import package::shared::{BRANCH, CLUSTER, CLUSTER_LIST, RIGID};
 
@@ -11,6 +12,9 @@ fn run(thread: u32) {
     let cluster = branch_at(0u, thread).node;
     let box = node_at(cluster);
     let own = face_at(branch_at(0u, thread).first_face).surface;
+    if is_asleep(surface_at(own).owner) {
+        return;
+    }
     // One loop walks all the neighbours' trees, so that lanes stay in step.
     var word = 0u;
     var near = counter(at.neighbors + own * at.row_words);

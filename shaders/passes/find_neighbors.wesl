@@ -1,8 +1,9 @@
-// The broad phase: compares the root boxes of all the surfaces.
+// The broad phase: compares the root boxes of all the surfaces, and joins the islands of those that meet.
 
 import package::common::body_state::is_recovering;
-import package::common::buffers::{at, counters};
+import package::common::buffers::{at, counters, kinematics};
 import package::common::bvh::{meets, node_at};
+import package::common::islands::{DISTURBED_IN, PACED_IN, join, mark};
 import package::common::surfaces::surface_at;
 import package::shared::{NONE, RIGID, SELF_CONTACT};
 
@@ -24,6 +25,14 @@ fn run(index: u32) {
             let same_body = (b.flags & RIGID) == 0u && a.owner == b.owner;
             let allowed = (a.member & b.touches) != 0u && (b.member & a.touches) != 0u && !same_body;
             near |= u32(select(allowed, meets_itself, other == own)) << (other - first);
+            if allowed && (b.flags & RIGID) == 0u {
+                if other > own {
+                    join(a.owner, b.owner);
+                }
+            } else if allowed && kinematics[b.owner].speed > 0.0 {
+                mark(a.owner, DISTURBED_IN);
+                mark(a.owner, PACED_IN);
+            }
         }
     }
     atomicStore(&counters[at.neighbors + index], near);

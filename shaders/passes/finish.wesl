@@ -5,6 +5,7 @@ import package::common::buffers::bodies;
 import package::common::copies::home;
 import package::common::dispatch::Task;
 import package::common::impulses::{Push, set_last_push, summed_impulse};
+import package::common::pace::take_turn;
 import package::common::particles::{particle_at, store_particle};
 import package::common::sums::set_steps;
 import package::common::topology::{duo_at, list_of, word_at};
@@ -42,7 +43,7 @@ fn finish_particle(context: StepContext, i: u32) {
 }
 
 fn run(task: Task, lane: u32) {
-    if is_frozen(task.owner) {
+    if !take_turn(task.owner) || is_frozen(task.owner) {
         return;
     }
     let context = context_of(task.owner);

@@ -5,6 +5,7 @@ import package::common::bvh::{Node, branch_at, branch_count, set_node};
 import package::common::detection::{horizon, is_rough};
 import package::common::faces::{AssumedPath, corners_of, face_at, set_assumed_path, set_mean_normal, speeds_of};
 import package::common::math::FAR;
+import package::common::pace::was_asleep;
 import package::common::pairs::{coupled_word, head_of};
 import package::common::sinks::forget_sink;
 import package::common::surfaces::{surface_at, surface_origin};
@@ -50,6 +51,9 @@ fn run(thread: u32) {
     }
     let branch = branch_at(0u, thread);
     let surface = surface_at(face_at(branch.first_face).surface);
+    if (surface.flags & RIGID) == 0u && was_asleep(surface.owner) {
+        return;
+    }
     let origin = surface_origin(surface);
     let margin = surface.radius + margin_of(surface) + abs(origin) * ROUNDING;
     let span = horizon();

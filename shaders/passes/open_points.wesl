@@ -1,16 +1,21 @@
 // Makes the embedded points follow their bodies' origins, and places those that are new.
 
-import package::common::body_state::shift_of;
+import package::common::body_state::{center_of, shift_of};
 import package::common::buffers::frame;
 import package::common::dispatch::Task;
 import package::common::embedding::bound_position;
+import package::common::pace::is_surface_asleep;
 import package::common::particles::particle_at;
 import package::common::points::{last_outside, point_binding, point_memory, set_last_outside, store_point};
 import package::common::surfaces::surface_at;
+import package::common::surveys::note_outreach;
 import package::config::TASK_LANES;
 import package::shared::NONE;
 
 fn run(task: Task, lane: u32) {
+    if task.owner != NONE && is_surface_asleep(surface_at(task.owner)) {
+        return;
+    }
     for (var point = task.first + lane; point < task.first + task.count; point += TASK_LANES) {
         var particle = particle_at(point);
         if task.owner != NONE {
@@ -23,6 +28,7 @@ fn run(task: Task, lane: u32) {
             }
             particle.clearance = select(particle.clearance, 0.0, !last.is_known || frame.has_new_colliders != 0u);
             set_last_outside(point_memory(surface, point), outside, last.touched);
+            note_outreach(surface.owner, distance(outside, center_of(surface.owner)) + surface.rest_offset);
         }
         store_point(point, particle);
     }

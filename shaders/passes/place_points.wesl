@@ -3,10 +3,12 @@
 import package::common::dispatch::Task;
 import package::common::embedding::{bound_position, node_count, node_of, node_weight};
 import package::common::math::ZERO;
+import package::common::pace::is_surface_asleep;
 import package::common::particles::{particle_at, velocity_of};
 import package::common::points::{place_on_kinematic, point_binding, store_point};
+import package::common::surfaces::surface_at;
 import package::config::TASK_LANES;
-import package::shared::{Binding, ON_KINEMATIC};
+import package::shared::{Binding, NONE, ON_KINEMATIC};
 
 fn place_point(point: u32, binding: Binding) {
     if binding.kind == ON_KINEMATIC {
@@ -23,6 +25,9 @@ fn place_point(point: u32, binding: Binding) {
 }
 
 fn run(task: Task, lane: u32) {
+    if task.owner != NONE && is_surface_asleep(surface_at(task.owner)) {
+        return;
+    }
     for (var point = task.first + lane; point < task.first + task.count; point += TASK_LANES) {
         place_point(point, point_binding(task, point));
     }

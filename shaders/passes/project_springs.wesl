@@ -4,23 +4,26 @@
 import package::common::buffers::bodies;
 import package::common::clock::is_slow_step;
 import package::common::dispatch::Task;
+import package::common::pace::take_turn;
 import package::config::{HAS_LATTICE, HAS_SHEET, HAS_SHELL, HAS_SPRINGS, TASK_LANES};
-import package::physics::cells::lattice_forces;
 import package::physics::sheet::slow_sheet_forces;
 import package::physics::shell::shell_forces;
 import package::physics::springs::spring_forces;
+import package::physics::tiles::lattice_forces;
 import package::shared::{LATTICE, SHEET, SHELL, SPRINGS};
 
 fn run(task: Task, lane: u32) {
     let structure = bodies[task.owner].structure;
-    if structure == SHEET && !is_slow_step() {
+    let is_due = take_turn(task.owner);
+    // The constants leave out the kinds of body that the scene does not have.
+    if HAS_LATTICE && structure == LATTICE {
+        lattice_forces(task, lane, is_due);
+        return;
+    }
+    if !is_due || (structure == SHEET && !is_slow_step(task.owner)) {
         return;
     }
     for (var item = task.first + lane; item < task.first + task.count; item += TASK_LANES) {
-        // The constants leave out the kinds of body that the scene does not have.
-        if HAS_LATTICE && structure == LATTICE {
-            lattice_forces(task.owner, item);
-        }
         if HAS_SHEET && structure == SHEET {
             slow_sheet_forces(task.owner, item);
         }

@@ -6,6 +6,7 @@ import package::common::buffers::{counter, counters, frame};
 import package::common::bvh::branch_at;
 import package::common::clock::this_round;
 import package::common::faces::{assumed_path, face_at};
+import package::common::pace::is_asleep;
 import package::common::particles::particle_at;
 import package::common::refinement::wish_for_watch;
 import package::common::surfaces::{is_fresh, surface_at};
@@ -28,6 +29,10 @@ fn run(thread: u32) {
         return;
     }
     let face = face_at(cluster.first_face + leaf);
+    let surface = surface_at(face.surface);
+    if is_asleep(surface.owner) {
+        return;
+    }
     let point = particle_at(face.points.x);
     let assumed = assumed_path(cluster.first_face + leaf);
     if length(point.velocity) * frame.duration > HURRIED_TRAVEL * assumed.allowance {
@@ -36,7 +41,6 @@ fn run(thread: u32) {
     let elapsed = this_round.start - this_round.paths_from;
     var stray = point.position - assumed.start - assumed.velocity * elapsed;
     if this_round.number == 0u {
-        let surface = surface_at(face.surface);
         if is_fresh(surface) || assumed.limit == 0.0 {
             return;
         }

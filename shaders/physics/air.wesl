@@ -23,7 +23,7 @@ fn relative_wind(velocity: vec3<f32>) -> vec3<f32> {
 // Newtons for each m/s.
 fn air_resistance(body: u32, particle: u32, area: f32, speed: f32) -> f32 {
     let mass = 1.0 / (particle_at(particle).inverse_mass * bodies[body].inverse_mass_scale);
-    return min(0.5 * frame.air_density * area * speed, MAX_AIR_SHARE * mass / hold_time());
+    return min(0.5 * frame.air_density * area * speed, MAX_AIR_SHARE * mass / hold_time(body));
 }
 
 fn air_on_cloth(body: u32, particle: u32, area: vec3<f32>) -> vec3<f32> {

@@ -29,7 +29,7 @@ fn hold(body: u32, i: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     var held = Held(v, x, false);
     let number = word_at(at.info + i) & ANCHOR_BITS;
     // Tethers and grabs look ahead to the next slow step.
-    var span = hold_time();
+    var span = hold_time(body);
     let anchor = load_anchor(at.anchors + (number - 1u) * ANCHOR_WORDS);
     let base = kinematics[anchor.kinematic].base - origin_of(body);
     if anchor.kind == TETHER {

@@ -10,15 +10,15 @@
 // has a soft one on each corner instead.
 
 import package::common::body_state::is_recovering;
-import package::common::buffers::{bodies, frame};
+import package::common::buffers::bodies;
 import package::common::clock::step_time;
-import package::common::math::{NEAR_ZERO, ZERO, square};
-import package::common::particles::{Four, four_at};
+import package::common::math::{NEAR_ZERO, square};
+import package::common::particles::particle_at;
 import package::common::refinement::ask_for_substeps;
-import package::common::slots::{read_short, write_short};
 import package::common::troubles::note_trouble;
 import package::physics::volume::{
-    BARRIER_ONSET, CellShape, cell_pressure, mean_edges, shape_of, stiffness_of, swelling_of, usual_max_stiffness,
+    BARRIER_ONSET, CellForces, CellShape, cell_pressure, diagonals_of, mean_edges, shape_of, stiffness_of, swelling_of,
+    wall_at,
 };
 import package::shared::{FLATTENED, FULL_LOAD, INVERTED};
 
@@ -54,16 +54,17 @@ const WATCHED = 1.25;
 // Scales the bound in `may_be_folded`. It is loose, since all of a warp seldom goes to one corner.
 const WARP_BOUND = 0.7;
 
-// The summed squared differences between edges that were parallel, m^2.
+// The summed squared differences between edges that were parallel, m^2. It is found from how far the
+// middles of the four diagonals lie apart, and from the one way to warp that leaves them together.
 fn warp_of(low: mat4x3<f32>, high: mat4x3<f32>) -> f32 {
-    let along = high - low;
-    return square(along[0] - along[3]) + square(along[1] - along[2])
-        + 0.5 * (square((low[0] - low[1]) - (low[2] - low[3])) + square((high[0] - high[1]) - (high[2] - high[3])));
+    let m = mat4x3(high[3], high[2], high[1], high[0]) + low;
+    let apart = square(m[0] - m[3]) + square(m[1] - m[2]) + 0.25 * square((m[0] - m[1]) + (m[3] - m[2]));
+    let d = diagonals_of(low, high);
+    return apart + 0.25 * square((d[0] + d[3]) - (d[1] + d[2]));
 }
 
 // The warp bounds how far a corner's volume is from the cell's.
-fn may_be_folded(low: mat4x3<f32>, high: mat4x3<f32>, shape: CellShape, inverse_volume: f32) -> bool {
-    let warp = warp_of(low, high);
+fn may_be_folded(warp: f32, shape: CellShape, inverse_volume: f32) -> bool {
     let spare = max(shape.ratio - WATCHED * FOLDED, 0.0) / (1.0 - BLEND);
     return WARP_BOUND * warp * (shape.area_squares + warp * warp) * inverse_volume * inverse_volume >= spare * spare;
 }
@@ -76,6 +77,8 @@ struct Demand {
 
 struct Cell {
     mass: f32,
+    fill: f32,
+    flat_depth: f32,
     inverse_volume: f32,
     // The moduli of the two barriers, of which one is zero, and the share of the whole cell in a corner's volume.
     soft: f32,
@@ -113,18 +116,9 @@ fn rate_for(cell: Cell, demand: Demand) -> f32 {
     return (damping + sqrt(damping * damping + FULL_LOAD * demand.stiffness / cell.mass)) / FULL_LOAD;
 }
 
-// The barrier of the corner `i` of a wall. It pushes the two edges in the wall apart, and returns the
-// push for the one `along` x.
-fn open_corner(
-    cell: Cell,
-    wall: Four,
-    i: u32,
-    along: Four,
-    on_wall: ptr<function, mat4x3<f32>>,
-    tally: ptr<function, Tally>,
-) -> vec3<f32> {
-    let edges = mat3x3(along.x[i], wall.x[i | 1u] - wall.x[i & 2u], wall.x[i | 2u] - wall.x[i & 1u]);
-    let rates = mat3x3(along.v[i], wall.v[i | 1u] - wall.v[i & 2u], wall.v[i | 2u] - wall.v[i & 1u]);
+// The barrier of a corner with these three edges, and their rates of change. It returns the push that
+// parts the ends of each.
+fn open_corner(cell: Cell, edges: mat3x3<f32>, rates: mat3x3<f32>, tally: ptr<function, Tally>) -> mat3x3<f32> {
     let shape = shape_of(edges, cell.inverse_volume);
     let ratio = mix(shape.ratio, cell.ratio, cell.blend);
     let swelling = mix(swelling_of(shape.area, rates), cell.swelling, cell.blend);
@@ -145,51 +139,65 @@ fn open_corner(
     (*tally).shrinking = max((*tally).shrinking, select(0.0, shrinking / left, is_closing));
     (*tally).least_ratio = min((*tally).least_ratio, ratio);
     (*tally).pressure += pressure * cell.blend;
-
-    let p = shape.area * (pressure * (1.0 - cell.blend));
-    (*on_wall)[i | 1u] += p[1];
-    (*on_wall)[i & 2u] -= p[1];
-    (*on_wall)[i | 2u] += p[2];
-    (*on_wall)[i & 1u] -= p[2];
-    return p[0];
+    return shape.area * (pressure * (1.0 - cell.blend) * cell.fill);
 }
 
-fn open_corners(
+// Of four things that lie as the corners of a wall do: the one at `i`, and those beside it in y and z.
+// Vectors are indexed with `select`, since a variable index is slow on some drivers.
+fn with_neighbors(rows: vec4<u32>, i: u32) -> vec3<u32> {
+    let in_y = select(rows, rows.yxwz, (i & 1u) != 0u);
+    return select(in_y.xyz, in_y.zwx, (i & 2u) != 0u);
+}
+
+// For the corner `i` of a wall: 1 where its neighbour in y or z is on the high side, and otherwise -1.
+fn sides_of(i: u32) -> vec2<f32> {
+    return select(vec2(1.0), vec2(-1.0), (vec2(i) & vec2(1u, 2u)) != vec2(0u));
+}
+
+// `force` on that corner of a wall, and nothing on the others.
+fn on_corner(i: u32, force: vec3<f32>) -> mat4x3<f32> {
+    return mat4x3(force * f32(i == 0u), force * f32(i == 1u), force * f32(i == 2u), force * f32(i == 3u));
+}
+
+// The barrier of the corner `i` of the wall with these particles. `along` is its edge in x, and that edge's
+// rate of change. It returns the push for that edge.
+fn open_wall_corner(
     cell: Cell,
-    wall: Four,
-    along: Four,
+    wall: vec4<u32>,
+    i: u32,
+    along: mat2x3<f32>,
     on_wall: ptr<function, mat4x3<f32>>,
     tally: ptr<function, Tally>,
-) -> mat4x3<f32> {
-    return mat4x3(
-        open_corner(cell, wall, 0u, along, on_wall, tally),
-        open_corner(cell, wall, 1u, along, on_wall, tally),
-        open_corner(cell, wall, 2u, along, on_wall, tally),
-        open_corner(cell, wall, 3u, along, on_wall, tally),
-    );
+) -> vec3<f32> {
+    let particles = with_neighbors(wall, i);
+    let sides = sides_of(i);
+    let corner = particle_at(particles.x);
+    let y = particle_at(particles.y);
+    let z = particle_at(particles.z);
+    let back = (z.position - corner.position) * sides.y + vec3(0.0, 0.0, cell.flat_depth);
+    let edges = mat3x3(along[0], (y.position - corner.position) * sides.x, back);
+    let rates = mat3x3(along[1], (y.velocity - corner.velocity) * sides.x, (z.velocity - corner.velocity) * sides.y);
+    let push = open_corner(cell, edges, rates, tally);
+    *on_wall += on_corner(i ^ 1u, push[1] * sides.x);
+    *on_wall += on_corner(i ^ 2u, push[2] * sides.y);
+    *on_wall -= on_corner(i, push[1] * sides.x + push[2] * sides.y);
+    return push[0];
 }
 
-fn add_to_slots(slots: vec4<u32>, forces: mat4x3<f32>) {
-    write_short(slots[0], read_short(slots[0]) + forces[0]);
-    write_short(slots[1], read_short(slots[1]) + forces[1]);
-    write_short(slots[2], read_short(slots[2]) + forces[2]);
-    write_short(slots[3], read_short(slots[3]) + forces[3]);
-}
-
-// Adds the barriers' forces to the slots of the two walls of the cell that starts at these particles.
-fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32, low_slots: vec4<u32>, high_slots: vec4<u32>) {
+// The barriers' forces on the cell whose low wall has these particles. It goes row by row and
+// loads them again as it needs them, so that the few cells which come here do not cost the others registers.
+fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
     let size = bodies[body].cell;
-    let depth = vec3(0.0, 0.0, size.z * (1.0 - frame.freedom.z));
-    var low = four_at(rows);
-    var high = four_at(rows + 1u);
-    low.x += mat4x3(ZERO, ZERO, depth, depth);
-    high.x += mat4x3(ZERO, ZERO, depth, depth);
-    let inverse_volume = 1.0 / (size.x * size.y * size.z);
+    let low = wall_at(body, rows);
+    let high = wall_at(body, rows + 1u);
+    let inverse_volume = bodies[body].inverse_volume;
     let shape = shape_of(mean_edges(low.x, high.x), inverse_volume);
     let barrier = bodies[body].barrier;
     let recovers = is_recovering(body);
     let cell = Cell(
         bodies[body].cell_mass,
+        fill,
+        bodies[body].flat_depth,
         inverse_volume,
         select(0.0, SOFTNESS * barrier, recovers),
         select(barrier, 0.0, recovers),
@@ -200,7 +208,7 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32, low_slots: vec4<u32>, 
 
     // `cells.wesl` has applied the springs, and as much of the cell's pressure as the usual substep carries.
     let wanted = cell_pressure(bodies[body].bulk, barrier, shape, inverse_volume);
-    let applied = min(wanted.stiffness, usual_max_stiffness(body));
+    let applied = min(wanted.stiffness, bodies[body].max_stiffness);
     let taken = 0.25 * bodies[body].spring_rate * cell.mass + applied;
     var tally = Tally(Demand(taken, taken * bodies[body].damping), 0.0, FOLDED, 0.0);
     let more = max(MIN_EASE * wanted.own_stiffness - applied, 0.0);
@@ -215,17 +223,22 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32, low_slots: vec4<u32>, 
 
     var on_low = mat4x3<f32>();
     var on_high = mat4x3<f32>();
-    let along = Four(high.x - low.x, high.v - low.v);
-    var apart = open_corners(cell, low, along, &on_low, &tally);
-    apart += open_corners(cell, high, along, &on_high, &tally);
-    let p = shape.area * (0.25 * tally.pressure);
-    let outward = mat4x3(-p[1] - p[2], p[1] - p[2], p[2] - p[1], p[1] + p[2]);
-    apart += mat4x3(p[0], p[0], p[0], p[0]);
-    add_to_slots(low_slots, (on_low + outward - apart) * fill);
-    add_to_slots(high_slots, (on_high + outward + apart) * fill);
+    for (var i = 0u; i < 4u; i++) {
+        let start = particle_at(with_neighbors(rows, i).x);
+        let end = particle_at(with_neighbors(rows, i).x + 1u);
+        let along = mat2x3(end.position - start.position, end.velocity - start.velocity);
+        var push = open_wall_corner(cell, rows, i, along, &on_low, &tally);
+        push += open_wall_corner(cell, rows + 1u, i, along, &on_high, &tally);
+        on_low -= on_corner(i, push);
+        on_high += on_corner(i, push);
+    }
     let rate = select(0.0, rate_for(cell, tally.demand), tally.demand.stiffness > taken);
     ask_for_substeps(max(rate, tally.shrinking / MAX_SHRINKING));
     if tally.least_ratio < RECOVERED {
         note_trouble(body, select(FLATTENED, INVERTED, tally.least_ratio < INSIDE_OUT));
     }
+    let p = shape.area * (0.25 * tally.pressure * fill);
+    let outward = mat4x3(-p[1] - p[2], p[1] - p[2], p[2] - p[1], p[1] + p[2]);
+    let apart = mat4x3(p[0], p[0], p[0], p[0]);
+    return CellForces(on_low + outward - apart, on_high + outward + apart);
 }

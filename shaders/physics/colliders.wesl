@@ -6,60 +6,23 @@
 // the coefficient times what the plane took.
 
 import package::common::body_state::{center_of, origin_of};
-import package::common::buffers::{at, frame, kinematics, scratch};
+import package::common::buffers::{at, frame, kinematics};
 import package::common::clock::{now, step_time};
 import package::common::kinematics::pose_of;
 import package::common::math::{FAR, ZERO, rotate, shorten, unrotate};
 import package::common::refinement::{ask_for_substeps, ask_for_watch};
 import package::common::surfaces::note_touch;
-import package::common::words::{from_quad, to_quad};
+import package::common::surveys::{near_colliders, survey_of};
 import package::physics::contact::{MAX_APPROACH, bias_velocity, spacing_for, stray_limit};
-import package::physics::shapes::{box_distance, shape_distance};
-import package::shared::{BODY_STATE, MESH, NONE, SENSOR, STAIRS, SURVEY, Surface};
+import package::physics::shapes::shape_distance;
+import package::shared::{MESH, NONE, SENSOR, STAIRS, Surface};
 
 // A contact counts from this many substeps before it closes, since it needs one to claim its share.
 const NEAR_SUBSTEPS = 2.0;
 // A point looks at all the colliders if it could reach a far one within this many substeps.
 const SURVEY_SUBSTEPS = 4.0;
-
-// Which colliders are near a body.
-struct Survey {
-    // A bit for each, shared by every 32nd.
-    near: u32,
-    // From the body's centre to the nearest of the others.
-    distance_to_rest: f32,
-}
-
-fn survey_of(body: u32) -> Survey {
-    let words = from_quad(scratch[body * BODY_STATE + SURVEY]);
-    return Survey(words.x, bitcast<f32>(words.y));
-}
-
-fn set_survey(body: u32, survey: Survey) {
-    scratch[body * BODY_STATE + SURVEY] = to_quad(vec4(survey.near, bitcast<u32>(survey.distance_to_rest), 0u, 0u));
-}
-
-// Once a frame, sorts the colliders into those within `reach` of a body's centre and the rest, which
-// most of its points then need not look at.
-fn survey_colliders(origin: vec3<f32>, center: vec3<f32>, reach: f32) -> Survey {
-    var near = 0u;
-    var far = FAR;
-    for (var m = 0u; m < at.collider_count; m++) {
-        if kinematics[m].shape == MESH {
-            continue;
-        }
-        let local = unrotate(kinematics[m].rotation, (origin - kinematics[m].base) + (center - kinematics[m].position));
-        var nearest = shape_distance(kinematics[m].shape, kinematics[m].size, local, 0.0, 0.0).distance;
-        if kinematics[m].shape == STAIRS {
-            let extent = vec3(0.5 * f32(kinematics[m].steps) * kinematics[m].size.xy, kinematics[m].size.z);
-            nearest = box_distance(local - vec3(extent.xy, 0.0), extent).distance;
-        }
-        nearest -= kinematics[m].rest_offset;
-        near |= u32(nearest < reach) << (m % 32u);
-        far = min(far, select(nearest, FAR, nearest < reach));
-    }
-    return Survey(near, far);
-}
+// A collider is near a body if this many frames' travel could bring them together.
+const SURVEY_FRAMES = 1.5;
 
 struct Sweep {
     velocity: vec3<f32>,
@@ -92,13 +55,24 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
     let far = survey.distance_to_rest - out - frame.collider_speed * now() - surface.rest_offset;
     let is_within = far > surface.tolerance
         + SURVEY_SUBSTEPS * step_time() * (length(probe.velocity) + frame.collider_speed);
-    let wanted = select(NONE, survey.near, is_within);
     var sweep = Sweep(probe.velocity, ZERO, select(FAR, far, is_within), false);
     var impact = 0.0;
-    for (var m = 0u; m < at.collider_count; m++) {
-        if ((wanted >> (m % 32u)) & 1u) == 0u {
-            continue;
+    // The colliders that are left to look at in the word before `word`.
+    var wanted = 0u;
+    var word = 0u;
+    loop {
+        for (; wanted == 0u && word < at.collider_words; word++) {
+            if !is_within {
+                wanted = NONE >> (32u - min(at.collider_count - 32u * word, 32u));
+            } else if ((survey.used_words >> (word % 32u)) & 1u) != 0u {
+                wanted = near_colliders(surface.owner, word);
+            }
         }
+        if wanted == 0u {
+            break;
+        }
+        let m = 32u * (word - 1u) + firstTrailingBit(wanted);
+        wanted &= wanted - 1u;
         let shape = kinematics[m].shape;
         if shape == MESH || (kinematics[m].member & surface.touches) == 0u
             || (kinematics[m].touches & surface.member) == 0u {

@@ -3,8 +3,7 @@
 // One Jacobi step a substep does not hold a contact exactly. Its *cushion* is the depth that it can lose
 // and still know which side it belongs on.
 
-import package::common::buffers::frame;
-import package::common::clock::step_time;
+import package::common::clock::{step_time, usual_step_time};
 import package::common::pairs::surfaces_of;
 import package::common::refinement::{ask_for_substeps, ask_for_watch};
 import package::physics::closest::{Closest, offset_between};
@@ -36,7 +35,7 @@ fn is_forgiving(pair: Pair) -> bool {
 fn restraint(pair: Pair) -> f32 {
     let is_within_one = surfaces_of(pair).x == surfaces_of(pair).y;
     let free = select(select(UNRESTRAINED, UNRESTRAINED_WITHIN_ONE, is_within_one), 1.0, is_forgiving(pair));
-    let excess = frame.h / (step_time() * free);
+    let excess = usual_step_time() / (step_time() * free);
     return max(excess * excess, 1.0);
 }
 

@@ -9,12 +9,16 @@
 // A wobble of mass M and stiffness k needs a damper of  2 ratio sqrt(k M).  The decay and the drag act
 // on the body's own mass, about a third of which moves with a load at its end, so they grow with the load.
 
-import package::common::body_state::{RigidMotion, body_entry, rigid_motion_of, set_body_entry, set_rigid_motion};
+import package::common::body_state::{
+    RigidMotion, body_entry, damped_at, rigid_motion_of, set_body_entry, set_rigid_motion,
+};
 import package::common::buffers::{bodies, frame};
+import package::common::clock::{now, step_time, this_round};
 import package::common::math::{NEAR_ZERO, ZERO, direction, square};
+import package::common::pace::{is_asleep, take_turn};
 import package::common::particles::{Particle, particle_at};
 import package::common::refinement::wish_for_substeps;
-import package::physics::moments::{Moments, mean_position, mean_spin, mean_velocity, take_load};
+import package::physics::moments::{Totals, mean_position, mean_spin, mean_velocity};
 import package::shared::{CENTER, EXTRA_ROUND, HOLDER, HUNG, PINNED, SPANNED};
 
 // Something bears a body if its velocity differs from free fall's by this share of the fall, plus an
@@ -33,6 +37,8 @@ const MAX_IMPACT_REFINEMENT = 6.0;
 const MOVING_SHARE = 1.0 / 3.0;
 // A hanging line's lowest point is this many times as deep as its centre of mass.
 const SAG_OVER_DEPTH = 1.5;
+// The heaviest load that counts, over the body's own mass. It keeps the rates finite.
+const MAX_LOAD = 1e6;
 const PI = radians(180.0);
 
 // How the places at which a body is held move, taken as rigid.
@@ -85,8 +91,29 @@ fn fit_holder(body: u32, center: vec3<f32>, shift: vec3<f32>, load: f32) {
     set_body_entry(body, HOLDER + 2u, vec4(spin, 0.0));
 }
 
-// Finds a body's rigid motion, and how much of its other motion it loses for the last `elapsed` seconds.
-fn fit_motion(body: u32, sum: Moments, shift: vec3<f32>, elapsed: f32) {
+// Whether a body is damped in the course of a frame at all. If so, the clock is then its own.
+fn is_damped_often(body: u32) -> bool {
+    if bodies[body].damp_every == 0u || is_asleep(body) {
+        return false;
+    }
+    _ = take_turn(body);
+    return true;
+}
+
+// Whether it takes this offer of damping, since the next would come too late.
+fn is_damping_due(body: u32) -> bool {
+    if !is_damped_often(body) {
+        return false;
+    }
+    let elapsed = now() - damped_at(body);
+    let to_next_offer = f32(frame.damp_every) * this_round.h;
+    return elapsed > 0.5 * this_round.h && elapsed + to_next_offer > f32(bodies[body].damp_every) * step_time();
+}
+
+// Finds a body's rigid motion at this `time` in the frame, and how much of its other motion it loses for
+// the last `elapsed` seconds.
+fn fit_motion(body: u32, totals: Totals, shift: vec3<f32>, time: f32, elapsed: f32) {
+    let sum = totals.moments;
     let before = rigid_motion_of(body);
     let velocity = mean_velocity(sum);
     let fall = frame.gravity * elapsed;
@@ -96,16 +123,16 @@ fn fit_motion(body: u32, sum: Moments, shift: vec3<f32>, elapsed: f32) {
     let settled = smoothstep(STANDING_FROM, STANDING_BY, standing);
     let borne_decay = mix(bodies[body].impact_decay, bodies[body].standing_decay, settled);
     var decay = select(bodies[body].free_decay, borne_decay, is_borne);
-    if is_borne && standing < IMPACT_TIME && frame.damps_often != 0u {
-        _ = wish_for_substeps(min(f32(EXTRA_ROUND) * decay, MAX_IMPACT_REFINEMENT / frame.h));
+    if is_borne && standing < IMPACT_TIME && bodies[body].damp_every != 0u {
+        _ = wish_for_substeps(min(f32(EXTRA_ROUND) * decay, MAX_IMPACT_REFINEMENT / bodies[body].h), bodies[body].h);
     }
-    let load = take_load(body);
+    let load = min(totals.borne / bodies[body].mass, MAX_LOAD);
     if (bodies[body].flags & (HUNG | SPANNED)) != 0u {
         fit_holder(body, mean_position(sum), shift, load);
     } else if bodies[body].barrier > 0.0 {
         decay *= sqrt(1.0 + load / MOVING_SHARE);
     }
-    set_body_entry(body, CENTER, vec4(mean_position(sum) - shift, 0.0));
+    set_body_entry(body, CENTER, vec4(mean_position(sum) - shift, time));
     set_rigid_motion(body, RigidMotion(velocity, standing, mean_spin(sum), 1.0 - exp(-decay * elapsed)));
 }
 

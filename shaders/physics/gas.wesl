@@ -5,12 +5,11 @@
 
 import package::common::body_state::{body_entry, set_body_entry};
 import package::common::buffers::{at, bodies, counter, counters, frame};
-import package::common::clock::{now, step_time, this_round};
+import package::common::clock::{now, step_time};
 import package::common::math::ZERO;
 import package::common::particles::position_of;
-import package::common::tick::substep;
 import package::common::topology::{list_of, word_at};
-import package::shared::{AMOUNT, BLOWN, THROAT, VOLUME_STEPS};
+import package::shared::{AMOUNT, BLOWN, GAS_TURN, THROAT, VOLUME_STEPS};
 
 // The discharge coefficient of a sharp-edged orifice.
 const DISCHARGE = 0.6;
@@ -38,31 +37,40 @@ fn set_throat(body: u32, throat: Throat) {
     set_body_entry(body, THROAT, vec4(throat.area, throat.pressure_share, throat.past));
 }
 
-fn gas_turn(ahead: u32) -> u32 {
-    return (this_round.gas_turn + substep() + ahead) % 3u;
+// Each of the two passes reads the turn from an entry of its own, and one of its threads sets the other's.
+const SUMMING = GAS_TURN;
+const PRESSING = GAS_TURN + 1u;
+
+fn gas_turn(body: u32, ahead: u32) -> u32 {
+    return (u32(body_entry(body, PRESSING).x) + ahead) % 3u;
 }
 
-// Sets the three sums of a body that has just been placed. The next substep has this `turn`.
-fn start_gas(body: u32, turn: u32) {
-    atomicStore(&counters[at.volumes + body * 3u + turn], 0u);
-    atomicStore(&counters[at.volumes + body * 3u + (turn + 1u) % 3u], 0u);
-    atomicStore(&counters[at.volumes + body * 3u + (turn + 2u) % 3u], bodies[body].starting_volume);
+// Sets the three sums of a body that has just been placed, and so starts with the first.
+fn start_gas(body: u32) {
+    atomicStore(&counters[at.volumes + body * 3u], 0u);
+    atomicStore(&counters[at.volumes + body * 3u + 1u], 0u);
+    atomicStore(&counters[at.volumes + body * 3u + 2u], bodies[body].starting_volume);
 }
 
-fn add_volume(body: u32, volume: f32) {
+// The part of the particle `local`, counted from the body's first.
+fn add_volume(body: u32, local: u32, volume: f32) {
+    let turn = body_entry(body, SUMMING);
     let steps = round(clamp(volume / bodies[body].gas_volume, -MAX_VOLUME_PART, MAX_VOLUME_PART) * f32(VOLUME_STEPS));
-    atomicAdd(&counters[at.volumes + body * 3u + gas_turn(0u)], bitcast<u32>(i32(steps)));
+    atomicAdd(&counters[at.volumes + body * 3u + u32(turn.x)], bitcast<u32>(i32(steps)));
+    if local == 0u {
+        set_body_entry(body, PRESSING, turn);
+    }
 }
 
 fn summed_volume(body: u32, ahead: u32) -> f32 {
-    let steps = bitcast<i32>(counter(at.volumes + body * 3u + gas_turn(ahead)));
+    let steps = bitcast<i32>(counter(at.volumes + body * 3u + gas_turn(body, ahead)));
     return f32(steps) / f32(VOLUME_STEPS) * bodies[body].gas_volume;
 }
 
 // The volume that the gas would fill at the outside pressure.
 fn gas_amount(body: u32) -> f32 {
     if (bodies[body].flags & BLOWN) != 0u {
-        return body_entry(body, AMOUNT + gas_turn(0u)).x;
+        return body_entry(body, AMOUNT + gas_turn(body, 0u)).x;
     }
     return bodies[body].gas_amount + bodies[body].gas_rate * now();
 }
@@ -125,7 +133,7 @@ fn pressure_at(body: u32, particle: u32) -> f32 {
 
 // One thread of each body prepares the next substep's sum, and lets gas in and out.
 fn advance_gas(body: u32) {
-    atomicStore(&counters[at.volumes + body * 3u + gas_turn(1u)], 0u);
+    atomicStore(&counters[at.volumes + body * 3u + gas_turn(body, 1u)], 0u);
     let volume = summed_volume(body, 0u);
     let amount = max(gas_amount(body), volume);
     let pressure = bodies[body].gas_stiffness * (amount - volume);
@@ -134,5 +142,6 @@ fn advance_gas(body: u32) {
     let vent = throat_of(body).area + bodies[body].leak_area;
     let outflow = DISCHARGE * vent * sqrt(2.0 * pressure / max(frame.air_density, MIN_AIR_DENSITY));
     let next = max(amount + step_time() * (inflow - outflow), volume);
-    set_body_entry(body, AMOUNT + gas_turn(1u), vec4(next));
+    set_body_entry(body, AMOUNT + gas_turn(body, 1u), vec4(next));
+    set_body_entry(body, SUMMING, vec4(f32(gas_turn(body, 1u))));
 }

@@ -3,11 +3,12 @@
 // A coupled particle, which a contact pair may push, stops half way with a predicted velocity for
 // the contact passes, and `finish` moves it once they have run. The others move at once.
 
+import package::common::body_state::damped_at;
 import package::common::buffers::{bodies, counter, frame};
-import package::common::clock::{gravity, is_first_substep, is_slow_step, now, step_time, this_round};
+import package::common::clock::{gravity, is_first_step, is_slow_step, now, step_time};
 import package::common::copies::other_home;
 import package::common::impulses::{Prediction, Push, last_push, set_prediction};
-import package::common::math::{ZERO, is_sound, shorten};
+import package::common::math::{TINY, ZERO, is_sound, shorten};
 import package::common::pairs::{coupled_bit, coupled_word};
 import package::common::particles::{Particle, store_particle};
 import package::common::surfaces::surface_at;
@@ -48,12 +49,16 @@ struct StepContext {
 fn context_of(body: u32) -> StepContext {
     let h = step_time();
     let drag = drag_of(body, h);
+    var kept = 1.0 - (1.0 - frame.velocity_kept) * (h / frame.h);
+    if h > frame.h && frame.velocity_kept < 1.0 {
+        kept = pow(max(frame.velocity_kept, TINY), h / frame.h);
+    }
     return StepContext(
         body,
         h,
         gravity() * h,
         bodies[body].inverse_mass_scale * h,
-        (1.0 - (1.0 - frame.velocity_kept) * (h / frame.h)) * frame.freedom,
+        kept * frame.freedom,
         select(1.0, 1.0 - drag.share, drag.is_plain),
         select(drag.share, 0.0, drag.is_plain),
         frame.freedom,
@@ -61,9 +66,9 @@ fn context_of(body: u32) -> StepContext {
         bodies[body].max_speed,
         frame.collider_speed,
         // Neighbours that measure at the same time keep their lanes in step.
-        select(1.0, frame.duration / h, is_first_substep()),
+        select(1.0, frame.duration / h, is_first_step()),
         // Tethers and grabs act on slow steps only.
-        select(PINNED, ANCHORED, is_slow_step()),
+        select(PINNED, ANCHORED, is_slow_step(body)),
         select(0u, CONTACTED, (bodies[body].flags & HAS_EMBEDDED_POINTS) != 0u),
         select(0u, counter(DETECTIONS) & 1u, HAS_CONTACT),
     );
@@ -94,8 +99,7 @@ fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, 
     let x = particle.position;
     var held = Held(free * context.undragged, x, false);
     if context.drag > 0.0 {
-        let since_fitted = now() - select(0.0, this_round.start, frame.damps_often != 0u);
-        held.velocity = dragged(context.body, context.drag, since_fitted, x, free);
+        held.velocity = dragged(context.body, context.drag, now() - damped_at(context.body), x, free);
     }
     if context.max_speed > 0.0 {
         held.velocity = shorten(held.velocity, context.max_speed);

@@ -6,6 +6,7 @@ import package::common::clock::{now, step_time};
 import package::common::embedding::{node_count, node_of, node_weight};
 import package::common::impulses::{WarmStart, add_impulse, prediction_of, set_warm_start, warm_start_at};
 import package::common::math::{FAR, ZERO, direction};
+import package::common::pace::take_turn;
 import package::common::particles::{inverse_mass_of, position_of};
 import package::physics::contact::bias_velocity;
 import package::records::{load_binding, load_link};
@@ -16,7 +17,7 @@ import package::shared::NONE;
 fn solve_link(word: u32) {
     let link = load_link(word);
     let memory = at.warm_starts + link.memory;
-    if frame.time + now() >= link.release {
+    if !take_turn(link.body) || frame.time + now() >= link.release {
         return;
     }
     var there = kinematics[link.kinematic].base;

@@ -1,31 +1,41 @@
 // A body's mass, momentum and inertia, summed task by task and then over the body.
 
-import package::common::buffers::{at, bodies, counter, counters, frame};
-import package::common::dispatch::task_at;
+import package::common::body_state::center_of;
+import package::common::buffers::{at, bodies, counter, frame};
+import package::common::dispatch::Task;
 import package::common::impulses::last_push;
 import package::common::math::{NEAR_ZERO, square};
 import package::common::pairs::{coupled_bit, coupled_word};
-import package::common::particles::particle_at;
+import package::common::particles::{Particle, particle_at};
 import package::common::scratch::{scratch_at, set_scratch};
 import package::common::topology::word_at;
 import package::config::{HAS_CONTACT, TASK_LANES};
-import package::shared::{CLAMPED, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, PINNED};
+import package::shared::{CLAMPED, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, PINNED, TOTALS_QUADS};
 
 // The weight of a clamped body's free particles: negligible beside its pins, but never a total of zero.
 const UNPINNED_WEIGHT = 1e-9;
 // These keep the inertia of a straight rope invertible.
 const PADDED_ONE = 1.00001;
 const MIN_DETERMINANT = 1e-7;
-// The fixed-point steps in a load as heavy as the body itself, and the most such loads in one task.
-const LOAD_STEPS = 1024.0;
-const MAX_LOAD = 2e5;
 
 // Sums over particles of m (x, 1), m v, m x cross v, and the second moments of x.
 alias Moments = mat4x4<f32>;
 
+// What is gathered from some of a body's particles.
+struct Totals {
+    moments: Moments,
+    // The mass that rests or hangs on them, kg.
+    borne: f32,
+    // The squares of the highest speed, and of the furthest distance from where the centre last was.
+    peaks: vec2<f32>,
+}
+
+fn combined(a: Totals, b: Totals) -> Totals {
+    return Totals(a.moments + b.moments, a.borne + b.borne, max(a.peaks, b.peaks));
+}
+
 // A clamped body sways about its pins, so their motion stands for its rigid motion.
-fn moments_of(i: u32, clamped: bool) -> Moments {
-    let particle = particle_at(i);
+fn moments_of(particle: Particle, i: u32, clamped: bool) -> Moments {
     let x = particle.position;
     let v = particle.velocity;
     let m = select(1.0, UNPINNED_WEIGHT, clamped && (word_at(at.info + i) & PINNED) == 0u) / particle.inverse_mass;
@@ -33,8 +43,7 @@ fn moments_of(i: u32, clamped: bool) -> Moments {
 }
 
 // The mass whose weight would push a particle down as its contacts and attachments do, kg.
-fn mass_borne_by(body: u32, i: u32) -> f32 {
-    let particle = particle_at(i);
+fn mass_borne_by(body: u32, particle: Particle, i: u32) -> f32 {
     let is_node = (bodies[body].flags & HAS_EMBEDDED_POINTS) != 0u && (particle.flags & CONTACTED) != 0u;
     if !is_node && (counter(coupled_word(i, counter(DETECTIONS) & 1u)) & coupled_bit(i)) == 0u {
         return 0.0;
@@ -43,37 +52,40 @@ fn mass_borne_by(body: u32, i: u32) -> f32 {
     return max(gravities, 0.0) / (particle.inverse_mass * bodies[body].inverse_mass_scale);
 }
 
-fn sum_task(index: u32) {
-    let task = task_at(at.particle_tasks, index);
-    var sum = Moments();
-    var borne = 0.0;
-    for (var i = task.first; i < task.first + task.count; i++) {
-        sum += moments_of(i, (bodies[task.owner].flags & CLAMPED) != 0u);
+// One lane's part of the sum over a task's particles.
+fn gather_particles(task: Task, lane: u32) -> Totals {
+    let center = center_of(task.owner);
+    var sum = Totals();
+    for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
+        let particle = particle_at(i);
+        sum.moments += moments_of(particle, i, (bodies[task.owner].flags & CLAMPED) != 0u);
+        sum.peaks = max(sum.peaks, vec2(square(particle.velocity), square(particle.position - center)));
         if HAS_CONTACT {
-            borne += mass_borne_by(task.owner, i);
+            sum.borne += mass_borne_by(task.owner, particle, i);
         }
-    }
-    for (var k = 0u; k < 4u; k++) {
-        set_scratch(at.moments + index * 4u + k, sum[k]);
-    }
-    if borne > 0.0 {
-        atomicAdd(&counters[at.loads + task.owner], u32(min(borne / bodies[task.owner].mass, MAX_LOAD) * LOAD_STEPS));
-    }
-}
-
-// One lane's part of the sum over a body's tasks.
-fn gather_moments(body: u32, lane: u32) -> Moments {
-    var sum = Moments();
-    for (var task = lane; task * at.task_size < bodies[body].count; task += TASK_LANES) {
-        let word = at.moments + (bodies[body].first_task + task) * 4u;
-        sum += mat4x4(scratch_at(word), scratch_at(word + 1u), scratch_at(word + 2u), scratch_at(word + 3u));
     }
     return sum;
 }
 
-// What rests or hangs on a body, over its own mass. It can be taken once for each sum.
-fn take_load(body: u32) -> f32 {
-    return f32(atomicExchange(&counters[at.loads + body], 0u)) / LOAD_STEPS;
+fn set_task_totals(task: u32, sum: Totals) {
+    let entry = at.moments + task * TOTALS_QUADS;
+    set_scratch(entry, sum.moments[0]);
+    set_scratch(entry + 1u, sum.moments[1]);
+    set_scratch(entry + 2u, sum.moments[2]);
+    set_scratch(entry + 3u, sum.moments[3]);
+    set_scratch(entry + 4u, vec4(sum.peaks, sum.borne, 0.0));
+}
+
+// One lane's part of the sum over a body's tasks.
+fn gather_tasks(body: u32, lane: u32) -> Totals {
+    var sum = Totals();
+    for (var task = lane; task < bodies[body].task_count; task += TASK_LANES) {
+        let entry = at.moments + (bodies[body].first_task + task) * TOTALS_QUADS;
+        let moments = mat4x4(scratch_at(entry), scratch_at(entry + 1u), scratch_at(entry + 2u), scratch_at(entry + 3u));
+        let rest = scratch_at(entry + 4u);
+        sum = combined(sum, Totals(moments, rest.z, rest.xy));
+    }
+    return sum;
 }
 
 fn mean_position(sum: Moments) -> vec3<f32> {

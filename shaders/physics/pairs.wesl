@@ -5,9 +5,10 @@
 // inverse masses. Standing loads and static friction build up over a few substeps and then stay.
 
 import package::common::buffers::frame;
-import package::common::clock::{now, step_time, this_round};
+import package::common::clock::{now, step_time, this_round, world_now};
 import package::common::impulses::{Prediction, add_impulse, prediction_of};
 import package::common::math::{ZERO, shorten};
+import package::common::pace::take_turn;
 import package::common::pairs::{pair_at, set_pair_force, set_pair_state, surfaces_of};
 import package::common::particles::inverse_mass_of;
 import package::common::sinks::{note_sunk_pair, way_out_for};
@@ -15,7 +16,7 @@ import package::common::surfaces::{note_tangle, note_touch, surface_at};
 import package::physics::closest::{closest, face_normal, pair_points, separation};
 import package::physics::contact::{UNTANGLING_PULL, bias_velocity};
 import package::physics::cushions::{ask_for_what_it_needs, is_forgiving, restraint, side_if_sunk};
-import package::shared::{CLOSED, CROSSED, NOTED, ONE_SIDED, RESCUE, SENSING, SHARING, SUNK, UNTANGLING};
+import package::shared::{CLOSED, CROSSED, DORMANT, NOTED, ONE_SIDED, RESCUE, SENSING, SHARING, SUNK, UNTANGLING};
 
 // A pair claims its share this many substeps before it would close, so that it can act in time.
 const ENGAGE_SUBSTEPS = 3.5;
@@ -28,8 +29,8 @@ const APPROACH_SHARE = 0.5;
 
 // Above its flags, an open pair keeps the time at which to look at it again, in these parts of a frame.
 const WAKE_SHIFT = 12u;
-const WAKE_STEPS = 524288.0;
-// It sleeps for this share of the time that it needs to close, in case it speeds up, and at most MAX_NAP s.
+const WAKE_STEPS = 262144.0;
+// It naps for this share of the time that it needs to close, in case it speeds up, and at most MAX_NAP s.
 const NAP_SHARE = 0.5;
 const MAX_NAP = 0.008;
 // The speed that it allows for even at rest, in tolerances a second: where an overlap does no harm, and elsewhere.
@@ -64,7 +65,10 @@ fn wake_steps(time: f32) -> u32 {
 
 fn solve_pair(slot: u32) {
     let flags = pair_at(slot).flags;
-    if wake_steps(now()) < (flags >> WAKE_SHIFT) && this_round.watch_rate == 0.0 {
+    if (flags & DORMANT) != 0u || (wake_steps(world_now()) < (flags >> WAKE_SHIFT) && this_round.watch_rate == 0.0) {
+        return;
+    }
+    if frame.has_strides != 0u && !take_turn(surface_at(surfaces_of(pair_at(slot)).x).owner) {
         return;
     }
     let pair = pair_at(slot);
@@ -142,7 +146,7 @@ fn solve_pair(slot: u32) {
             }
         }
     } else {
-        // An open pair sleeps for as long as it could not close, even if one side stopped dead.
+        // An open pair naps for as long as it could not close, even if one side stopped dead.
         let surprise = select(SURPRISE, FORGIVEN_SURPRISE, is_forgiving(pair)) * tolerance;
         let speed = length(p0.velocity) + length(p3.velocity) + length(relative) + surprise;
         let nap = clamp(NAP_SHARE * (gap - tolerance) / speed - ENGAGE_SUBSTEPS * h, 0.0, MAX_NAP);

@@ -1,20 +1,19 @@
 // A woven sheet: stiff springs along the threads, and soft ones across the diagonals (the structural
 // and shear springs of Provot 1995). The grid says who the neighbours are, so no adjacency is stored.
 //
-// The springs are so cheap that `integrate` works them out itself: a thread walks down a strip two
-// particles wide, and keeps the last row. Only the slow forces come from `project_springs`.
+// The springs are so cheap that `integrate` works them out itself. Only the slow forces come from
+// `project_springs`.
 //
 // Bending has the thin-plate energy  B (|x_uu|^2 + 2 |x_uv|^2 + |x_vv|^2) / 2  per area, whose force
 // is linear in the positions.
 
 import package::common::buffers::{at, bodies};
 import package::common::math::{NEAR_ZERO, ZERO, square};
-import package::common::particles::{Particle, four_at, particle_at};
-import package::common::slots::{ForceSource, HELD_FORCE, read_short, slot_of, write_short};
+import package::common::particles::{Particle, particle_at, position_of};
+import package::common::slots::{HELD_FORCE, slot_of, write_short};
 import package::physics::air::air_on_cloth;
 import package::physics::bending::{ahead, around, line_bending};
-import package::physics::integration::{StepContext, step_particle};
-import package::shared::COMPRESSION_SHARE;
+import package::shared::{COMPRESSION_SHARE, NONE};
 
 // `spring` is the rest length, the stiffness, and the damping as a time.
 fn thread_force(d: vec3<f32>, rate: vec3<f32>, spring: vec3<f32>) -> vec3<f32> {
@@ -29,69 +28,38 @@ fn diagonal_force(d: vec3<f32>, rest: f32, stiffness: f32) -> vec3<f32> {
     return d * (stiffness * max(strain, strain * COMPRESSION_SHARE));
 }
 
-fn step_in_strip(context: StepContext, source: ForceSource, i: u32, x: vec3<f32>, v: vec3<f32>, force: vec3<f32>) {
-    let stored = particle_at(i);
-    step_particle(
-        context,
-        i,
-        Particle(x, v, stored.inverse_mass, stored.clearance, stored.flags),
-        (force + read_short(source.slots + i)) * source.ramp,
-    );
+fn thread_to(particle: Particle, other: u32, spring: vec3<f32>) -> vec3<f32> {
+    let end = particle_at(other);
+    return thread_force(end.position - particle.position, end.velocity - particle.velocity, spring);
 }
 
-fn step_strip(context: StepContext, source: ForceSource, strip: u32) {
-    let body = context.body;
-    let first = bodies[body].first;
+// What its eight springs do to the particle `i`. One that would lead off the sheet has no stiffness.
+fn sheet_force(body: u32, i: u32, particle: Particle) -> vec3<f32> {
     let columns = bodies[body].columns;
-    let rows = bodies[body].count / columns;
-    let strips_across = (columns + 1u) / 2u;
-    let west = strip % strips_across * 2u;
-    let top = strip / strips_across * at.strip_rows;
-    let end = min(top + at.strip_rows, rows);
-    // The strip's two columns and one on either side, and which of the three gaps between them exist.
-    let places = min(vec4(max(west, 1u) - 1u, west, west + 1u, west + 2u), vec4(columns - 1u));
-    let gaps = vec3<f32>(places.yzw - places.xyz);
+    let local = i - bodies[body].first;
+    let column = local % columns;
+    // The steps to the neighbours before and after it in its row, and in its column.
+    let exists = vec4(column > 0u, column + 1u < columns, local >= columns, local + columns < bodies[body].count);
+    let steps = select(vec4(0u), vec4(NONE, 1u, 0u - columns, columns), exists);
+    let gaps = vec4<f32>(exists);
 
     let size = bodies[body].cell.xy;
     let damping = bodies[body].damping;
-    let weft = bodies[body].axis.x * gaps;
     // Threads on the border stand for half the width.
-    let warp = bodies[body].axis.y * 0.5 * (gaps.xy + gaps.yz);
-    let shear = bodies[body].diagonal.z * gaps;
-    let diagonal = length(size);
+    let weft = bodies[body].axis.x * 0.5 * (gaps.z + gaps.w) * gaps.xy;
+    let warp = bodies[body].axis.y * 0.5 * (gaps.x + gaps.y) * gaps.zw;
+    let threads = thread_to(particle, i + steps.x, vec3(size.x, weft.x, damping))
+        + thread_to(particle, i + steps.y, vec3(size.x, weft.y, damping))
+        + thread_to(particle, i + steps.z, vec3(size.y, warp.x, damping))
+        + thread_to(particle, i + steps.w, vec3(size.y, warp.y, damping));
 
-    var here = four_at(first + (max(top, 1u) - 1u) * columns + places);
-    // What the row above does to the two particles. A first round that moves nothing works it out.
-    var from_above = mat2x3<f32>();
-    for (var below = max(top, 1u); below <= end; below++) {
-        let next = four_at(first + min(below, rows - 1u) * columns + places);
-        let exists = f32(below < rows);
-        let left = thread_force(next.x[1] - here.x[1], next.v[1] - here.v[1], vec3(size.y, warp.x * exists, damping));
-        let right = thread_force(next.x[2] - here.x[2], next.v[2] - here.v[2], vec3(size.y, warp.y * exists, damping));
-        let k = shear * exists;
-        let falling = diagonal_force(next.x[2] - here.x[1], diagonal, k.y);
-        let rising = diagonal_force(next.x[1] - here.x[2], diagonal, k.y);
-        if below > top {
-            let across = weft * (0.5 * (f32(below > 1u) + exists));
-            let before = thread_force(here.x[0] - here.x[1], here.v[0] - here.v[1], vec3(size.x, across.x, damping));
-            let between = thread_force(here.x[2] - here.x[1], here.v[2] - here.v[1], vec3(size.x, across.y, damping));
-            let after = thread_force(here.x[3] - here.x[2], here.v[3] - here.v[2], vec3(size.x, across.z, damping));
-            let i = first + (below - 1u) * columns + west;
-            let on_left = from_above[0] + left + falling + diagonal_force(next.x[0] - here.x[1], diagonal, k.x)
-                + before + between;
-            step_in_strip(context, source, i, here.x[1], here.v[1], on_left);
-            if gaps.y > 0.0 {
-                let on_right = from_above[1] + right + rising + diagonal_force(next.x[3] - here.x[2], diagonal, k.z)
-                    + after - between;
-                step_in_strip(context, source, i + 1u, here.x[2], here.v[2], on_right);
-            }
-        }
-        from_above = mat2x3(
-            diagonal_force(here.x[0] - next.x[1], diagonal, k.x) - left - rising,
-            diagonal_force(here.x[3] - next.x[2], diagonal, k.z) - right - falling,
-        );
-        here = next;
-    }
+    let corners = i + steps.xyxy + steps.zzww;
+    let shear = bodies[body].diagonal.z * gaps.xyxy * gaps.zzww;
+    let diagonal = length(size);
+    return threads + diagonal_force(position_of(corners.x) - particle.position, diagonal, shear.x)
+        + diagonal_force(position_of(corners.y) - particle.position, diagonal, shear.y)
+        + diagonal_force(position_of(corners.z) - particle.position, diagonal, shear.z)
+        + diagonal_force(position_of(corners.w) - particle.position, diagonal, shear.w);
 }
 
 // A thread walks down a strip one particle wide, and keeps the neighbours that it will need again.

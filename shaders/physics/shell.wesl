@@ -106,9 +106,9 @@ fn shell_forces(body: u32, local: u32) {
     }
     if (bodies[body].flags & ENCLOSES) != 0u {
         write_full(body, i, AREA, area);
-        add_volume(body, dot(x, closed_area) / 3.0);
+        add_volume(body, local, dot(x, closed_area) / 3.0);
     }
-    if is_slow_step() {
+    if is_slow_step(body) {
         var bending = ZERO;
         let hinges = list_of(bodies[body].hinges, local);
         for (var entry = hinges.x; entry < hinges.y; entry++) {

@@ -4,10 +4,11 @@ import package::common::buffers::{at, counter};
 import package::common::clock::step_time;
 import package::common::detection::LEAD_SUBSTEPS;
 import package::common::math::{ZERO, direction};
+import package::common::pace::pace_of;
 import package::common::pairs::{earlier_pair, keep_pair, surfaces_of};
 import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
-import package::common::surfaces::are_tangled;
+import package::common::surfaces::{are_tangled, surface_at};
 import package::common::topology::reals_at;
 import package::config::HAS_SELF_CONTACT;
 import package::physics::closest::{Closest, closest, offset_between, separation};
@@ -130,7 +131,7 @@ fn consider(found: Pair, features: Features, later: Surface) {
     }
     let approach = -dot(features.velocity, apart.normal);
     if acts && apart.distance - pair.thickness < LEAD_SUBSTEPS * step_time() * approach {
-        _ = wish_for_substeps(rate_for_approach(pair, approach));
+        _ = wish_for_substeps(rate_for_approach(pair, approach), pace_of(surface_at(surfaces.x).owner).longest_step);
     }
     pair.normal = apart.normal;
     pair.flags |= select(0u, CROSSED, apart.distance < 0.0);

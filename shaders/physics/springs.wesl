@@ -43,7 +43,7 @@ fn enclose_ring(body: u32, local: u32) {
     let span = position_of(first + (local + 1u) % count) - position_of(first + (local + count - 1u) % count);
     let area = 0.5 * vec3(span.y, -span.x, 0.0);
     write_full(body, first + local, AREA, area);
-    add_volume(body, 0.5 * dot(position_of(first + local), area));
+    add_volume(body, local, 0.5 * dot(position_of(first + local), area));
 }
 
 fn spring_forces(body: u32, local: u32) {
@@ -73,7 +73,7 @@ fn spring_forces(body: u32, local: u32) {
     if (flags & ENCLOSES) != 0u {
         enclose_ring(body, local);
     }
-    if is_slow_step() {
+    if is_slow_step(body) {
         var held = ZERO;
         if (flags & ROPE) != 0u {
             held = rope_forces(body, local);

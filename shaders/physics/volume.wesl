@@ -5,7 +5,7 @@
 
 import package::common::buffers::{bodies, frame};
 import package::common::math::{NEAR_ZERO, square};
-import package::shared::FULL_LOAD;
+import package::common::particles::{Four, four_at};
 
 // Below this share of its volume a cell meets a first, soft barrier.
 const CRUSHED = 0.5;
@@ -13,6 +13,20 @@ const CRUSHED = 0.5;
 const BARRIER_ONSET = 10.0;
 // A negative modulus (Poisson's ratio under 1/4) would run away further than this from the rest volume.
 const MAX_NEGATIVE_SQUEEZE = 0.2;
+
+// On the corners of a cell's two walls across x.
+struct CellForces {
+    low: mat4x3<f32>,
+    high: mat4x3<f32>,
+}
+
+// The particles of a wall. A flat world's cell uses the same ones for its front and its back.
+fn wall_at(body: u32, rows: vec4<u32>) -> Four {
+    var wall = four_at(rows);
+    wall.x[2].z += bodies[body].flat_depth;
+    wall.x[3].z += bodies[body].flat_depth;
+    return wall;
+}
 
 // Three edges, and what they span.
 struct CellShape {
@@ -24,13 +38,17 @@ struct CellShape {
     size: f32,
 }
 
-// The three mean edges of a cell, or their rates of change. The corners of a wall are at
+// The four diagonals through a cell, from each corner of its low wall. The corners of a wall are at
 // (y, z) = (0, 0), (1, 0), (0, 1), (1, 1).
+fn diagonals_of(low: mat4x3<f32>, high: mat4x3<f32>) -> mat4x3<f32> {
+    return mat4x3(high[3], high[2], high[1], high[0]) - low;
+}
+
+// The three mean edges of a cell, or their rates of change. If they were summed from the twelve edges, a
+// compiler would keep all of those in registers for the springs.
 fn mean_edges(low: mat4x3<f32>, high: mat4x3<f32>) -> mat3x3<f32> {
-    let along = high - low;
-    let e2 = (low[1] - low[0]) + (high[1] - high[0]) + (low[3] - low[2]) + (high[3] - high[2]);
-    let e3 = (low[2] - low[0]) + (high[2] - high[0]) + (low[3] - low[1]) + (high[3] - high[1]);
-    return mat3x3(along[0] + along[1] + along[2] + along[3], e2, e3) * 0.25;
+    let d = diagonals_of(low, high);
+    return mat3x3((d[0] + d[3]) + (d[1] + d[2]), (d[0] - d[3]) - (d[1] - d[2]), (d[0] - d[3]) + (d[1] - d[2])) * 0.25;
 }
 
 fn shape_of(e: mat3x3<f32>, inverse_volume: f32) -> CellShape {
@@ -80,10 +98,4 @@ fn cell_pressure(bulk: f32, barrier: f32, shape: CellShape, inverse_volume: f32)
 // A stretched cell has larger faces and so is stiffer. This is the share of its pressure that fits.
 fn ease_within(stiffness: f32, max_stiffness: f32) -> f32 {
     return min(1.0, max_stiffness / max(stiffness, NEAR_ZERO));
-}
-
-// What the springs leave of the usual substep for a stiffness that is damped as they are.
-fn usual_max_stiffness(body: u32) -> f32 {
-    let rate = FULL_LOAD / (frame.h * (frame.h + 2.0 * bodies[body].damping)) - 0.25 * bodies[body].spring_rate;
-    return max(rate, 0.0) * bodies[body].cell_mass;
 }

@@ -50,6 +50,9 @@ pub struct WorldDef {
     /// Seconds simulated before time 0, so that the scene starts at rest. Each start waits for them.
     #[schemars(range(min = 0, max = 600))]
     pub settle: f64,
+    /// Bodies that have come to rest cost next to nothing until something disturbs them. `false` keeps
+    /// them awake, for a motion of under a hundredth of the particles' spacing in a second.
+    pub sleep: bool,
     /// Invisible walls that keep the bodies in. Default: none.
     pub bounds: Option<Bounds>,
 }
@@ -68,6 +71,7 @@ impl Default for WorldDef {
             air_density: 1.2,
             velocity_decay: 0.0,
             settle: 0.0,
+            sleep: true,
             bounds: None,
         }
     }

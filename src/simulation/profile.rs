@@ -73,9 +73,11 @@ impl Simulation {
         let per_substep = self.world().bodies().map(|body| {
             let elements = &body.resident.elements;
             let passes = if elements.record.structure == shared::SHEET { 1 } else { 2 };
-            let slots = elements.slots_each() * 4 * Section::Slots.stride() as usize;
-            body.cooked.rest.len() * ((passes + 1) * size_of::<shared::Particle>() + passes * slots)
-                + 4 * elements.words_read
+            // A lattice in tiles also has its particles' first slots read in the second pass.
+            let is_tiled = elements.record.structure == shared::LATTICE && !self.world().schedule().long;
+            let particle = (passes + 1) * size_of::<shared::Particle>() + if is_tiled { 4 } else { 0 };
+            let words = passes * elements.slots * Section::Slots.stride() as usize + elements.words_read;
+            body.cooked.rest.len() * particle + 4 * words
         });
         per_substep.sum::<usize>() as u64 * u64::from(self.substeps())
     }

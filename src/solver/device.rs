@@ -56,6 +56,10 @@ pub struct Solver {
     /// The rounds to record beyond a frame's usual ones, going by recent frames. Too many do nothing,
     /// and too few halt the GPU until it is given more, so they change no result either.
     spare_rounds: u32,
+    /// The numbers of the last frame that was sent stirred, and of the last that came back idle. Only a stir
+    /// ends a world's sleep, so until the next one its frames need no passes at all.
+    stirred_in: u32,
+    idle_in: u32,
     /// The pairs to start with space for, in place of an estimate.
     pub first_pairs: Option<u32>,
     /// The passes that have been dispatched.
@@ -82,6 +86,8 @@ impl Solver {
             sent_layout: Layout::default(),
             workload: None,
             spare_rounds: 0,
+            stirred_in: 0,
+            idle_in: 0,
             first_pairs: None,
             #[cfg(test)]
             seen: Default::default(),
@@ -129,6 +135,7 @@ impl Solver {
         let pairs = if self.tables.features.pairs { pairs.into() } else { 1 };
         self.make_room(encoder, input.sizes, pairs, CANDIDATES_EACH * pairs);
         input.frame.resumed = resumed.filter(|halt| halt.has_overflowed).map_or(shared::NONE, |halt| halt.round);
+        self.stirred_in = self.stirred_in.max(input.frame.is_stirred * input.frame.number);
         input.frame.rounds = self.rounds_for(&input.frame, resumed);
         self.share_out(&mut input.frame);
 
@@ -150,6 +157,7 @@ impl Solver {
         let usual = plan::usual_rounds(frame);
         match resumed {
             _ if frame.substeps == 0 => 0,
+            None if self.idle_in > self.stirred_in => 0,
             None => usual + self.spare_rounds,
             Some(halt) if halt.has_overflowed => frame.rounds,
             // At least twice the extra rounds that were too few, so that a frame halts only a few times.
@@ -163,6 +171,7 @@ impl Solver {
     /// Sizes later frames by what this one needed.
     pub fn learn(&mut self, frame: &Frame, report: &Report) {
         self.workload = Some(report.workload());
+        self.idle_in = if report.was_idle() { frame.number } else { 0 };
         let extra = report.rounds().saturating_sub(plan::usual_rounds(frame));
         self.spare_rounds = (extra + extra.div_ceil(4)).max(self.spare_rounds * 2 / 3);
     }
@@ -300,6 +309,7 @@ impl Solver {
         if saved.is_some_and(|saved| self.buffers.grow(&self.gpu, encoder, saved.sizes())) {
             self.groups = Default::default();
         }
+        (self.stirred_in, self.idle_in) = (0, 0);
         self.buffers.clear(encoder);
         saved.into_iter().for_each(|saved| self.buffers.copy_from(encoder, saved));
     }

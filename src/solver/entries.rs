@@ -1,6 +1,7 @@
 //! Writes each pass's `@compute` entry point around the `run` function in its file.
 
 use super::passes::{Domain, Gate, Pass};
+use super::schedule::Schedule;
 
 /// What the entry points, and the counts in the table, may name.
 pub const IMPORTS: &str = "
@@ -9,10 +10,13 @@ import package::common::bvh::branch_count;
 import package::common::candidates::{candidate_at, length_of};
 import package::common::clock::{is_stepping, is_unfinished, load_round, round_number};
 import package::common::detection::is_detecting;
-import package::common::dispatch::{group_index, task_at, thread_index};
+import package::common::dispatch::{decide, group_index, task_at, thread_index};
 import package::config::TASK_LANES;
 import package::shared::{CLUSTER_LEAVES, LANES};
 ";
+
+/// A workgroup's sum is made in two steps, the first over this many lanes. No task has fewer.
+const ADDED_AT_ONCE: u32 = 8;
 
 /// The path of a pass's file, in WESL.
 pub fn module(pass: Pass) -> String {
@@ -37,7 +41,7 @@ pub fn condition(gate: Gate) -> &'static str {
 }
 
 /// A pass as a dispatch of its own. A merged pass has no such form.
-pub fn entry_point(pass: Pass) -> Option<String> {
+pub fn entry_point(pass: Pass, schedule: Schedule) -> Option<String> {
     let (name, module) = (pass.name(), module(pass));
     let open = condition(pass.row().gate);
     let threads = |count: &str, arguments: &str| {
@@ -55,9 +59,12 @@ pub fn entry_point(pass: Pass) -> Option<String> {
         // These have barriers, which must not stand behind a branch, and so keep their own gates.
         Domain::Edits => compute(pass, "LANES", &format!("{module}::run(group_index(group), lane);")),
         Domain::UpperLevels => compute(pass, "TASK_LANES", &format!("{module}::run(tick.index, lane);")),
+        Domain::Workgroup => compute(pass, "TASK_LANES", &format!("{module}::run(lane);")),
         Domain::Once => compute(pass, "1", &format!("if {open} {{ {module}::run(); }}")),
         Domain::Tasks(tasks) => {
             let (start, count) = (tasks.start, tasks.count.wgsl);
+            // On a GPU, a task's lanes may meet at barriers.
+            let open = if schedule.long { open.into() } else { format!("decide(lane, {open})") };
             let body = format!(
                 "let index = group_index(group);
                 if index < {count} && {open} {{ {module}::run(task_at({start}, index), lane); }}"
@@ -75,14 +82,22 @@ pub fn entry_point(pass: Pass) -> Option<String> {
             compute(pass, "LANES", &body)
         }
         Domain::Sums(count) => {
-            // One lane adds the parts, in a fixed order, so that the sum is the same on every run.
+            // The parts are added in a fixed order, so that the sum is the same on every run.
             let body = format!(
-                "let index = min(group_index(group), {count} - 1u);
+                "let index = group_index(group);
+                if !decide(lane, index < {count} && {open} && {module}::is_wanted(index)) {{ return; }}
                 var sum = {module}::gather(index, lane);
                 {name}_parts[lane] = sum;
                 workgroupBarrier();
-                if lane == 0u && index == group_index(group) && {open} {{
-                    for (var k = 1u; k < TASK_LANES; k++) {{ sum += {name}_parts[k]; }}
+                if lane % {ADDED_AT_ONCE}u == 0u {{
+                    for (var k = 1u; k < {ADDED_AT_ONCE}u; k++) {{ sum = {module}::add(sum, {name}_parts[lane + k]); }}
+                    {name}_parts[lane] = sum;
+                }}
+                workgroupBarrier();
+                if lane == 0u {{
+                    for (var k = {ADDED_AT_ONCE}u; k < TASK_LANES; k += {ADDED_AT_ONCE}u) {{
+                        sum = {module}::add(sum, {name}_parts[k]);
+                    }}
                     {module}::run(index, sum);
                 }}",
                 count = count.wgsl

@@ -80,6 +80,11 @@ impl<'a> Report<'a> {
         self.status[ROUNDS_DONE as usize]
     }
 
+    /// Whether every body slept through the frame, and nothing else moved.
+    pub fn was_idle(&self) -> bool {
+        self.rounds() == 0 && self.halt().is_none()
+    }
+
     /// Whether `max_refinement` kept the substeps longer than was asked for.
     pub fn was_rationed(&self) -> bool {
         self.status[RATIONED as usize] != 0

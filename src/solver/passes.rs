@@ -27,10 +27,10 @@ pub enum Phase {
     Editing,
     /// Once, at the start of a frame.
     Opening,
-    /// At the start of each later round, if some body is damped too strongly for once a frame.
-    Damping,
     /// Collision detection, which is offered in each round.
     Detection,
+    /// Before some of the substeps, if some body is damped too strongly for once a frame.
+    Damping,
     Substep,
     /// At the end of each round.
     Closing,
@@ -72,7 +72,8 @@ pub enum Domain {
     Threads(Count),
     /// `run(task, lane)`, in a workgroup for each.
     Tasks(Tasks),
-    /// `run(index, sum)`, once for each, with the `Sum` of `gather(index, lane)` over a workgroup.
+    /// `run(index, sum)` for each that `is_wanted(index)`, with the `Sum` that `add` makes of a workgroup's
+    /// `gather(index, lane)`.
     Sums(Count),
     /// `run(entry)` for each entry of this list of candidates, whose length only the GPU knows.
     List(u32),
@@ -82,6 +83,8 @@ pub enum Domain {
     LowerLevels,
     /// `run(lowest, lane)` in one workgroup, for the levels that are left.
     UpperLevels,
+    /// `run(lane)` in one workgroup.
+    Workgroup,
     /// `run()` in one thread.
     Once,
     /// `run(index, lane)` in a workgroup for each record of a list that the CPU has written.
@@ -130,6 +133,8 @@ pub enum Data {
     Paths,
     Boxes,
     Neighbors,
+    Islands,
+    Surveys,
     Candidates,
     Pairs,
     ParticleMarks,
@@ -204,6 +209,11 @@ const SURFACE_TABLE: Count = Count {
     wgsl: "max(at.soft_rows * at.row_words, 1u)",
     of: |Counts { at, .. }, _| (at.soft_rows * at.row_words).max(1),
 };
+const COLLIDER_TABLE: Count = Count {
+    item: "word of the table of near colliders",
+    wgsl: "at.body_count * at.collider_words",
+    of: |Counts { at, .. }, _| at.body_count * at.collider_words,
+};
 
 const POINT_TASKS: Tasks =
     Tasks { start: "at.point_tasks", count: count!("task of contact points", frame.point_task_count) };
@@ -229,6 +239,7 @@ const FORCE_TASKS: Tasks = Tasks {
 
 const ALWAYS: fn(Features) -> bool = |_| true;
 const PAIRS: fn(Features) -> bool = |features| features.pairs;
+const COLLIDERS: fn(Features) -> bool = |features| features.colliders;
 const CONTACT: fn(Features) -> bool = |features| features.contact;
 const PAIRS_OR_LINKS: fn(Features) -> bool = |features| features.pairs || features.links;
 
@@ -264,11 +275,14 @@ passes! {
         [Particles, BodyState] -> [Topology];
 
     /// Sums mass, momentum and inertia.
-    SumMoments "sum_moments": Opening, Threads(PARTICLE_TASKS.count), Running, ALWAYS,
+    SumMoments "sum_moments": Opening, Sums(PARTICLE_TASKS.count), Running, ALWAYS,
         [Particles, Predictions] -> [Moments];
-    /// Finds each body's rigid motion, its new origin, and the colliders near it.
+    /// Finds each body's rigid motion and its new origin, and whether it is at rest.
     FitBodies "fit_bodies": Opening, Sums(BODIES), Running, ALWAYS,
-        [Moments, Particles, BodyState] -> [BodyState, Volumes];
+        [Moments, Particles, BodyState] -> [BodyState, Volumes, Surveys, Status];
+    /// Finds the colliders that are near each body.
+    SurveyColliders "survey_colliders": Opening, Threads(COLLIDER_TABLE), Running, COLLIDERS,
+        [BodyState] -> [Surveys, Islands];
     /// Damps what moves relative to the rigid motion, and applies pushes.
     DampBodies "damp_bodies": Opening, Tasks(PARTICLE_TASKS), Running, ALWAYS,
         [Particles, BodyState] -> [Particles, Predictions];
@@ -277,17 +291,7 @@ passes! {
         [Status, Round] -> [Status, Round, Touches];
     /// Makes the embedded points follow the origins, and places new ones.
     OpenPoints "open_points": Opening, Tasks(SOFT_POINT_TASKS), Running, CONTACT,
-        [Particles, Points, BodyState, WarmStarts] -> [Points, WarmStarts];
-
-    /// Sums mass, momentum and inertia again.
-    SumMotions "sum_motions": Damping, Threads(PARTICLE_TASKS.count), FirstTry, ALWAYS,
-        [Particles, Predictions] -> [Moments];
-    /// Finds each body's rigid motion again.
-    FitMotions "fit_motions": Damping, Sums(BODIES), FirstTry, ALWAYS,
-        [Moments, Particles, BodyState] -> [BodyState];
-    /// Damps what moves relative to it.
-    DampMotions "damp_motions": Damping, Tasks(PARTICLE_TASKS), FirstTry, ALWAYS,
-        [Particles, BodyState] -> [Particles];
+        [Particles, Points, BodyState, WarmStarts] -> [Points, WarmStarts, Surveys];
 
     /// Places the embedded points and the colliders' points.
     PlacePoints "place_points": Detection, Tasks(POINT_TASKS), FirstTry, PAIRS,
@@ -306,7 +310,10 @@ passes! {
         [Boxes] -> [Boxes];
     /// Broad phase: finds the surfaces whose boxes meet.
     FindNeighbors "find_neighbors": Detection, Threads(SURFACE_TABLE), Detecting, PAIRS,
-        [Boxes, BodyState] -> [Neighbors];
+        [Boxes, BodyState] -> [Neighbors, Islands];
+    /// Wakes the islands of bodies, or makes them drowsy, and gives each its substep.
+    FindIslands "find_islands": Detection, Workgroup, Detecting, ALWAYS,
+        [Islands, BodyState] -> [Islands, BodyState];
     /// Mid phase: lists the clusters whose boxes meet.
     FindClusters "find_clusters": Detection, Threads(SOFT_CLUSTERS), Detecting, PAIRS,
         [Boxes, Neighbors] -> [Candidates];
@@ -319,12 +326,22 @@ passes! {
     /// Narrow phase: keeps the point-face and edge-edge pairs that can touch.
     FindPairs "find_pairs": Detection, List(shared::TEST_LIST), Detecting, PAIRS,
         [Candidates, Particles, Points, BodyState, Pairs] -> [Pairs];
-    /// Finds the points that lie inside a solid or a sensor.
+    /// Finds the points that lie inside a solid or a sensor, and keeps the sleeping bodies' pairs.
     FindBuried "find_buried": Detection, Threads(LISTED_POINTS), Detecting, PAIRS,
         [Boxes, Neighbors, Particles, Points, BodyState, Pairs] -> [Pairs, Touches];
     /// Keeps the new pairs, or halts the solver if they overflowed.
     CloseSearch "close_search": Detection, Once, Unfinished, PAIRS,
         [Status, Round] -> [Status, Round];
+
+    /// Sums mass, momentum and inertia again.
+    SumMotions "sum_motions": Damping, Sums(PARTICLE_TASKS.count), Stepping, ALWAYS,
+        [Particles, Predictions] -> [Moments];
+    /// Finds each body's rigid motion again.
+    FitMotions "fit_motions": Damping, Sums(BODIES), Stepping, ALWAYS,
+        [Moments, Particles, BodyState] -> [BodyState];
+    /// Damps what moves relative to it.
+    DampMotions "damp_motions": Damping, Tasks(PARTICLE_TASKS), Stepping, ALWAYS,
+        [Particles, BodyState] -> [Particles];
 
     /// Works out the internal forces, and sums enclosed volumes.
     ProjectSprings "project_springs": Substep, Tasks(FORCE_TASKS), Stepping, ALWAYS,
@@ -361,10 +378,10 @@ passes! {
 
     /// A small world's whole opening, in one workgroup.
     SoloOpening "solo_opening": Opening, Merged, Running, ALWAYS, [] -> [];
-    /// A small world's whole damping, in one workgroup.
-    SoloDamping "solo_damping": Damping, Merged, FirstTry, ALWAYS, [] -> [];
     /// A small world's whole collision detection, in one workgroup.
-    SoloSearch "solo_search": Detection, Merged, Unfinished, PAIRS, [] -> [];
+    SoloSearch "solo_search": Detection, Merged, Unfinished, ALWAYS, [] -> [];
+    /// A small world's damping, in one workgroup, between dispatches of `step_bodies`.
+    SoloDamping "solo_damping": Damping, Merged, Stepping, ALWAYS, [] -> [];
     /// A small world's substeps up to the end of the round, in one workgroup.
     SoloSteps "solo_steps": Substep, Merged, Unfinished, ALWAYS, [] -> [];
     /// The passes up to `integrate` in a workgroup for each body, for many substeps if none can be refined.
@@ -424,6 +441,7 @@ pub fn markdown() -> String {
             Domain::Tasks(tasks) => format!("each {}", tasks.count.item),
             Domain::List(_) => "each candidate".into(),
             Domain::LowerLevels | Domain::UpperLevels => "each branch".into(),
+            Domain::Workgroup => "one workgroup".into(),
             Domain::Once => "one thread".into(),
             Domain::Edits => "each edit".into(),
             Domain::Merged => "software schedule only".into(),

@@ -22,14 +22,13 @@ const MAX_UPPER_TASKS: u32 = 2;
 /// Each substep of a round has bind groups of its own.
 const MAX_ROUND: u32 = 256;
 
-/// Cuts a frame into rounds. Its bodies have to be damped every `damp_every` substeps.
-pub fn cut(frame: &mut Frame, features: Features, has_thin: bool, damp_every: u32) {
+/// Cuts a frame into rounds.
+pub fn cut(frame: &mut Frame, features: Features, has_thin: bool) {
     let rate = if has_thin { THIN_DETECTION_RATE } else { DETECTION_RATE };
     let offers = if features.pairs { (rate * frame.duration).round().max(1.0) as u32 } else { 1 };
     let between_offers = frame.substeps.div_ceil(offers);
-    frame.round_substeps = between_offers.min(damp_every).min(MAX_ROUND);
+    frame.round_substeps = between_offers.min(MAX_ROUND);
     frame.watch_time = if features.pairs { between_offers as f32 * frame.h } else { 0.0 };
-    frame.damps_often = (damp_every < frame.substeps).into();
 }
 
 /// How many rounds a frame has if nothing rough happens in it.
@@ -68,12 +67,13 @@ pub fn rounds(counts: &Counts, rounds: Range<u32>) -> Vec<Dispatch> {
     for round in rounds {
         plan.is_retry = counts.frame.resumed == round;
         plan.go_to(0);
-        if round > 0 && counts.frame.damps_often != 0 {
-            plan.add_phase(Phase::Damping);
-        }
         plan.add_phase(Phase::Detection);
         for substep in 0..round_length(counts.frame, round) {
             plan.go_to(substep);
+            // The opening has damped the bodies before the frame's first substep.
+            if substep.checked_rem(counts.frame.damp_every) == Some(0) && round + substep > 0 {
+                plan.add_phase(Phase::Damping);
+            }
             plan.add_phase(Phase::Substep);
         }
         plan.add_phase(Phase::Closing);
@@ -160,7 +160,7 @@ impl<'a> Plan<'a> {
                     self.push(pass, level, branches.min(1));
                 }
             }
-            Domain::Once => self.push(pass, substep, 1),
+            Domain::Workgroup | Domain::Once => self.push(pass, substep, 1),
             Domain::Merged => self.push(pass, substep, merged::groups(pass, counts, substep)),
             Domain::Edits => unreachable!("an edit brings its own dispatch"),
         }

@@ -4,6 +4,9 @@ use super::shared::LANES;
 
 /// The threads that fill a processor's vector.
 const VECTOR_LANES: u32 = 8;
+/// The threads that keep a large GPU busy.
+const FULL_GPU: u32 = 1 << 18;
+const MAX_TASK_ROUNDS: u32 = 4;
 
 /// `software::sizing` chooses one for an adapter.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,6 +22,12 @@ pub struct Schedule {
 
 impl Schedule {
     pub const GPU: Self = Self { long: false, wide: false, max_solo: 0 };
+
+    /// How many usual tasks' worth of a body with this many particles a workgroup takes. Once one body
+    /// fills a GPU, that spares it from reading the clock and the material so often.
+    pub fn rounds(self, particles: u32) -> u32 {
+        if self.long { 1 } else { (particles / FULL_GPU).clamp(1, MAX_TASK_ROUNDS) }
+    }
 
     /// The threads that share a task.
     pub fn task_lanes(self) -> u32 {

@@ -2,7 +2,7 @@
 //! every item of a pool. An item keeps its index for life, however the buffers grow.
 
 use super::features::Features;
-use super::shared::{self, BODY_STATE, COUPLED_IN_WORD, FACE_WORDS, LISTS, STATUS_WORDS, TROUBLE_WORDS};
+use super::shared::{self, *};
 
 /// A kind of item that things take ranges of.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -64,6 +64,8 @@ enum Size {
     If(fn(Features) -> bool, Pool, u32),
     /// This many words, given the extent of a pool.
     Of(Pool, fn(u64) -> u64),
+    /// A row for each item of one pool, with a bit for each of another.
+    Bits(Pool, Pool),
     /// This many words for each contact that there is space for.
     Contacts(u32),
 }
@@ -108,7 +110,7 @@ sections! {
     /// What each anchor did to its particle
     Reactions: Scratch, Each(Pool::Anchors, 4);
     /// Each task's mass, momentum and inertia
-    Moments: Scratch, Each(Pool::Moments, 16);
+    Moments: Scratch, Each(Pool::Moments, 4 * TOTALS_QUADS);
     /// Predicted velocities
     Predictions: Scratch, If(|features| features.contact, Pool::Points, 4);
     /// The last impulses of links and embedded points
@@ -123,14 +125,18 @@ sections! {
     Status: Counters, Of(Pool::Bodies, |_| STATUS_WORDS.into());
     /// How each body has given way
     Troubles: Counters, Each(Pool::Bodies, TROUBLE_WORDS);
-    /// The weight that rests or hangs on each body, in fixed point
-    Loads: Counters, Each(Pool::Bodies, 1);
+    /// Which island each body is in
+    Islands: Counters, Each(Pool::Bodies, ISLAND_WORDS);
+    /// How far each body is from the colliders that are not near it
+    Surveys: Counters, Each(Pool::Bodies, SURVEY_WORDS);
+    /// A bit for each collider that is near a body
+    NearColliders: Counters, Bits(Pool::Bodies, Pool::Kinematics);
     /// Which points belong to a triangle that cuts another
     Cuts: Counters, Of(Pool::Points, |points| points.div_ceil(32));
     /// Which way each point has sunk into something, by the last two collision detections
     Sinks: Counters, If(|features| features.pairs, Pool::Points, 2);
     /// A bit for each two surfaces that touched
-    Touching: Counters, Of(Pool::Surfaces, |surfaces| surfaces * surfaces.div_ceil(32));
+    Touching: Counters, Bits(Pool::Surfaces, Pool::Surfaces);
     /// Enclosed volumes, in fixed point
     Volumes: Counters, Each(Pool::Bodies, 3);
     /// Which particles are in a pair
@@ -138,7 +144,7 @@ sections! {
     /// Which surfaces have gone deep into each other
     Tangled: Counters, Of(Pool::Surfaces, |surfaces| 2 * 32 * surfaces.div_ceil(32).pow(2));
     /// Which surfaces' boxes meet
-    Neighbors: Counters, Of(Pool::Surfaces, |surfaces| surfaces * surfaces.div_ceil(32));
+    Neighbors: Counters, Bits(Pool::Surfaces, Pool::Surfaces);
     /// The hash tables of the pairs
     Heads: Counters, Of(Pool::Paths, |faces| 2 * buckets_for(faces));
     /// The pairs of this collision detection and the last
@@ -189,7 +195,7 @@ impl Section {
     pub fn pool(self) -> Option<Pool> {
         match TABLE[self as usize].2 {
             Size::Each(pool, _) | Size::If(_, pool, _) => Some(pool),
-            Size::Of(..) | Size::Contacts(_) => None,
+            Size::Of(..) | Size::Bits(..) | Size::Contacts(_) => None,
         }
     }
 
@@ -197,7 +203,7 @@ impl Section {
     pub fn stride(self) -> u64 {
         match TABLE[self as usize].2 {
             Size::Each(_, words) | Size::If(_, _, words) | Size::Contacts(words) => words.into(),
-            Size::Of(..) => 1,
+            Size::Of(..) | Size::Bits(..) => 1,
         }
     }
 }
@@ -216,6 +222,7 @@ impl Sizes {
             Size::If(is_wanted, ..) if !is_wanted(features) => 0,
             Size::Each(pool, words) | Size::If(_, pool, words) => extent(pool) * u64::from(words),
             Size::Of(pool, words) => words(extent(pool)),
+            Size::Bits(rows, columns) => extent(rows) * extent(columns).div_ceil(32),
             Size::Contacts(_) => 0,
         };
         Self(std::array::from_fn(|index| size(index).next_multiple_of(GRANULE)))
@@ -257,7 +264,7 @@ pub fn markdown() -> String {
     let line = |&(section, buffer, size, about): &(Section, Buffer, Size, &str)| {
         let each = match size {
             Size::Each(pool, words) | Size::If(_, pool, words) => format!("{} × {}", 4 * words, spaced(&pool)),
-            Size::Of(..) => String::new(),
+            Size::Of(..) | Size::Bits(..) => String::new(),
             Size::Contacts(words) => format!("{} × contacts", 4 * words),
         };
         format!("| {} | {} | {each} | {about} |\n", spaced(&buffer), spaced(&section))

@@ -34,8 +34,8 @@ shared_constants! {
     FOLLOWS = 32;
     /// Its pins keep it from turning.
     CLAMPED = 64;
-    /// Each cell of its lattice is a run of its own.
-    SPLIT_RUNS = 128;
+    /// Something that acts on it has changed, so it is awake for this frame.
+    STIRRED = 128;
     /// This is its first frame since it came or was teleported.
     PLACED = 256;
     /// It loses all its motion before this frame's kick.
@@ -128,6 +128,8 @@ shared_constants! {
     SWAPPED = 1024;
     /// One of its points is known to have sunk into the other surface; see `common/sinks.wesl`.
     SUNK = 2048;
+    /// Its bodies are asleep. The bits in between are for `physics/pairs.wesl`.
+    DORMANT = 1 << 31;
 
     // In place of a face, for a node that is not a leaf
     CLUSTER = u32::MAX - 1;
@@ -162,9 +164,10 @@ shared_constants! {
     OVERFLOWED = NEW_IDLE_PAIRS + 1;
     /// The substep of this round at which it ends.
     ROUND_END = OVERFLOWED + 1;
-    /// The bits of the highest refinement, and of the highest rate of looks at the pairs, that were asked for.
+    /// The bits of the highest refinement, rate of strides and rate of looks at the pairs that were asked for.
     WANTED_REFINEMENT = ROUND_END + 1;
-    WANTED_WATCH = WANTED_REFINEMENT + 1;
+    WANTED_STRIDE_RATE = WANTED_REFINEMENT + 1;
+    WANTED_WATCH = WANTED_STRIDE_RATE + 1;
     /// The rounds and the substeps that this frame has had, and the substeps that it still expects.
     ROUNDS_DONE = WANTED_WATCH + 1;
     SUBSTEPS_DONE = ROUNDS_DONE + 1;
@@ -173,7 +176,10 @@ shared_constants! {
     RATIONED = SUBSTEPS_LEFT + 1;
     /// 1 if some body gave way in the last frame. It is set and read as the next one opens.
     GAVE_WAY = RATIONED + 1;
-    STATUS_WORDS = GAVE_WAY + 1;
+    /// The last `Frame::number` that opened with some body awake, and with some body asleep.
+    AWAKE_IN = GAVE_WAY + 1;
+    ASLEEP_IN = AWAKE_IN + 1;
+    STATUS_WORDS = ASLEEP_IN + 1;
     /// The substeps in each round beyond a frame's usual ones. With more, a round that ends early wastes
     /// more dispatches; with fewer, collision detection is offered for nothing.
     EXTRA_ROUND = 8;
@@ -182,10 +188,15 @@ shared_constants! {
     COUPLED_IN_WORD = 256;
     /// The fixed-point steps in a cavity's rest volume.
     VOLUME_STEPS = 1 << 23;
+    /// A body's words in `Layout::islands` and `Layout::surveys`, and a task's entries in `Layout::moments`.
+    ISLAND_WORDS = 5;
+    SURVEY_WORDS = 3;
+    TOTALS_QUADS = 5;
 
     // A body's entries in `scratch`; see `common/body_state.wesl`
     /// With w = 1 once it is frozen.
     ORIGIN = 0;
+    /// With the time at which it was last damped in w.
     CENTER = 1;
     /// With the seconds that it has been standing in w.
     VELOCITY = 2;
@@ -198,18 +209,30 @@ shared_constants! {
     AMOUNT = 6;
     /// The way out for blown air; see `find_throat`.
     THROAT = 9;
-    /// The colliders that are near it; see `survey_colliders`.
+    /// How near a collider must be to count; see `common/surveys.wesl`.
     SURVEY = 10;
     SPIN_KICK = 11;
     /// How what holds it moves: three entries; see `physics/damping.wesl`.
     HOLDER = 12;
-    BODY_STATE = 15;
+    /// See `common/pace.wesl` and `physics/rest.wesl`.
+    PACE = 15;
+    REST = 16;
+    /// Which sum of its volume is in use: two entries.
+    GAS_TURN = 17;
+    BODY_STATE = 19;
 
     // Words in each record of `topology`
     /// Four rows, the word of its first cell, and the number of cells.
     RUN_WORDS = 6;
-    /// The fill and the open faces.
+    /// Its lowest particle, the word of its first cell, and the numbers of its cells and its nodes.
+    TILE_WORDS = 4;
+    /// In a run, the fill and the open faces. In a tile, a byte for each of four nodes, and then the fill
+    /// with the open faces in place of these bits.
     CELL_WORDS = 2;
+    OPEN_FACES = 63;
+    /// The most nodes in a tile. Each is a word: its particle, and above that which of its slots the tile has.
+    TILE_NODES = 2 * LANES;
+    RANK_SHIFT = 29;
     /// Two neighbours, the triangle's flattened shape, and a spare word.
     FAN_WORDS = 6;
     /// The other particle, the rest length and the stiffness.
@@ -247,6 +270,8 @@ shared_structs! {
         surface_count: u32,
         /// No collider has a later kinematic frame than these.
         collider_count: u32,
+        /// Words in a row of a table with a bit for each of those.
+        collider_words: u32,
         /// No body or skin has a later surface than these.
         soft_rows: u32,
         /// Words in a row of a table with a bit for each surface.
@@ -267,6 +292,7 @@ shared_structs! {
         skin_task_count: u32,
         shade_task_count: u32,
         link_count: u32,
+        joint_count: u32,
         soft_clusters: u32,
         level_count: u32,
         listed_count: u32,
@@ -281,6 +307,8 @@ shared_structs! {
         surfaces: u32,
         /// The word of each link.
         links: u32,
+        /// The two bodies of each attachment that joins two.
+        joints: u32,
         faces: u32,
         rest: u32,
         /// Every contact point of a body or skin, with its surface.
@@ -298,7 +326,9 @@ shared_structs! {
         round: u32,
         // In `counters`
         troubles: u32,
-        loads: u32,
+        islands: u32,
+        surveys: u32,
+        near_colliders: u32,
         cuts: u32,
         sinks: u32,
         touching: u32,
@@ -329,6 +359,7 @@ shared_structs! {
         time: f32,
         /// The threads that share out each list of candidates.
         list_threads: UVec3,
+        /// No body works out its slow forces on other substeps than every this many.
         slow_every: u32,
         /// The most substeps that it may have, over `substeps`.
         max_refinement: f32,
@@ -354,13 +385,20 @@ shared_structs! {
         rounds: u32,
         /// The longest that pairs go without a look, s, or 0 if the world has none.
         watch_time: f32,
-        /// 1 if the bodies are damped in every round, and not only in the first.
-        damps_often: u32,
+        /// Damping is offered after this many substeps of a round, and at its start. 0 is once a frame.
+        damp_every: u32,
         /// The threads of `fit_clusters`.
         fit_threads: u32,
-        unused: UVec3,
+        /// 1 if some body can take longer substeps than `h`, and the longest of them, s.
+        has_strides: u32,
+        longest_step: f32,
+        /// `world.sleep`.
+        may_sleep: u32,
         /// The most that a point of a collider or a pin changes its velocity as the frame starts, m/s.
         jolt: f32,
+        unused: UVec3,
+        /// 1 if a body is `STIRRED` or a collider moves, so that even a sleeping world has to be looked at.
+        is_stirred: u32,
     }
 
     struct Tick {
@@ -375,6 +413,9 @@ shared_structs! {
         /// The sides of a cell. For a rope, y is its width.
         cell: Vec3,
         structure: u32,
+        /// The diagonals of its faces across x, y and z.
+        spans: Vec3,
+        inverse_volume: f32,
         axis: Vec3,
         flags: u32,
         diagonal: Vec3,
@@ -405,7 +446,18 @@ shared_structs! {
         damping_ratio: f32,
         /// As `free_decay`, while something pushes on it.
         impact_decay: f32,
-        unused: UVec3,
+        /// The usual substep that its material is fitted to, s.
+        h: f32,
+        /// For how many of those its slow forces are held, and its damping can wait. 0 is a whole frame.
+        slow_every: u32,
+        damp_every: u32,
+        task_count: u32,
+        /// For each particle of a lattice in tiles, its first slot.
+        slot_starts: u32,
+        /// The most stiffness that the usual substep leaves for a cell's volume, N/m.
+        max_stiffness: f32,
+        /// How far behind its front a flat world's cell is taken to have its back, m. In space it is zero.
+        flat_depth: f32,
         slots: u32,
         elements: u32,
         hinges: u32,
@@ -472,6 +524,9 @@ shared_structs! {
         release: f32,
         /// Of a collider.
         surface: u32,
+        unused: UVec3,
+        /// Of a collider's fastest point, m/s.
+        speed: f32,
     }
 
     struct Surface {

@@ -30,7 +30,9 @@ pub fn linker(features: Features, schedule: Schedule) -> Linker {
     let records =
         format!("import package::common::topology::duo_at;\nimport package::shared::{{{}}};\n", RECORDS.join(", "))
             + &loaders.collect::<String>();
-    let config = features.wgsl() + &format!("const TASK_LANES = {}u;\n", schedule.task_lanes());
+    let config = features.wgsl()
+        + &format!("const TASK_LANES = {}u;\n", schedule.task_lanes())
+        + &format!("const HAS_STRIPS = {};\n", schedule.long && features.has_sheets());
     Linker {
         generated: vec![("shared", declarations), ("records", records), ("config", config)],
         replaced: merged::replaced_modules(schedule),
@@ -40,7 +42,7 @@ pub fn linker(features: Features, schedule: Schedule) -> Linker {
 
 /// With an entry point for every pass.
 pub fn solver(features: Features, schedule: Schedule) -> String {
-    let separate: String = Pass::all().filter_map(entries::entry_point).collect();
+    let separate: String = Pass::all().filter_map(|pass| entries::entry_point(pass, schedule)).collect();
     let main = [entries::IMPORTS, merged::IMPORTS, &separate, &merged::entry_points(features, schedule)].concat();
     let mut linker = linker(features, schedule);
     linker.generated.push(("main", main));

@@ -107,6 +107,7 @@ impl Tables {
         }
         (self.at.surfaces, self.at.surface_count) = self.store(memory, Section::Words, &records);
         (self.at.listed, self.at.listed_count) = self.store(memory, Section::Words, &listed);
+        self.at.collider_words = self.at.collider_count.div_ceil(32);
         self.at.row_words = self.at.surface_count.div_ceil(32);
     }
 
@@ -128,17 +129,26 @@ impl Tables {
         let size = |usual: u32| if batch.is_some() { u32::MAX } else { usual };
         for &(body, surface) in &contents.bodies {
             let (slot, record) = (body.slot.start, body.record);
+            let rounds = schedule.rounds(record.count);
+            let task_size = rounds * self.at.task_size;
             if record.structure == SHEET {
                 let strips = |width| record.columns.div_ceil(width) * (record.count / record.columns).div_ceil(depth);
                 let list = if batch.is_some() { &mut forces } else { &mut slow };
                 list.extend(tasks(slot, 0, strips(1), size(lanes), 0));
-                motion.extend(tasks(slot, 0, strips(2), size(lanes), 0));
+                motion.extend(match schedule.long {
+                    true => tasks(slot, 0, strips(2), size(lanes), 0),
+                    false => tasks(slot, record.first, record.count, task_size, 0),
+                });
             } else {
-                forces.extend(tasks(slot, 0, body.elements.items, size(lanes), 0));
-                motion.extend(tasks(slot, record.first, record.count, size(self.at.task_size), 0));
+                // A tile is the work of a whole workgroup.
+                let at_once = if record.structure == LATTICE && !schedule.long { rounds } else { lanes };
+                forces.extend(tasks(slot, 0, body.elements.items, size(at_once), 0));
+                motion.extend(tasks(slot, record.first, record.count, size(task_size), 0));
             }
-            self.bodies[slot as usize] = shared::Body { surface, first_task: particles.len() as u32, ..record };
-            particles.extend(tasks(slot, record.first, record.count, self.at.task_size, 0));
+            let first_task = particles.len() as u32;
+            particles.extend(tasks(slot, record.first, record.count, task_size, 0));
+            let task_count = particles.len() as u32 - first_task;
+            self.bodies[slot as usize] = shared::Body { surface, first_task, task_count, ..record };
         }
         self.fast_force_tasks = forces.len() as u32;
         forces.extend(slow);
@@ -168,6 +178,8 @@ impl Tables {
         (self.at.point_tasks, self.point_task_count) = self.store(memory, Section::Words, &all);
         let links: Vec<u32> = contents.links.iter().flat_map(|links| links.words()).collect();
         (self.at.links, self.at.link_count) = self.store(memory, Section::Words, &links);
+        let joints: Vec<[u32; 2]> = contents.links.iter().filter_map(|links| links.joint).collect();
+        (self.at.joints, self.at.joint_count) = self.store(memory, Section::Words, &joints);
     }
 
     fn list_branches(&mut self, memory: &mut Memory, contents: &Contents) {

@@ -34,7 +34,7 @@ const OPEN_DAMPING_SHARE: f64 = 0.01;
 /// A kink never seals completely: this share of the outlets always leaks.
 const KINK_LEAK: f64 = 0.02;
 
-/// A frame's clock and air.
+/// A body's clock and air in one frame.
 #[derive(Debug, Clone, Copy)]
 pub struct Pace {
     pub duration: f64,
@@ -70,6 +70,7 @@ impl Tuning<'_> {
         let Self { body, before, after, stiffness, support, pace, .. } = self;
         // Explicit springs are softened one by one instead.
         let share = if body.shape.structure.is_explicit() { 1.0 } else { stiffness.share(pace.h) };
+        (record.h, record.slow_every) = (pace.h as f32, pace.slow_every);
         record.axis = (stiffness.axis * share).as_vec3();
         record.diagonal = (stiffness.diagonal * share).as_vec3();
         record.bulk = (stiffness.bulk * share) as f32;
@@ -99,6 +100,9 @@ impl Tuning<'_> {
             let (h, cell, density) = (pace.h, lattice.cell.as_dvec3(), after.material.density);
             record.cell_mass = (density * cell.element_product()) as f32;
             record.spring_rate = (stiffness.spring_rate * share) as f32;
+            // What the springs leave of the load, for a stiffness that is damped as they are.
+            let spare = FULL_LOAD / (h * (h + 2.0 * f64::from(record.damping))) - stiffness.spring_rate * share / 4.0;
+            record.max_stiffness = spare.max(0.0) as f32 * record.cell_mass;
             record.max_drag = (MAX_DRAG_SHARE * density * cell.min_element() / h) as f32;
         }
         if let Some(cavity) = &body.cavity {

@@ -10,7 +10,7 @@ use super::state::{Roster, World};
 use crate::cook::advice;
 use crate::def::{BodyId, Fault};
 use crate::solver::shared::{self, FOLLOWS, Frame, KinematicFrame, PLACED, SQUASHED};
-use crate::solver::tuning::{self, Pace};
+use crate::solver::tuning::Pace;
 use crate::solver::{Block, Input, Pool, damping, plan};
 
 /// Stands for the reach of a plane, which has no end, m.
@@ -47,16 +47,14 @@ impl World {
         self.bodies.values_mut().for_each(|body| body.material.advance(&body.cooked));
         self.substeps = self.substeps_needed();
         let h = self.substep();
-        let slow_every = self.bodies().map(|body| tuning::slow_every(&body.material.stiffness, h)).min().unwrap_or(1);
-        let bodies = self.advance_bodies(Pace { duration, h, slow_every, air_density: environment.air_density });
-        let damp_every = self
-            .bodies()
-            .zip(&self.roster.bodies)
-            .map(|(body, (slot, ..))| damping::damp_every(&bodies[*slot as usize], &body.material.stiffness, h));
-        let damp_every = damp_every.min().unwrap_or(u32::MAX);
+        let paces = self.paces(environment.air_density, environment.decay);
+        let longest_step = paces.iter().map(|pace| pace.h).fold(h, f64::max);
+        let has_strides = longest_step > h;
+        // A body that strides may come to its slow steps in any of the world's.
+        let slow_every = paces.first().filter(|_| !has_strides).map_or(1, |pace| pace.slow_every);
+        let (mut bodies, damp_every) = self.advance_bodies(&paces);
         let (kinematics, collider_speed) = self.advance_kinematics(time, duration);
         let jolt = self.jolt(&kinematics);
-        self.last_kinematics.clone_from(&kinematics);
 
         // One more frame after a collider stops brings its points to rest.
         let has_new_colliders = std::mem::take(&mut self.has_new_colliders);
@@ -70,6 +68,10 @@ impl World {
             wind,
             wind_rate,
             slow_every,
+            damp_every,
+            has_strides: has_strides.into(),
+            longest_step: longest_step as f32,
+            may_sleep: self.def.sleep.into(),
             substeps: self.substeps,
             h: h as f32,
             duration: duration as f32,
@@ -88,7 +90,9 @@ impl World {
             has_new_colliders: has_new_colliders.into(),
             ..Frame::default()
         };
-        plan::cut(&mut frame, tables.features, tables.has_thin, damp_every);
+        plan::cut(&mut frame, tables.features, tables.has_thin);
+        frame.is_stirred = (self.stir(&frame, &mut bodies, &kinematics, time + duration) || places_colliders).into();
+        self.last_kinematics.clone_from(&kinematics);
         self.restless = self.restless.saturating_sub(1);
         self.input(frame, bodies, kinematics)
     }
@@ -136,9 +140,11 @@ impl World {
         }
     }
 
-    fn advance_bodies(&mut self, pace: Pace) -> Vec<shared::Body> {
-        let mut records = self.tables.bodies.clone();
-        for body in self.bodies.values_mut() {
+    /// Returns their records, and after how many of the world's substeps some body has to be damped, or 0.
+    fn advance_bodies(&mut self, paces: &[Pace]) -> (Vec<shared::Body>, u32) {
+        let (mut records, h) = (self.tables.bodies.clone(), self.substep());
+        let mut offers = Vec::new();
+        for (body, &pace) in self.bodies.values_mut().zip(paces) {
             let record = &mut records[body.resident.slot.start as usize];
             if let Some(start) = body.start.take() {
                 record.flags |= PLACED | if start.is_squashed { SQUASHED } else { 0 };
@@ -148,8 +154,13 @@ impl World {
             std::mem::take(&mut body.nudge).apply(record);
             record.flags |= if body.cooked.def.follow_cursor && self.hand.cursor.is_some() { FOLLOWS } else { 0 };
             body.is_as_cooked = false;
+            let every = damping::damp_every(record, &body.material.stiffness, pace.h);
+            if every < (pace.duration / pace.h).round() as u32 {
+                record.damp_every = every;
+                offers.push((f64::from(every) * (pace.h / h)) as u32);
+            }
         }
-        records
+        (records, offers.into_iter().min().unwrap_or(0))
     }
 
     /// The most that a point of a collider or a pin has changed its velocity since the last frame, m/s.
@@ -174,8 +185,10 @@ impl World {
         for collider in self.colliders.values() {
             let motion = Motion::new(|when| poses[when as usize][&collider.id] * collider.cooked.offset, duration);
             let surface = &self.surfaces[&Thing::Collider(collider.id)];
-            records[collider.kinematic.start as usize] = collider.record(&motion, &surface.record, surface.slot.start);
-            fastest = fastest.max(motion.speed(collider.cooked.reach.unwrap_or(ENDLESS)));
+            let speed = motion.speed(collider.cooked.reach.unwrap_or(ENDLESS));
+            let record = collider.record(&motion, &surface.record, surface.slot.start);
+            records[collider.kinematic.start as usize] = KinematicFrame { speed: speed as f32, ..record };
+            fastest = fastest.max(speed);
         }
         for (body, (index, pin)) in
             self.bodies().flat_map(|body| body.pins.iter().enumerate().map(move |pin| (body, pin)))

@@ -213,6 +213,7 @@ impl World {
             return;
         }
         self.listed_version = self.version;
+        self.last_frame = None;
         let slot_of = |thing: Thing| self.surfaces[&thing].slot.start;
         self.roster = Arc::new(Roster {
             things: self.names().map(|(thing, name)| (slot_of(thing) as usize, (thing, name.into()))).collect(),

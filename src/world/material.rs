@@ -30,6 +30,8 @@ pub struct Material {
     lengths: BTreeMap<usize, [f32; 2]>,
     /// The substep that its explicit springs were last written for, if they are still good.
     written_for: Option<f64>,
+    /// Whether its explicit springs have changed since this was last taken.
+    pub has_new_springs: bool,
     /// Whether it has been said to be softer than asked.
     pub is_reported: bool,
 }
@@ -47,13 +49,15 @@ impl Material {
             stiffness: body.stiffness(&live, support.is_clamped()),
             lengths: BTreeMap::new(),
             written_for: None,
+            has_new_springs: false,
             is_reported: false,
         }
     }
 
     pub fn set(&mut self, setting: BodySetting, value: f64) {
         if let BodySetting::SpringLength(spring) = setting {
-            self.lengths.entry(spring).or_insert([self.stiffness.explicit[spring].rest; 2])[1] = value as f32;
+            let [_, wanted] = self.lengths.entry(spring).or_insert([self.stiffness.explicit[spring].rest; 2]);
+            self.has_new_springs |= std::mem::replace(wanted, value as f32) != value as f32;
         }
         self.wanted.set(setting, value);
     }
@@ -122,7 +126,7 @@ impl Material {
                 *now += growth[spring] * duration;
             }
             resident.write_springs(memory, &springs, &growth);
-            self.written_for = Some(pace.h);
+            self.has_new_springs |= self.written_for.replace(pace.h) != Some(pace.h);
         }
     }
 }

@@ -17,7 +17,9 @@ mod kinematic;
 mod material;
 mod new;
 mod nudge;
+mod pacing;
 mod state;
+mod stirring;
 
 pub use ancestry::inherited;
 pub use body::Body;

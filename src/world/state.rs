@@ -15,8 +15,8 @@ use super::new::Thing;
 use crate::cook::Surface;
 use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Form, Look, PoseSetting, SkinId, WorldDef};
 use crate::solver::resident::{ResidentMesh, ResidentSurface};
-use crate::solver::shared::KinematicFrame;
-use crate::solver::{Memory, Pool, Tables};
+use crate::solver::shared::{self, Frame, KinematicFrame};
+use crate::solver::{Memory, Pool, Schedule, Tables};
 
 #[derive(Clone)]
 pub struct World {
@@ -44,6 +44,8 @@ pub struct World {
     pub(super) substeps: u32,
     /// How the colliders and holders moved in the last frame, by their slots.
     pub(super) last_kinematics: Vec<KinematicFrame>,
+    /// What else the GPU was told for it, unless the lists of work have been made again since.
+    pub(super) last_frame: Option<(Frame, Arc<[shared::Body]>)>,
     /// For how many more frames the colliders' points must be placed.
     pub(super) restless: u32,
     pub(super) has_new_colliders: bool,
@@ -127,6 +129,7 @@ impl World {
             listed_version: 0,
             frames: 0,
             last_kinematics: Vec::new(),
+            last_frame: None,
             restless: 1,
             has_new_colliders: false,
         }
@@ -215,6 +218,10 @@ impl World {
     /// How many items of a pool there are, or were at any time.
     pub fn extent(&self, pool: Pool) -> u32 {
         self.memory.extent(pool)
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        self.memory.schedule
     }
 
     pub fn version(&self) -> u64 {

@@ -29,7 +29,8 @@ pub struct Cell {
     pub fill: f32,
     /// A bit for each face that has no cell beyond it: -x, +x, -y, +y, -z, +z.
     pub open: u32,
-    place: UVec3,
+    /// In cells from the grid's corner.
+    pub place: UVec3,
 }
 
 impl Cell {

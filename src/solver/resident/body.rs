@@ -45,7 +45,7 @@ impl ResidentBody {
         };
         memory.features.structures[elements.record.structure as usize] = true;
         let points = memory.take_particles(cooked.rest.len());
-        let forces = memory.take(Pool::Slots, cooked.rest.len() * elements.slots_each());
+        let forces = memory.take(Pool::Slots, elements.slots);
         let record = shared::Body { first: points.start, slots: forces.start, ..elements.record };
         let (slot, embedded) = (memory.take(Pool::Bodies, 1), Block::default());
         let mut body = Self { cooked: cooked.clone(), slot, points, elements, record, forces, embedded, key };

@@ -3,20 +3,21 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::shares::Key;
+use super::tiles::pack_tiles;
 use crate::cook::{Cell, CookedBody, Lattice, Shell, Spring, Structure};
 use crate::geometry::corners;
 use crate::solver::memory::{Block, Memory};
-use crate::solver::schedule::Schedule;
 use crate::solver::sections::Section;
 use crate::solver::shared::{self, *};
-use crate::solver::software::sizing::{BodyLoad, MAX_ROUNDS};
+use crate::solver::software::sizing::BodyLoad;
 use crate::solver::words::{Words, lists};
 
 /// The bit of [`Cell::open`] that says that the next cell along x is missing.
 const OPEN_AHEAD: u32 = 2;
+const RUNS_AT_PARTICLE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Elements {
@@ -25,6 +26,8 @@ pub struct Elements {
     pub record: shared::Body,
     /// The items of the force pass, unless it is a sheet.
     pub items: u32,
+    /// The force slots of all its particles.
+    pub slots: usize,
     /// The words that the force pass reads in a substep.
     pub words_read: usize,
     pub load: BodyLoad,
@@ -67,10 +70,27 @@ impl Elements {
         let flags = if body.cavity.is_some() { ENCLOSES } else { 0 };
         let mut record =
             shared::Body { structure: structure_of(structure), count: count as u32, flags, ..Default::default() };
+        // As `common/slots.wesl` lays them out.
+        let mut slots = match record.structure {
+            SHEET => count,
+            _ if body.cavity.is_some() => 5 * count,
+            _ => 3 * count,
+        };
         let springs = structure.listed().unwrap_or_default();
         let mut gathers = 2 * springs.len();
         match structure {
-            Structure::Lattice(lattice) => items = pack_lattice(&mut words, memory.schedule, lattice, &mut record),
+            Structure::Lattice(lattice) => {
+                let cell = lattice.cell;
+                record.cell = cell;
+                record.spans = Vec3::new(cell.yz().length(), cell.xz().length(), cell.xy().length());
+                record.inverse_volume = cell.element_product().recip();
+                record.flat_depth = if lattice.flat { cell.z } else { 0.0 };
+                (items, slots) = if memory.schedule.long {
+                    (pack_runs(&mut words, lattice), RUNS_AT_PARTICLE * count)
+                } else {
+                    pack_tiles(&mut words, lattice, &mut record)
+                };
+            }
             Structure::Sheet(sheet) => (record.columns, record.cell) = (sheet.counts.x, sheet.spacing.extend(0.0)),
             Structure::Shell(shell) => {
                 gathers = (3 * shell.triangles.len() + 4 * shell.hinges.len()) / 2;
@@ -95,23 +115,12 @@ impl Elements {
             _ => words.0.len(),
         };
         let block = memory.store(Section::Words, &words.0);
-        for offset in [&mut record.elements, &mut record.hinges, &mut record.loops] {
+        for offset in [&mut record.elements, &mut record.hinges, &mut record.loops, &mut record.slot_starts] {
             *offset = offset.wrapping_add(block.start);
         }
         let (repels, is_sheet) = (body.def.repulsion.is_some(), record.structure == SHEET);
         let load = BodyLoad { particles: count, gathers, repels, is_sheet };
-        Self { block, record, items: items as u32, words_read, load }
-    }
-
-    /// How many force slots each particle has.
-    pub fn slots_each(&self) -> usize {
-        match self.record.structure {
-            LATTICE if self.record.flags & SPLIT_RUNS != 0 => 8,
-            LATTICE => 4,
-            SHEET => 1,
-            _ if self.record.flags & ENCLOSES != 0 => 5,
-            _ => 3,
-        }
+        Self { block, record, items: items as u32, slots, words_read, load }
     }
 }
 
@@ -144,10 +153,8 @@ fn pack_shell(words: &mut Words, body: &CookedBody, shell: &Shell, record: &mut 
 }
 
 /// The runs, then the cells. Returns the number of runs.
-fn pack_lattice(words: &mut Words, schedule: Schedule, lattice: &Lattice, record: &mut shared::Body) -> usize {
-    let rows = || lattice.cells.chunk_by(|cell, _| cell.open & OPEN_AHEAD == 0);
-    let whole = schedule.long && rows().all(|row| row.len() <= MAX_ROUNDS);
-    let runs: Vec<&[Cell]> = rows().flat_map(|row| row.chunks(if whole { MAX_ROUNDS } else { 1 })).collect();
+fn pack_runs(words: &mut Words, lattice: &Lattice) -> usize {
+    let runs: Vec<&[Cell]> = lattice.cells.chunk_by(|cell, _| cell.open & OPEN_AHEAD == 0).collect();
     let mut next = runs.len() as u32 * RUN_WORDS;
     let describe = |run: &&[Cell]| {
         let ([a, b, c, d], length) = (run[0].rows, run.len() as u32);
@@ -159,7 +166,5 @@ fn pack_lattice(words: &mut Words, schedule: Schedule, lattice: &Lattice, record
     runs.sort_by_key(|&[.., length]| length);
     words.push(&runs);
     words.push(&lattice.cells.iter().map(|cell| [cell.fill.to_bits(), cell.open]).collect::<Vec<_>>());
-    record.cell = lattice.cell;
-    record.flags |= if whole { 0 } else { SPLIT_RUNS };
     runs.len()
 }

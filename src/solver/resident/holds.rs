@@ -92,6 +92,8 @@ pub enum FarEnd<'a> {
 #[derive(Clone)]
 pub struct Links {
     pub ends: Points,
+    /// The slots of its bodies, if it joins two.
+    pub joint: Option<[u32; 2]>,
     particles: Arc<[u32]>,
     records: Block,
     warm_starts: Block,
@@ -153,7 +155,8 @@ impl Links {
             }
             FarEnd::Kinematic { .. } | FarEnd::Body(..) => {}
         }
-        Self { ends, particles: particles.into(), records, warm_starts, is_captured_in_body }
+        let joint = (other_body != NONE).then_some([body.slot.start, other_body]);
+        Self { ends, joint, particles: particles.into(), records, warm_starts, is_captured_in_body }
     }
 
     /// Where each link lies in `topology`.

@@ -8,6 +8,7 @@ mod mesh;
 mod points;
 mod shares;
 mod surface;
+mod tiles;
 
 pub use body::{ResidentBody, Wiring};
 pub use elements::{Elements, structure_of};

@@ -11,14 +11,13 @@ use crate::solver::schedule::Schedule;
 pub const IMPORTS: &str = "
 import package::common::tick::{moves_made, steps_taken};
 import package::shared::EXTRA_ROUND;
-import package::software::merged::decide;
 ";
 
 /// The shader modules that this schedule has its own form of.
 pub fn replaced_modules(schedule: Schedule) -> Vec<(&'static str, &'static str)> {
     let mut replaced = Vec::new();
     if schedule.long {
-        replaced.push(("common/tick", "software/tick"));
+        replaced.extend([("common/tick", "software/tick"), ("physics/tiles", "physics/runs")]);
     }
     if schedule.wide {
         replaced.extend([("common/words", "software/words"), ("common/sums", "software/sums")]);
@@ -31,10 +30,10 @@ pub fn stand_in(pass: Pass, counts: &Counts) -> Option<Pass> {
     let batch = counts.at.batch;
     match pass.row().phase {
         Phase::Opening if counts.solo => Some(Pass::SoloOpening),
-        Phase::Damping if counts.solo => Some(Pass::SoloDamping),
         Phase::Detection if counts.solo => Some(Pass::SoloSearch),
         // Bodies that never wait for each other are worth a workgroup each, even in a small world.
-        Phase::Substep | Phase::Closing if counts.solo && batch <= 1 => Some(Pass::SoloSteps),
+        Phase::Damping | Phase::Substep | Phase::Closing if counts.solo && batch <= 1 => Some(Pass::SoloSteps),
+        Phase::Damping if counts.solo => Some(Pass::SoloDamping),
         Phase::Substep if batch > 0 && within_bodies(counts.features).contains(&pass) => Some(Pass::StepBodies),
         _ => None,
     }
@@ -42,9 +41,10 @@ pub fn stand_in(pass: Pass, counts: &Counts) -> Option<Pass> {
 
 /// A merged pass's workgroups: none at a substep that an earlier dispatch has covered.
 pub fn groups(merged: Pass, counts: &Counts, substep: u32) -> u32 {
+    let since_damping = substep.checked_rem(counts.frame.damp_every).unwrap_or(substep);
     match merged {
         Pass::SoloSteps => (substep == 0).into(),
-        Pass::StepBodies if substep.is_multiple_of(counts.at.batch) => counts.at.motion_task_count,
+        Pass::StepBodies if since_damping.is_multiple_of(counts.at.batch) => counts.at.motion_task_count,
         Pass::StepBodies => 0,
         _ => 1,
     }
@@ -65,7 +65,11 @@ pub fn entry_points(features: Features, schedule: Schedule) -> String {
     // Only then are the forces and the impulses bound together.
     if schedule.wide {
         let ended = "if decide(lane, !is_stepping()) { break; }\n".to_owned();
-        let steps = substeps("max(frame.round_substeps, EXTRA_ROUND)", &(ended + &phase(Phase::Substep, features)));
+        let offers = "frame.damp_every != 0u && step % frame.damp_every == 0u";
+        let damping = phase(Phase::Damping, features);
+        let damping = format!("if {offers} && decide(lane, round_number() + step > 0u) {{\n{damping}}}\n");
+        let step = [ended, damping, phase(Phase::Substep, features)].concat();
+        let steps = substeps("max(frame.round_substeps, EXTRA_ROUND)", &step);
         text += &solo(Pass::SoloOpening, &phase(Phase::Opening, features));
         text += &solo(Pass::SoloDamping, &phase(Phase::Damping, features));
         text += &solo(Pass::SoloSearch, &phase(Phase::Detection, features));
@@ -103,11 +107,10 @@ fn step_bodies(features: Features) -> String {
         format!("if runs {{ {}::run(task_at({}, group.x), lane); }}{}", module(pass), tasks.start, after(pass))
     };
     let body: String = within_bodies(features).into_iter().map(own_task).collect();
-    let steps = substeps(
-        "min(at.batch, max(frame.round_substeps, EXTRA_ROUND))",
-        &format!("let runs = is_stepping();\n{body}"),
-    );
-    compute(Pass::StepBodies, "TASK_LANES", &steps)
+    let limit = "var limit = min(at.batch, max(frame.round_substeps, EXTRA_ROUND));
+        if frame.damp_every != 0u { limit = min(limit, frame.damp_every - tick.index % frame.damp_every); }\n";
+    let steps = substeps("limit", &format!("let runs = is_stepping();\n{body}"));
+    compute(Pass::StepBodies, "TASK_LANES", &(limit.to_owned() + &steps))
 }
 
 /// All of a phase in one workgroup, whose own gate is known to be open.
@@ -137,8 +140,9 @@ fn whole_domain(pass: Pass) -> Option<String> {
         }
         Domain::Sums(count) => {
             let body = format!(
-                "var sum = {module}::gather(index, 0u);
-                for (var k = 1u; k < TASK_LANES; k++) {{ sum += {module}::gather(index, k); }}
+                "if !{module}::is_wanted(index) {{ continue; }}
+                var sum = {module}::gather(index, 0u);
+                for (var k = 1u; k < TASK_LANES; k++) {{ sum = {module}::add(sum, {module}::gather(index, k)); }}
                 {module}::run(index, sum);"
             );
             in_turn(count.wgsl, &body)
@@ -152,6 +156,7 @@ fn whole_domain(pass: Pass) -> Option<String> {
         Domain::Pool(_) => format!("{module}::run(lane, TASK_LANES);"),
         // Every level above the clusters counts as an upper one.
         Domain::UpperLevels => format!("{module}::run(1u, lane);"),
+        Domain::Workgroup => format!("{module}::run(lane);"),
         Domain::Once => format!("if lane == 0u {{ {module}::run(); }}"),
         Domain::LowerLevels | Domain::Edits | Domain::Merged => return None,
     })

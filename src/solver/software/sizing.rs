@@ -6,7 +6,7 @@ use crate::solver::features::Features;
 use crate::solver::schedule::Schedule;
 
 /// Mesa 22 ends a thread's loops after 65,535 rounds in all. The estimates here aim at half of that.
-pub const MAX_ROUNDS: usize = 1 << 15;
+const MAX_ROUNDS: usize = 1 << 15;
 /// The first Mesa that is known to have no such limit.
 const UNLIMITED_MESA: u32 = 26;
 /// The most particles that a thread takes. Longer runs save no more loads, and leave cores idle.
