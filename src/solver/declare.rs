@@ -102,4 +102,4 @@ macro_rules! shared_constants {
     };
 }
 
-pub(super) use {shared_constants, shared_structs};
+pub(crate) use {shared_constants, shared_structs};

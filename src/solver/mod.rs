@@ -6,7 +6,7 @@
 mod arena;
 mod buffers;
 pub mod damping;
-mod declare;
+pub mod declare;
 mod device;
 mod edits;
 mod entries;
@@ -41,4 +41,5 @@ pub use passes::Pass;
 pub use passes::Phase;
 pub use schedule::Schedule;
 pub use sections::{Buffer, Pool, Section};
+pub use source::linker;
 pub use tables::{Contents, Tables};

@@ -14,6 +14,7 @@ fn sources() -> Vec<(&'static str, String)> {
     let solver = [
         ("solver", source::solver(Features::ALL, Schedule::GPU)),
         ("bare-solver", source::solver(Features::default(), Schedule::GPU)),
+        ("gauge", crate::simulation::gauge_source(Schedule::GPU)),
     ];
     #[cfg(feature = "app")]
     let solver = solver.into_iter().chain(crate::render::shader_sources());
@@ -160,6 +161,7 @@ fn shaders_import_only_from_the_folders_below_them() {
         let allowed: &[&str] = match module.split('/').next().unwrap() {
             "common" | "software" => &["common"],
             "physics" | "passes" => &["common", "physics"],
+            "gauge" => &["common", "physics", "gauge"],
             _ => &["render"],
         };
         for import in imported(text) {
