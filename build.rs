@@ -8,7 +8,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
     list("assets", &["scenes", "meshes"], "include_bytes", "gallery.rs")?;
-    list("shaders", &["common", "passes", "physics", "render", "software"], "include_str", "shaders.rs")
+    list("shaders", &["common", "gauge", "passes", "physics", "render", "software"], "include_str", "shaders.rs")
 }
 
 /// Writes a table of each file's path under `root`, and its contents as the macro `include` gives them.

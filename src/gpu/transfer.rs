@@ -119,11 +119,16 @@ impl Gpu {
 
     /// Waits for a range of a buffer, whose ends are multiples of four.
     pub fn read_buffer(&self, buffer: &wgpu::Buffer, range: Range<u64>) -> Result<Vec<u8>> {
+        Ok(bytemuck::cast_slice(&self.read_words(buffer, range)?).to_vec())
+    }
+
+    /// The same as words.
+    pub fn read_words(&self, buffer: &wgpu::Buffer, range: Range<u64>) -> Result<Vec<u32>> {
         let download = Download::new(self, range.end - range.start);
         let mut encoder = self.encoder();
         download.request(&mut encoder, &[(buffer, range)]);
         self.queue.submit([encoder.finish()]);
         self.wait()?;
-        Ok(bytemuck::cast_slice(&download.take(self)?).to_vec())
+        download.take(self)
     }
 }

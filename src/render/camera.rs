@@ -7,7 +7,7 @@ use super::framing;
 use crate::Result;
 use crate::def::BodyId;
 use crate::scene::{Scene, Target};
-use crate::simulation::{Detail, Simulation, Snapshot};
+use crate::simulation::{Simulation, Snapshot};
 
 /// From the target to an automatic camera: above, in front, and on the side that stairs face.
 const THREE_QUARTERS: DVec3 = DVec3::new(0.56, 0.4, 0.83);
@@ -88,14 +88,20 @@ impl Camera {
     /// Applies tracks and following up to now. It waits for the GPU if it follows a body, so that
     /// a clip comes out the same every time.
     pub fn update(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let snapshot = self.followed.map(|_| simulation.read(Detail::Summary)).transpose()?;
-        self.advance(simulation.scene(), simulation.time(), snapshot.as_ref());
+        let center = self.followed.map(|followed| simulation.read_center(followed.body)).transpose()?;
+        self.advance_with(simulation.scene(), simulation.time(), center.flatten());
         Ok(())
     }
 
     /// Like [`Camera::update`], with whatever state is at hand. Tracks and following move the
     /// camera by their changes, so that what the user did to the view stays on top of them.
     pub fn advance(&mut self, scene: &Scene, time: f64, state: Option<&Snapshot>) {
+        let body = self.followed.and_then(|followed| state?.bodies.iter().find(|body| body.id == followed.body));
+        self.advance_with(scene, time, body.map(|body| body.center));
+    }
+
+    /// `center` is that of the body that it follows.
+    fn advance_with(&mut self, scene: &Scene, time: f64, center: Option<DVec3>) {
         let before = std::mem::replace(&mut self.time, time);
         let change = |target| scene.track(target).map_or(DVec3::ZERO, |track| track.at(time) - track.at(before));
         self.fov = (self.fov + change(Target::CameraFov).x).clamp(1.0, 170.0);
@@ -108,11 +114,10 @@ impl Camera {
             self.target += change(Target::CameraTarget);
         }
         let Some(followed) = &mut self.followed else { return };
-        let body = state.and_then(|state| state.bodies.iter().find(|body| body.id == followed.body));
         let step = if time < before {
             -followed.travel
         } else {
-            let center = body.map(|body| body.center).filter(|center| center.is_finite());
+            let center = center.filter(|center| center.is_finite());
             let gap = center.map_or(DVec3::ZERO, |at| at - followed.start - followed.travel);
             gap * (1.0 - ((before - time) / FOLLOW_LAG).exp())
         };

@@ -4,7 +4,6 @@ use glam::{DQuat, DVec3};
 
 use super::engine::Simulation;
 use super::paths::{Address, angles_of, check, check_pose, transform_to};
-use super::reading::Reading;
 use super::snapshot::Hit;
 use crate::def::{BodyId, BodySetting, ColliderId, FASTEST, Form, PoseSetting, Reference};
 use crate::scene::{Target, join_path};
@@ -160,9 +159,12 @@ impl Simulation {
 
     /// Takes hold of a body where a ray hit it. It waits for the GPU.
     pub fn grab(&mut self, hit: &Hit) -> Result<()> {
-        let words = self.read_words()?;
+        let positions = self.with_reading(|this, reading| {
+            let resident = &this.world().body(hit.id)?.resident;
+            Some(reading.positions(resident.slot.start, &resident.particles()))
+        })?;
         let absent = || Error::Input("the hit is on a body that this scene does not have; cast the ray again".into());
-        let positions = Reading::new(self.world(), &words).positions(self.world().body(hit.id).ok_or_else(absent)?);
+        let positions = positions.ok_or_else(absent)?;
         self.director.world.grab(hit.id, &positions, hit.point);
         Ok(())
     }

@@ -7,10 +7,11 @@ use glam::DVec3;
 use super::capacity::{Capacity, cook_for};
 use super::director::Director;
 use super::events::{Event, Log};
+use super::latest::{Latest, Watching};
+use super::observer::Observer;
 use super::runner::Runner;
 use super::settings::Settings;
 use super::setup::Setup;
-use super::snapshot::{Detail, Snapshot};
 use super::timetable::foresee;
 use crate::cook::{Cooker, Meshes};
 use crate::def::WorldDef;
@@ -43,19 +44,12 @@ pub struct Simulation {
     /// Neither is taken back by a restore: the next id, and what keeps the version from going down.
     pub(super) next_id: u64,
     pub(super) earlier_versions: u64,
-    pub(super) watched: Option<Detail>,
+    pub(super) watching: Option<Watching>,
     pub(super) latest: Option<Latest>,
     pub(super) events: Vec<Event>,
     pub(super) warnings: Vec<String>,
     /// From a call that has no way to return it.
     pub(super) deferred: Option<Error>,
-}
-
-/// The newest watched state, with what it was measured from.
-pub(super) struct Latest {
-    pub snapshot: Snapshot,
-    pub world: Box<World>,
-    pub words: Vec<u32>,
 }
 
 /// What only tests choose.
@@ -119,13 +113,13 @@ impl Simulation {
         solver.first_pairs = trial.pairs;
         let mut simulation = Self {
             director,
-            runner: Runner::new(gpu.clone(), solver),
+            runner: Runner::new(gpu.clone(), solver, gpu.guard(|| Observer::new(&gpu, schedule))?),
             log: Log::default(),
             blank,
             cooker: cooked.cooker.clone(),
             next_id: cooked.next_id(),
             earlier_versions: 0,
-            watched: None,
+            watching: None,
             latest: None,
             events: Vec::new(),
             warnings: Vec::new(),

@@ -2,16 +2,21 @@
 //!
 //! A [`Simulation`] has two halves. The `Director` is the CPU's: the world, the scene's timetable and
 //! the values that have been set. The `Runner` is the GPU's: it sends the director's inputs, and hears
-//! back. The other files each give `Simulation` one group of its methods.
+//! back, and its `Observer` fetches watched states. Most other files each give `Simulation` one group of its methods.
 
+mod asking;
 mod capacity;
+mod census;
 mod control;
 mod director;
 mod engine;
 mod events;
+mod gauge;
 mod host;
+mod latest;
 mod measure;
 mod mishaps;
+mod observer;
 mod paths;
 mod prefab;
 mod profile;
@@ -27,10 +32,13 @@ mod stepping;
 mod tests;
 mod things;
 mod timetable;
+mod watching;
 
 pub(crate) use capacity::cook_for;
 pub use engine::Simulation;
 pub use events::{Event, EventKind};
+#[cfg(test)]
+pub(crate) use gauge::source as gauge_source;
 pub use host::Mesh;
 pub use prefab::Prefab;
 pub use setup::Setup;

@@ -1,4 +1,4 @@
-//! The state of a world as it comes back from the GPU.
+//! The whole state of a world as it comes back from the GPU.
 
 use std::ops::Range;
 
@@ -6,21 +6,29 @@ use glam::{DVec3, Vec3};
 
 use crate::solver::shared::{BODY_STATE, ORIGIN, Particle};
 use crate::solver::{Buffers, Section};
-use crate::world::{Body, Visible, World};
+use crate::world::World;
 
 const SECTIONS: [Section; 4] = [Section::Points, Section::BodyStates, Section::Reactions, Section::Skinned];
 
-fn entries(world: &World, section: Section) -> u32 {
-    section.pool().map_or(0, |pool| world.extent(pool))
-}
+/// The sections that have to be read back, each with its number of entries.
+#[derive(Clone, Copy)]
+pub struct Extents([(Section, u32); SECTIONS.len()]);
 
-/// What has to be read back.
-pub fn parts<'a>(world: &World, buffers: &'a Buffers) -> [(&'a wgpu::Buffer, Range<u64>); 4] {
-    SECTIONS.map(|section| buffers.part(section, entries(world, section)))
+impl Extents {
+    pub fn of(world: &World) -> Self {
+        Self(SECTIONS.map(|section| (section, section.pool().map_or(0, |pool| world.extent(pool)))))
+    }
+
+    pub fn parts(self, buffers: &Buffers) -> [(&wgpu::Buffer, Range<u64>); SECTIONS.len()] {
+        self.0.map(|(section, entries)| buffers.part(section, entries))
+    }
+
+    pub fn bytes(self) -> u64 {
+        self.0.iter().map(|&(section, entries)| 4 * u64::from(entries) * section.stride()).sum()
+    }
 }
 
 pub struct Reading<'a> {
-    pub world: &'a World,
     particles: &'a [Particle],
     states: &'a [[f32; 4]],
     reactions: &'a [[f32; 4]],
@@ -32,16 +40,15 @@ fn point(entry: &[f32; 4]) -> DVec3 {
 }
 
 impl<'a> Reading<'a> {
-    /// From the words of [`parts`].
-    pub fn new(world: &'a World, mut words: &'a [u32]) -> Self {
-        let [particles, states, reactions, skinned] = SECTIONS.map(|section| {
+    /// From the words of [`Extents::parts`].
+    pub fn new(extents: Extents, mut words: &'a [u32]) -> Self {
+        let [particles, states, reactions, skinned] = extents.0.map(|(section, entries)| {
             let part;
-            (part, words) = words.split_at(entries(world, section) as usize * section.stride() as usize);
+            (part, words) = words.split_at(entries as usize * section.stride() as usize);
             part
         });
         let quads = bytemuck::cast_slice;
         Self {
-            world,
             particles: bytemuck::cast_slice(particles),
             states: quads(states),
             reactions: quads(reactions),
@@ -49,23 +56,24 @@ impl<'a> Reading<'a> {
         }
     }
 
-    pub fn origin(&self, body: &Body) -> DVec3 {
-        point(&self.states[(body.resident.slot.start * BODY_STATE + ORIGIN) as usize])
+    /// Of the body in this slot.
+    pub fn origin(&self, slot: u32) -> DVec3 {
+        point(&self.states[(slot * BODY_STATE + ORIGIN) as usize])
     }
 
-    pub fn particles(&self, body: &Body) -> &[Particle] {
-        let range = body.resident.particles();
+    pub fn particles(&self, range: &Range<u32>) -> &[Particle] {
         &self.particles[range.start as usize..range.end as usize]
     }
 
-    /// In the world.
-    pub fn positions(&self, body: &Body) -> Vec<DVec3> {
-        self.particles(body).iter().map(|particle| self.origin(body) + particle.position.as_dvec3()).collect()
+    /// Particles of the body in this slot, in the world.
+    pub fn positions(&self, slot: u32, range: &Range<u32>) -> Vec<DVec3> {
+        let origin = self.origin(slot);
+        self.particles(range).iter().map(|particle| origin + particle.position.as_dvec3()).collect()
     }
 
-    /// In the world, and in the order of its file.
-    pub fn vertices(&self, visible: &Visible) -> Vec<DVec3> {
-        let (range, origin) = (&visible.mesh.skinned, self.origin(visible.body));
+    /// The same for the vertices of a mesh that it carries, in the order of their file.
+    pub fn vertices(&self, slot: u32, range: &Range<u32>) -> Vec<DVec3> {
+        let origin = self.origin(slot);
         self.skinned[range.start as usize..range.end as usize].iter().map(|vertex| origin + point(vertex)).collect()
     }
 

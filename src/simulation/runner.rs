@@ -2,14 +2,13 @@
 //! that has halted for want of space or of rounds.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::reading;
+use super::observer::{Observation, Observer, Watch};
 use crate::gpu::{Download, Gpu};
 use crate::solver::plan::{self, Dispatch};
 use crate::solver::{Buffer, Halt, Input, Phase, Report, Solver};
-use crate::world::{Roster, World};
+use crate::world::Roster;
 use crate::{Error, Result};
 
 /// The most dispatches times particles in one submission, and the most dispatches, so that none trips a
@@ -25,16 +24,15 @@ pub struct Job {
     /// At its end, s.
     pub time: f64,
     pub roster: Arc<Roster>,
-    /// The world at its end, if its state is to come back too.
-    pub watched: Option<Box<World>>,
+    pub watch: Option<Watch>,
 }
 
 /// A frame that has run.
 pub struct Outcome {
     pub job: Job,
     report: Vec<u32>,
-    /// The words of [`reading::parts`], if it was watched.
-    pub state: Vec<u32>,
+    /// Empty unless it was watched.
+    pub observation: Observation<Vec<u32>>,
 }
 
 impl Outcome {
@@ -48,39 +46,31 @@ struct Pending {
     job: Job,
     /// `None` for an input with no substeps, which is kept only in case a frame before it has to run again.
     report: Option<Download>,
-    state: Option<Download>,
+    observation: Option<Observation<Download>>,
     submission: Option<wgpu::SubmissionIndex>,
 }
 
 impl Pending {
     fn is_back(&self) -> bool {
-        self.report.iter().chain(&self.state).all(Download::has_arrived)
+        self.report.iter().all(Download::has_arrived) && self.observation.iter().all(Observation::has_arrived)
     }
 }
 
 pub struct Runner {
     pub gpu: Gpu,
     pub solver: Solver,
+    pub observer: Observer,
     pending: VecDeque<Pending>,
     spare_reports: Vec<Download>,
-    spare_states: Vec<Download>,
     drawn: [wgpu::Buffer; 3],
     /// How often a buffer that is drawn from has been replaced by a larger one.
     pub replacements: u64,
 }
 
 impl Runner {
-    pub fn new(gpu: Gpu, solver: Solver) -> Self {
+    pub fn new(gpu: Gpu, solver: Solver, observer: Observer) -> Self {
         let drawn = DRAWN.map(|buffer| solver.buffers().get(buffer).clone());
-        Self {
-            gpu,
-            solver,
-            pending: VecDeque::new(),
-            spare_reports: Vec::new(),
-            spare_states: Vec::new(),
-            drawn,
-            replacements: 0,
-        }
+        Self { gpu, solver, observer, pending: VecDeque::new(), spare_reports: Vec::new(), drawn, replacements: 0 }
     }
 
     /// The frames that have not been heard from.
@@ -89,11 +79,12 @@ impl Runner {
     }
 
     pub fn is_watching(&self) -> bool {
-        self.pending.iter().any(|pending| pending.job.watched.is_some())
+        self.pending.iter().any(|pending| pending.job.watch.is_some())
     }
 
     pub fn stop_watching(&mut self) {
-        self.pending.iter_mut().for_each(|pending| (pending.job.watched, pending.state) = (None, None));
+        self.pending.iter_mut().for_each(|pending| (pending.job.watch, pending.observation) = (None, None));
+        self.observer.spare_copy = None;
     }
 
     /// `resumed` is where its frame had stopped.
@@ -116,21 +107,18 @@ impl Runner {
     /// Asks for the outcome of a job whose passes have been recorded.
     pub fn send_off(&mut self, encoder: &mut wgpu::CommandEncoder, job: Job) {
         let is_frame = job.input.frame.substeps > 0;
-        if job.watched.is_some() {
-            self.solver.record(encoder, &[Phase::Skinning]);
-        }
-        let mut request = |spares: &mut Vec<Download>, parts: &[(&wgpu::Buffer, Range<u64>)]| {
-            let download = Download::fitting(&self.gpu, spares, parts);
-            download.request(encoder, parts);
+        let report = is_frame.then(|| {
+            let parts = self.solver.report_parts();
+            let download = Download::fitting(&self.gpu, &mut self.spare_reports, &parts);
+            download.request(encoder, &parts);
             download
-        };
-        let report = is_frame.then(|| request(&mut self.spare_reports, &self.solver.report_parts()));
-        let state = job
-            .watched
-            .as_ref()
-            .map(|world| request(&mut self.spare_states, &reading::parts(world, self.solver.buffers())));
+        });
+        let observation = job.watch.as_ref().map(|watch| {
+            self.solver.record(encoder, &[Phase::Skinning]);
+            self.observer.request(encoder, watch, self.solver.buffers())
+        });
         if is_frame || !self.pending.is_empty() {
-            self.pending.push_back(Pending { job, report, state, submission: None });
+            self.pending.push_back(Pending { job, report, observation, submission: None });
         }
     }
 
@@ -159,12 +147,13 @@ impl Runner {
 
     /// The oldest frame, if it has been heard from. It never waits.
     pub fn take_outcome(&mut self) -> Result<Option<Outcome>> {
-        while let Some(Pending { job, report, state, .. }) = self.pending.pop_front_if(|pending| pending.is_back()) {
+        while let Some(Pending { job, report, observation, .. }) =
+            self.pending.pop_front_if(|pending| pending.is_back())
+        {
             let Some(report) = report else { continue };
-            let words = state.as_ref().map(|state| state.take(&self.gpu)).transpose()?;
-            let outcome = Outcome { job, report: report.take(&self.gpu)?, state: words.unwrap_or_default() };
+            let observation = observation.map(|it| self.observer.take(it)).transpose()?.unwrap_or_default();
+            let outcome = Outcome { job, report: report.take(&self.gpu)?, observation };
             self.spare_reports.push(report);
-            self.spare_states.extend(state);
             let (workload, halt) = (outcome.report().workload(), outcome.report().halt());
             self.solver.learn(&outcome.job.input.frame, &outcome.report());
             if halt.is_none() {
@@ -189,19 +178,5 @@ impl Runner {
             ));
         }
         Ok(())
-    }
-
-    /// Waits for the words of [`reading::parts`]. The buffers are up to date with `world`.
-    pub fn read(&mut self, world: &World) -> Result<Vec<u32>> {
-        let mut encoder = self.gpu.encoder();
-        self.solver.record(&mut encoder, &[Phase::Skinning]);
-        let parts = reading::parts(world, self.solver.buffers());
-        let download = Download::fitting(&self.gpu, &mut self.spare_states, &parts);
-        download.request(&mut encoder, &parts);
-        self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.wait()?;
-        let words = download.take(&self.gpu)?;
-        self.spare_states.push(download);
-        Ok(words)
     }
 }

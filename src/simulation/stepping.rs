@@ -1,12 +1,9 @@
-//! Running frames, and reading what they did.
+//! Running frames, and hearing what they did.
 
-use glam::DVec3;
-
-use super::engine::{Latest, Simulation};
-use super::reading::Reading;
+use super::engine::Simulation;
 use super::runner::{Job, Outcome};
-use super::snapshot::{Detail, Hit, Snapshot};
 use crate::Result;
+use crate::solver::Input;
 
 /// `step` waits once this many frames are unfinished. Fewer leave the GPU idle, and more add lag.
 const MAX_IN_FLIGHT: usize = 3;
@@ -16,9 +13,8 @@ impl Simulation {
     pub(super) fn next_job(&mut self) -> Job {
         let input = self.director.next();
         self.warnings.append(&mut self.director.take_warnings());
-        let is_watched = self.watched.is_some() && !self.runner.is_watching();
-        let watched = is_watched.then(|| Box::new(self.world().clone()));
-        let job = Job { input, time: self.time(), roster: self.world().roster().clone(), watched };
+        let watch = self.next_watch();
+        let job = Job { watch, ..self.job_for(input) };
         self.deferred = self.deferred.take().or(self.director.keep_appointments().err());
         job
     }
@@ -26,7 +22,11 @@ impl Simulation {
     /// A job that only takes the world's changes to the GPU.
     pub(super) fn catching_up(&mut self) -> Job {
         let input = self.director.world.catch_up();
-        Job { input, time: self.time(), roster: self.world().roster().clone(), watched: None }
+        self.job_for(input)
+    }
+
+    fn job_for(&self, input: Input) -> Job {
+        Job { input, time: self.time(), roster: self.world().roster().clone(), watch: None }
     }
 
     pub(super) fn catch_up(&mut self, encoder: wgpu::CommandEncoder) -> Result<()> {
@@ -81,63 +81,11 @@ impl Simulation {
             self.events.extend(self.log.events(&report, roster, *time, self.director.world.def.frame_rate));
         }
         self.warnings.extend(self.log.mishaps.warnings(&report, roster, &outcome.job.input.bodies, *time));
-        if let (Some(world), Some(detail)) = (outcome.job.watched, self.watched) {
-            let reading = Reading::new(&world, &outcome.state);
-            let snapshot = reading.snapshot(&self.director.settings, &self.cooked().probes, outcome.job.time, detail);
-            self.latest = Some(Latest { snapshot, world, words: outcome.state });
-        }
+        self.note_watched(outcome.job, outcome.observation);
     }
 
     /// How many frames have been recorded and not yet heard from.
     pub fn frames_in_flight(&self) -> usize {
         self.runner.frames_in_flight()
-    }
-
-    /// Keeps [`latest`](Self::latest) fresh with this much detail, or stops doing so.
-    pub fn watch(&mut self, detail: Option<Detail>) {
-        self.watched = detail;
-        if detail.is_none() {
-            self.runner.stop_watching();
-        }
-    }
-
-    /// The newest state that has come back since [`watch`](Self::watch) was turned on. It is a few
-    /// frames old, and costs no wait.
-    pub fn latest(&self) -> Option<&Snapshot> {
-        self.latest.as_ref().map(|latest| &latest.snapshot)
-    }
-
-    /// As [`cast_ray`](Self::cast_ray), but against the state of [`latest`](Self::latest), so it
-    /// never waits. It finds nothing until a watched state has come back.
-    pub fn cast_ray_latest(&self, origin: DVec3, direction: DVec3) -> Option<Hit> {
-        let latest = self.latest.as_ref()?;
-        Reading::new(&latest.world, &latest.words).cast_ray(origin, direction.try_normalize()?)
-    }
-
-    pub(super) fn read_words(&mut self) -> Result<Vec<u32>> {
-        self.finish()?;
-        if self.world().is_ahead() {
-            self.catch_up(self.gpu().encoder())?;
-        }
-        self.gpu().clone().guard(|| self.runner.read(&self.director.world))?
-    }
-
-    /// Waits for the GPU, and measures the scene.
-    pub fn read(&mut self, detail: Detail) -> Result<Snapshot> {
-        let words = self.read_words()?;
-        Ok(Reading::new(self.world(), &words).snapshot(
-            &self.director.settings,
-            &self.cooked().probes,
-            self.time(),
-            detail,
-        ))
-    }
-
-    /// The first body along a ray. It waits for the GPU.
-    pub fn cast_ray(&mut self, origin: DVec3, direction: DVec3) -> Result<Option<Hit>> {
-        let words = self.read_words()?;
-        Ok(direction
-            .try_normalize()
-            .and_then(|direction| Reading::new(self.world(), &words).cast_ray(origin, direction)))
     }
 }

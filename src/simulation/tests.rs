@@ -230,6 +230,20 @@ fn a_hard_hit_gives_the_same_bits_however_its_frames_are_recorded() {
 }
 
 #[test]
+fn a_watched_frame_that_overflows_is_measured_after_it_has_been_finished() {
+    let watched = |pairs| {
+        let mut simulation = start_with(PILE, |_| Schedule::GPU, pairs);
+        simulation.watch(Some(Detail::Summary));
+        let frames = (0..6).map(|_| {
+            simulation.step().and_then(|()| simulation.finish()).unwrap();
+            simulation.latest().unwrap().clone()
+        });
+        frames.collect::<Vec<_>>()
+    };
+    assert_eq!(watched(Some(1)), watched(None));
+}
+
+#[test]
 fn a_gpus_schedule_runs_every_pass_and_feature_with_pipelines_from_before_the_first_frame() {
     let mut simulation = start_with(EVERYTHING, |_| Schedule::GPU, None);
     let (pipelines, gpu) = (simulation.runner.solver.pipeline_count(), simulation.gpu().clone());

@@ -33,7 +33,7 @@ pub struct Player {
 impl Player {
     pub fn new(source: Source, loaded: (Simulation, Renderer), view_size: [u32; 2]) -> Self {
         let (mut simulation, renderer) = loaded;
-        simulation.watch(Some(Detail::Summary));
+        simulation.watch_figures();
         let mut player = Self {
             source,
             camera: Camera::for_scene(&simulation, aspect(view_size)),

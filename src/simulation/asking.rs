@@ -1,0 +1,78 @@
+//! Questions about the present state, which wait for the GPU.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::engine::Simulation;
+use super::gauge::Survey;
+use super::measure::Surroundings;
+use super::reading::{Extents, Reading};
+use super::snapshot::{Detail, Hit, Snapshot};
+use crate::Result;
+use crate::def::BodyId;
+use crate::solver::Phase;
+
+impl Simulation {
+    /// Waits for the frames so far, and takes any later changes to the GPU.
+    fn bring_up_to_date(&mut self) -> Result<()> {
+        self.finish()?;
+        if self.world().is_ahead() { self.catch_up(self.gpu().encoder()) } else { Ok(()) }
+    }
+
+    fn skinning_encoder(&mut self) -> wgpu::CommandEncoder {
+        let mut encoder = self.gpu().encoder();
+        self.runner.solver.record(&mut encoder, &[Phase::Skinning]);
+        encoder
+    }
+
+    /// What `read` makes of the whole state.
+    pub(super) fn with_reading<T>(&mut self, read: impl FnOnce(&Self, Reading) -> T) -> Result<T> {
+        self.bring_up_to_date()?;
+        let extents = Extents::of(self.world());
+        let words = self.gpu().clone().guard(|| {
+            let encoder = self.skinning_encoder();
+            self.runner.observer.read(encoder, extents, self.runner.solver.buffers())
+        })??;
+        Ok(read(self, Reading::new(extents, &words)))
+    }
+
+    /// Waits for the GPU, and measures the scene. At either detail it reads every particle back, and sums
+    /// in 64-bit floats.
+    pub fn read(&mut self, detail: Detail) -> Result<Snapshot> {
+        self.with_reading(|this, reading| {
+            let surroundings = Surroundings::new(&this.director.settings, this.time(), this.world().substep());
+            reading.snapshot(this.world(), &this.cooked().probes, &surroundings, detail)
+        })
+    }
+
+    /// The first body along a ray. It waits for the GPU, and the first call compiles a shader.
+    pub fn cast_ray(&mut self, origin: DVec3, direction: DVec3) -> Result<Option<Hit>> {
+        self.bring_up_to_date()?;
+        let Some(direction) = direction.try_normalize() else { return Ok(None) };
+        let Some(survey) = self.survey()? else {
+            let census = self.runner.observer.census(&self.director.world);
+            return self.with_reading(|_, reading| reading.cast_ray(&census, origin, direction));
+        };
+        self.gpu().clone().guard(|| {
+            let encoder = self.skinning_encoder();
+            self.runner.observer.gauge.cast_ray(encoder, &survey, self.runner.solver.buffers(), origin, direction)
+        })?
+    }
+
+    /// Waits for a body's centre of mass, if it is in the world.
+    pub(crate) fn read_center(&mut self, id: BodyId) -> Result<Option<DVec3>> {
+        self.bring_up_to_date()?;
+        let Some(place) = self.world().bodies().position(|body| body.id == id) else { return Ok(None) };
+        let Some(survey) = self.survey()? else { return Ok(Some(self.read(Detail::Summary)?.bodies[place].center)) };
+        let gpu = self.gpu().clone();
+        gpu.guard(|| self.runner.observer.gauge.center(&survey, self.runner.solver.buffers(), place))?.map(Some)
+    }
+
+    /// Of a world that has not changed since its last input. `None` leaves the measuring to the CPU.
+    pub(super) fn survey(&mut self) -> Result<Option<Arc<Survey>>> {
+        let (world, probes, observer) = (&self.director.world, &self.director.cooked.probes, &mut self.runner.observer);
+        let census = observer.census(world);
+        self.runner.gpu.guard(|| observer.gauge.survey(world, &census, probes))
+    }
+}
