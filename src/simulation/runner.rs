@@ -7,14 +7,10 @@ use std::sync::Arc;
 use super::observer::{Observation, Observer, Watch};
 use crate::gpu::{Download, Gpu};
 use crate::solver::plan::{self, Dispatch};
-use crate::solver::{Buffer, Halt, Input, Phase, Report, Solver};
+use crate::solver::{Buffer, Halt, Input, Phase, Report, Solver, Work, Workload};
 use crate::world::Roster;
 use crate::{Error, Result};
 
-/// The most dispatches times particles in one submission, and the most dispatches, so that none trips a
-/// driver's watchdog.
-const MAX_WORK: u32 = 1 << 25;
-const MAX_DISPATCHES_AT_ONCE: u32 = 4096;
 /// What a renderer binds.
 const DRAWN: [Buffer; 3] = [Buffer::Vertices, Buffer::ParticleMarks, Buffer::ContactMarks];
 
@@ -24,6 +20,8 @@ pub struct Job {
     /// At its end, s.
     pub time: f64,
     pub roster: Arc<Roster>,
+    /// The rounds that a substep spends in lists of neighbours.
+    pub gathers: u64,
     pub watch: Option<Watch>,
 }
 
@@ -62,6 +60,8 @@ pub struct Runner {
     pub observer: Observer,
     pending: VecDeque<Pending>,
     spare_reports: Vec<Download>,
+    /// What the last collision detection that was heard of found, unless it overflowed.
+    workload: Option<Workload>,
     drawn: [wgpu::Buffer; 3],
     /// How often a buffer that is drawn from has been replaced by a larger one.
     pub replacements: u64,
@@ -70,7 +70,16 @@ pub struct Runner {
 impl Runner {
     pub fn new(gpu: Gpu, solver: Solver, observer: Observer) -> Self {
         let drawn = DRAWN.map(|buffer| solver.buffers().get(buffer).clone());
-        Self { gpu, solver, observer, pending: VecDeque::new(), spare_reports: Vec::new(), drawn, replacements: 0 }
+        Self {
+            gpu,
+            solver,
+            observer,
+            pending: VecDeque::new(),
+            spare_reports: Vec::new(),
+            workload: None,
+            drawn,
+            replacements: 0,
+        }
     }
 
     /// The frames that have not been heard from.
@@ -129,12 +138,13 @@ impl Runner {
         self.send_off(encoder, job);
     }
 
-    /// Runs a job from where it had stopped, or from its edits.
+    /// Runs a job from where it had stopped, or from its edits, in as many submissions as it takes to keep
+    /// each short.
     pub fn submit(&mut self, mut encoder: wgpu::CommandEncoder, mut job: Job, resumed: Option<Halt>) {
         self.send(&mut encoder, &mut job.input, resumed);
         let plan = Self::plan(&job.input, resumed.map_or(0, |halt| halt.round));
-        let at_once = (MAX_WORK / job.input.tables.at.point_count.max(1)).clamp(1, MAX_DISPATCHES_AT_ONCE);
-        for (index, dispatches) in plan.chunks(at_once as usize).enumerate() {
+        let work = Work::new(&job.input, job.gathers, self.workload);
+        for (index, dispatches) in work.submissions(&plan).enumerate() {
             if index > 0 {
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, self.gpu.encoder()).finish()]);
             }
@@ -156,6 +166,7 @@ impl Runner {
             self.spare_reports.push(report);
             let (workload, halt) = (outcome.report().workload(), outcome.report().halt());
             self.solver.learn(&outcome.job.input.frame, &outcome.report());
+            self.workload = Some(workload).filter(|_| halt.is_none_or(|halt| !halt.has_overflowed));
             if halt.is_none() {
                 return Ok(Some(outcome));
             }

@@ -26,7 +26,8 @@ impl Simulation {
     }
 
     fn job_for(&self, input: Input) -> Job {
-        Job { input, time: self.time(), roster: self.world().roster().clone(), watch: None }
+        let gathers = self.world().bodies().map(|body| body.resident.elements.load.gathers as u64).sum();
+        Job { input, time: self.time(), roster: self.world().roster().clone(), gathers, watch: None }
     }
 
     pub(super) fn catch_up(&mut self, encoder: wgpu::CommandEncoder) -> Result<()> {

@@ -29,12 +29,13 @@ mod tables;
 mod tests;
 pub mod tuning;
 mod words;
+mod work;
 
 pub use buffers::Buffers;
 pub use device::Solver;
 pub use features::Features;
 pub use footprint::Footprint;
-pub use input::{Halt, Input, Report};
+pub use input::{Halt, Input, Report, Workload};
 pub use memory::{Block, Limit, Memory};
 #[cfg(test)]
 pub use passes::Pass;
@@ -43,3 +44,4 @@ pub use schedule::Schedule;
 pub use sections::{Buffer, Pool, Section};
 pub use source::linker;
 pub use tables::{Contents, Tables};
+pub use work::Work;
