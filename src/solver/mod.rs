@@ -6,7 +6,7 @@
 mod arena;
 mod buffers;
 pub mod damping;
-mod declare;
+pub mod declare;
 mod device;
 mod edits;
 mod entries;
@@ -29,16 +29,19 @@ mod tables;
 mod tests;
 pub mod tuning;
 mod words;
+mod work;
 
 pub use buffers::Buffers;
 pub use device::Solver;
 pub use features::Features;
 pub use footprint::Footprint;
-pub use input::{Halt, Input, Report};
+pub use input::{Halt, Input, Report, Workload};
 pub use memory::{Block, Limit, Memory};
 #[cfg(test)]
 pub use passes::Pass;
 pub use passes::Phase;
 pub use schedule::Schedule;
 pub use sections::{Buffer, Pool, Section};
+pub use source::linker;
 pub use tables::{Contents, Tables};
+pub use work::Work;
