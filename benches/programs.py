@@ -10,6 +10,8 @@ from typing import Any
 BENCHES = Path(__file__).resolve().parent
 SECONDS = {"cube": 2, "cloth": 2, "pile": 3, "large_cube": 2, "drop": 1}
 FRAME_RATE = 60
+# No peer sleeps either.
+AWAKE = "--set=world.sleep=false"
 
 
 def scene_path(scene: str) -> Path:
@@ -52,13 +54,13 @@ def install_mujoco() -> list[object]:
 
 def wobble_bodies(wobble: Path, scene: str, every: int, *options: str) -> list[Any]:
     """The bodies at the start, at every so many frames, and at the end."""
-    command = [wobble, "run", scene_path(scene), "--seconds", SECONDS[scene], *options]
+    command = [wobble, "run", scene_path(scene), "--seconds", SECONDS[scene], AWAKE, *options]
     lines = output(*command, "--json", "--full", "--every", every).splitlines()
     return [json.loads(line)["bodies"] for line in lines]
 
 
 def time_wobble(wobble: Path, scene: str) -> dict[str, Any]:
     """The report of `wobble bench`."""
-    command = [wobble, "bench", scene_path(scene), "--seconds", SECONDS[scene], "--json"]
+    command = [wobble, "bench", scene_path(scene), "--seconds", SECONDS[scene], AWAKE, "--json"]
     report: dict[str, Any] = json.loads(output(*command))
     return report

@@ -1,15 +1,11 @@
 // How the generated entry points find their work. See `src/solver/entries.rs`.
 
 import package::common::topology::quad_at;
-import package::shared::{FOLD, LANES};
+import package::shared::FOLD;
 
 // A workgroup's place in a dispatch that was folded to stay within the limit on one dimension.
 fn group_index(group: vec3<u32>) -> u32 {
     return group.x + group.y * FOLD;
-}
-
-fn thread_index(group: vec3<u32>, lane: u32) -> u32 {
-    return group_index(group) * LANES + lane;
 }
 
 var<workgroup> verdict: u32;

@@ -2,13 +2,15 @@
 
 import package::common::math::{NEAR_ZERO, ZERO, direction, square};
 import package::common::particles::{four_at, position_of};
+import package::common::tiles::{tile_at, tile_cell};
 import package::common::topology::{duo_at, list_of, quad_at, real, reals_at, word_at};
+import package::config::HAS_TILES;
 import package::gauge::buffers::{bodies, query};
 import package::physics::shell::ATAN_NUDGE;
 import package::physics::volume::{CRUSHED, MAX_NEGATIVE_SQUEEZE, mean_edges};
 import package::shared::{
-    CELL_WORDS, COMPRESSION_SHARE, END_WORDS, EXPLICIT_END_WORDS, EXPLICIT_SPRINGS, FAN_WORDS, LATTICE, ROPE,
-    RUN_WORDS, SHEET, SHELL,
+    CELL_WORDS, COMPRESSION_SHARE, END_WORDS, EXPLICIT_END_WORDS, EXPLICIT_SPRINGS, FAN_WORDS, LANES, LATTICE,
+    ROPE, RUN_WORDS, SHEET, SHELL,
 };
 
 // The summed squares of the stretches of four springs of one length.
@@ -47,8 +49,17 @@ fn cell_energy(body: u32, rows: vec4<u32>, fill: f32) -> f32 {
     return 0.5 * fill * (in_springs + volume * in_volume);
 }
 
-// One item of the force pass. Nothing else in the gauge knows how a lattice's cells are stored.
-fn lattice_energy(body: u32, run: u32) -> f32 {
+// Each tile counts as LANES items, however many cells it has.
+fn tile_energy(body: u32, item: u32) -> f32 {
+    let tile = tile_at(body, item / LANES);
+    if item % LANES >= tile.cell_count {
+        return 0.0;
+    }
+    let cell = tile_cell(tile, item % LANES);
+    return cell_energy(body, cell.rows - bodies[body].first, cell.fill);
+}
+
+fn run_energy(body: u32, run: u32) -> f32 {
     let word = bodies[body].elements + run * RUN_WORDS;
     let rows = quad_at(word);
     let cells = duo_at(word + 4u);
@@ -57,6 +68,13 @@ fn lattice_energy(body: u32, run: u32) -> f32 {
         energy += cell_energy(body, rows + k, real(bodies[body].elements + cells.x + k * CELL_WORDS));
     }
     return energy;
+}
+
+fn lattice_energy(body: u32, item: u32) -> f32 {
+    if HAS_TILES {
+        return tile_energy(body, item);
+    }
+    return run_energy(body, item);
 }
 
 // The square of a stretch, weighted down where cloth is slack.

@@ -74,8 +74,7 @@ impl Simulation {
             let elements = &body.resident.elements;
             let passes = if elements.record.structure == shared::SHEET { 1 } else { 2 };
             // A lattice in tiles also has its particles' first slots read in the second pass.
-            let is_tiled = elements.record.structure == shared::LATTICE && !self.world().schedule().long;
-            let particle = (passes + 1) * size_of::<shared::Particle>() + if is_tiled { 4 } else { 0 };
+            let particle = (passes + 1) * size_of::<shared::Particle>() + if elements.is_tiled { 4 } else { 0 };
             let words = passes * elements.slots * Section::Slots.stride() as usize + elements.words_read;
             body.cooked.rest.len() * particle + 4 * words
         });

@@ -144,7 +144,7 @@ impl Runner {
         self.send(&mut encoder, &mut job.input, resumed);
         let plan = Self::plan(&job.input, resumed.map_or(0, |halt| halt.round));
         let work = Work::new(&job.input, job.gathers, self.workload);
-        for (index, dispatches) in work.submissions(&plan).enumerate() {
+        for (index, dispatches) in work.submissions(&plan).iter().enumerate() {
             if index > 0 {
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, self.gpu.encoder()).finish()]);
             }

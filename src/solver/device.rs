@@ -15,7 +15,7 @@ use super::plan::{self, Dispatch};
 use super::program::Program;
 use super::schedule::Schedule;
 use super::sections::{Buffer, GRANULE, Section, Sizes};
-use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, STATUS_WORDS};
+use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, STATUS_WORDS, Tick};
 use super::tables::Tables;
 use crate::Result;
 use crate::gpu::{Gpu, Upload};
@@ -35,6 +35,7 @@ const MAX_CLEARED: u32 = 64;
 /// The most rounds that are added to a frame on the strength of its present substep, which seldom
 /// stays short for long.
 const MAX_GUESSED_ROUNDS: u32 = 32;
+const TICKS_AT_ONCE: usize = 64;
 
 pub struct Solver {
     gpu: Gpu,
@@ -202,7 +203,7 @@ impl Solver {
                 other => self.resource(other),
             });
             compute.set_bind_group(0, &group, &[]);
-            self.run(compute, Dispatch { pass: list.pass, tick: 0, groups: list.words[0] });
+            self.run(compute, Dispatch { pass: list.pass, tick: 0, groups: list.words[0], first_group: 0 });
         });
     }
 
@@ -227,34 +228,36 @@ impl Solver {
         }
     }
 
-    fn run(&mut self, compute: &mut wgpu::ComputePass, Dispatch { pass, tick, groups }: Dispatch) {
+    fn run(&mut self, compute: &mut wgpu::ComputePass, Dispatch { pass, tick, groups, first_group }: Dispatch) {
         #[cfg(test)]
         self.seen.insert(pass);
         while self.ticks.len() <= tick as usize {
-            self.add_ticks();
+            let entries = (self.ticks.len() as u32..).take(TICKS_AT_ONCE);
+            self.ticks.extend(self.bind_ticks(&entries.map(plan::tick_at).collect::<Vec<_>>()));
         }
-        compute.set_bind_group(1, &self.ticks[tick as usize], &[]);
+        let of_part = (first_group > 0).then(|| self.bind_ticks(&[Tick { first_group, ..plan::tick_at(tick) }]));
+        compute.set_bind_group(1, of_part.as_ref().map_or(&self.ticks[tick as usize], |groups| &groups[0]), &[]);
         compute.set_pipeline(self.program.pipeline(self.tables.features, pass));
         compute.dispatch_workgroups(groups.min(FOLD), groups.div_ceil(FOLD), 1);
     }
 
-    fn add_ticks(&mut self) {
-        const TICKS_AT_ONCE: usize = 64;
+    fn bind_ticks(&self, ticks: &[Tick]) -> Vec<wgpu::BindGroup> {
         /// The bytes between two bindings of a uniform buffer that every adapter allows.
         const STRIDE: usize = 256;
-        let mut bytes = vec![0; TICKS_AT_ONCE * STRIDE];
-        for (entry, bytes) in (self.ticks.len() as u32..).zip(bytes.chunks_mut(STRIDE)) {
-            bytes[..size_of::<shared::Tick>()].copy_from_slice(bytemuck::bytes_of(&plan::tick_at(entry)));
+        let mut bytes = vec![0; ticks.len() * STRIDE];
+        for (tick, bytes) in ticks.iter().zip(bytes.chunks_mut(STRIDE)) {
+            bytes[..size_of::<Tick>()].copy_from_slice(bytemuck::bytes_of(tick));
         }
         let buffer = self.gpu.filled_buffer("ticks", wgpu::BufferUsages::UNIFORM, &bytes);
-        for offset in (0..bytes.len() as u64).step_by(STRIDE) {
+        let bind = |offset| {
             let binding = wgpu::BufferBinding { buffer: &buffer, offset, size: wgpu::BufferSize::new(16) };
-            self.ticks.push(self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &self.program.tick_layout,
                 entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(binding) }],
-            }));
-        }
+            })
+        };
+        (0..bytes.len() as u64).step_by(STRIDE).map(bind).collect()
     }
 
     /// Records the passes of phases that run between frames.

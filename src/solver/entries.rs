@@ -10,7 +10,7 @@ import package::common::bvh::branch_count;
 import package::common::candidates::{candidate_at, length_of};
 import package::common::clock::{is_stepping, is_unfinished, load_round, round_number};
 import package::common::detection::is_detecting;
-import package::common::dispatch::{decide, group_index, task_at, thread_index};
+import package::common::dispatch::{decide, group_index, task_at};
 import package::config::TASK_LANES;
 import package::shared::{CLUSTER_LEAVES, LANES};
 ";
@@ -25,9 +25,10 @@ pub fn module(pass: Pass) -> String {
 
 /// An entry point whose body knows its workgroup as `group`, and its place in that as `lane`.
 pub fn compute(pass: Pass, lanes: &str, body: &str) -> String {
-    let inputs = "@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32";
+    let inputs = "@builtin(workgroup_id) place: vec3<u32>, @builtin(local_invocation_index) lane: u32";
+    let group = "let group = tick.first_group + group_index(place);";
     let clock = if pass.row().phase.is_in_round() { "load_round();" } else { "" };
-    format!("@compute @workgroup_size({lanes})\nfn {}({inputs}) {{\n{clock}\n{body}\n}}\n", pass.name())
+    format!("@compute @workgroup_size({lanes})\nfn {}({inputs}) {{\n{group}\n{clock}\n{body}\n}}\n", pass.name())
 }
 
 /// When a gate is open, in WGSL.
@@ -46,7 +47,7 @@ pub fn entry_point(pass: Pass, schedule: Schedule) -> Option<String> {
     let open = condition(pass.row().gate);
     let threads = |count: &str, arguments: &str| {
         let body = format!(
-            "let index = thread_index(group, lane);
+            "let index = group * LANES + lane;
             if index < {count} && {open} {{ {module}::run({arguments}); }}"
         );
         compute(pass, "LANES", &body)
@@ -57,7 +58,7 @@ pub fn entry_point(pass: Pass, schedule: Schedule) -> Option<String> {
         // For the passes over levels, the tick counts levels and not substeps.
         Domain::LowerLevels => threads("branch_count(tick.index)", "tick.index, index"),
         // These have barriers, which must not stand behind a branch, and so keep their own gates.
-        Domain::Edits => compute(pass, "LANES", &format!("{module}::run(group_index(group), lane);")),
+        Domain::Edits => compute(pass, "LANES", &format!("{module}::run(group, lane);")),
         Domain::UpperLevels => compute(pass, "TASK_LANES", &format!("{module}::run(tick.index, lane);")),
         Domain::Workgroup => compute(pass, "TASK_LANES", &format!("{module}::run(lane);")),
         Domain::Once => compute(pass, "1", &format!("if {open} {{ {module}::run(); }}")),
@@ -66,7 +67,7 @@ pub fn entry_point(pass: Pass, schedule: Schedule) -> Option<String> {
             // On a GPU, a task's lanes may meet at barriers.
             let open = if schedule.long { open.into() } else { format!("decide(lane, {open})") };
             let body = format!(
-                "let index = group_index(group);
+                "let index = group;
                 if index < {count} && {open} {{ {module}::run(task_at({start}, index), lane); }}"
             );
             compute(pass, "TASK_LANES", &body)
@@ -75,7 +76,7 @@ pub fn entry_point(pass: Pass, schedule: Schedule) -> Option<String> {
             // A list is empty unless the gate is open.
             let body = format!(
                 "let count = length_of({list}u);
-                for (var index = thread_index(group, lane); index < count; index += frame.list_threads[{list}]) {{
+                for (var index = group * LANES + lane; index < count; index += frame.list_threads[{list}]) {{
                     {module}::run(candidate_at({list}u, index));
                 }}"
             );
@@ -84,7 +85,7 @@ pub fn entry_point(pass: Pass, schedule: Schedule) -> Option<String> {
         Domain::Sums(count) => {
             // The parts are added in a fixed order, so that the sum is the same on every run.
             let body = format!(
-                "let index = group_index(group);
+                "let index = group;
                 if !decide(lane, index < {count} && {open} && {module}::is_wanted(index)) {{ return; }}
                 var sum = {module}::gather(index, lane);
                 {name}_parts[lane] = sum;

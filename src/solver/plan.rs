@@ -51,11 +51,13 @@ pub struct Dispatch {
     /// The entry in the table of ticks.
     pub tick: u32,
     pub groups: u32,
+    /// Zero unless it is a later part of a pass that is too long for one submission.
+    pub first_group: u32,
 }
 
 /// An entry of the table of ticks. There are two for each substep or level: before and after the particles move.
 pub fn tick_at(entry: u32) -> Tick {
-    Tick { index: entry / 2, moved: entry % 2 }
+    Tick { index: entry / 2, moved: entry % 2, first_group: 0 }
 }
 
 /// The dispatches of some of a frame's rounds, and of its opening if they are the first.
@@ -169,7 +171,12 @@ impl<'a> Plan<'a> {
 
     fn push(&mut self, pass: Pass, index: u32, groups: u32) {
         if groups > 0 {
-            self.dispatches.push(Dispatch { pass, tick: index * 2 + u32::from(self.has_moved), groups });
+            self.dispatches.push(Dispatch {
+                pass,
+                tick: index * 2 + u32::from(self.has_moved),
+                groups,
+                first_group: 0,
+            });
         }
     }
 }

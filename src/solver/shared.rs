@@ -406,6 +406,8 @@ shared_structs! {
         index: u32,
         /// 1 if the particles have been moved in it.
         moved: u32,
+        /// Of a dispatch that does only a part of a pass.
+        first_group: u32,
     }
 
     /// A body's place in the buffers, and its material at this frame's substep.

@@ -32,6 +32,7 @@ pub fn linker(features: Features, schedule: Schedule) -> Linker {
             + &loaders.collect::<String>();
     let config = features.wgsl()
         + &format!("const TASK_LANES = {}u;\n", schedule.task_lanes())
+        + &format!("const HAS_TILES = {};\n", !schedule.long)
         + &format!("const HAS_STRIPS = {};\n", schedule.long && features.has_sheets());
     Linker {
         generated: vec![("shared", declarations), ("records", records), ("config", config)],

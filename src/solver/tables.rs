@@ -140,8 +140,7 @@ impl Tables {
                     false => tasks(slot, record.first, record.count, task_size, 0),
                 });
             } else {
-                // A tile is the work of a whole workgroup.
-                let at_once = if record.structure == LATTICE && !schedule.long { rounds } else { lanes };
+                let at_once = if body.elements.is_tiled { rounds } else { lanes };
                 forces.extend(tasks(slot, 0, body.elements.items, size(at_once), 0));
                 motion.extend(tasks(slot, record.first, record.count, size(task_size), 0));
             }

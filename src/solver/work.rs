@@ -5,7 +5,7 @@
 use super::input::{Input, Workload};
 use super::passes::{Domain, Pass};
 use super::plan::Dispatch;
-use super::shared::{CLUSTER_LIST, LANES};
+use super::shared::{CLUSTER_LIST, FOLD, LANES};
 
 /// The most in one submission: about 0.17 s on such a GPU, where Windows allows 2 s. Less costs a fast
 /// GPU's driver more submissions, at some tens of microseconds each.
@@ -73,31 +73,45 @@ impl Work {
         let items = match (dispatch.pass, dispatch.pass.row().domain) {
             (Pass::ProjectSprings, _) => forces,
             (Pass::Integrate | Pass::Finish, _) => among_colliders(self.points),
+            (Pass::SurveyColliders | Pass::FindNeighbors, _) => threads * u64::from(u32::BITS) / COLLIDERS_IN_UNIT,
             (Pass::CollidePoints, _) => among_colliders(threads),
             (Pass::StepBodies, _) => self.batch * (forces + among_colliders(self.points)),
             (Pass::SolvePairs, _) => self.pairs * CONTACT,
             (Pass::FindClusters | Pass::FindBuried, _) => threads * TREE_WALK,
             (_, Domain::List(CLUSTER_LIST)) => self.candidates[CLUSTER_LIST as usize] * CLUSTER_CANDIDATE,
             (_, Domain::List(list)) => self.candidates[list as usize] * CONTACT,
-            (_, Domain::Once | Domain::UpperLevels) => 0,
+            (_, Domain::Once | Domain::Workgroup | Domain::UpperLevels) => 0,
             (_, Domain::LowerLevels) => threads,
             _ => self.points.max(threads),
         };
         DISPATCH + items
     }
 
-    /// Cuts a plan into the fewest runs that are short enough. A dispatch that is too long has one to itself.
-    pub fn submissions(self, mut plan: &[Dispatch]) -> impl Iterator<Item = &[Dispatch]> {
-        std::iter::from_fn(move || {
-            let mut total = 0;
-            let fitting = plan.iter().take_while(|&&dispatch| {
-                total += self.of(dispatch);
-                total <= MAX_WORK
-            });
-            let run;
-            (run, plan) = plan.split_at_checked(fitting.count().max(1))?;
-            Some(run)
+    /// A dispatch in as many parts as it takes, each with its work.
+    fn parts(&self, whole: Dispatch) -> impl Iterator<Item = (Dispatch, u64)> + use<> {
+        let (work, groups) = (self.of(whole), whole.groups);
+        // A part is not folded, since that would round it up into the next.
+        let each = if work > MAX_WORK { groups.div_ceil(work.div_ceil(MAX_WORK) as u32).min(FOLD) } else { groups };
+        (0..groups).step_by(each as usize).map(move |first_group| {
+            let part = Dispatch { first_group, groups: each.min(groups - first_group), ..whole };
+            (part, work * u64::from(part.groups) / u64::from(groups))
         })
+    }
+
+    /// Cuts a plan into the fewest runs that are short enough.
+    pub fn submissions(self, plan: &[Dispatch]) -> Vec<Vec<Dispatch>> {
+        let (mut runs, mut total) = (Vec::<Vec<Dispatch>>::new(), 0);
+        for (dispatch, work) in plan.iter().flat_map(|&dispatch| self.parts(dispatch)) {
+            total += work;
+            match runs.last_mut() {
+                Some(run) if total <= MAX_WORK => run.push(dispatch),
+                _ => {
+                    runs.push(vec![dispatch]);
+                    total = work;
+                }
+            }
+        }
+        runs
     }
 }
 
@@ -108,8 +122,8 @@ mod tests {
     /// The lengths of the runs that 100 substeps with contact are cut into.
     fn runs(work: Work) -> Vec<usize> {
         let substep = [Pass::ProjectSprings, Pass::Integrate, Pass::SolvePairs, Pass::Finish];
-        let plan = substep.map(|pass| Dispatch { pass, tick: 0, groups: 1 }).repeat(100);
-        let runs: Vec<&[Dispatch]> = work.submissions(&plan).collect();
+        let plan = substep.map(|pass| Dispatch { pass, tick: 0, groups: 1, first_group: 0 }).repeat(100);
+        let runs = work.submissions(&plan);
         for run in runs.iter().filter(|run| run.len() > 1) {
             assert!(run.iter().map(|&dispatch| work.of(dispatch)).sum::<u64>() <= MAX_WORK);
         }
@@ -133,9 +147,15 @@ mod tests {
     }
 
     #[test]
-    fn a_dispatch_that_is_too_long_goes_alone() {
-        assert_eq!(runs(Work { repulsions: 1 << 40, ..Work::default() })[..4], [1, 3, 1, 3]);
-        assert_eq!(Work::default().submissions(&[]).count(), 0);
+    fn a_dispatch_that_is_too_long_is_cut_into_parts_that_cover_it_once() {
+        // 400 bodies of 4,096 particles that repel each other.
+        let work = Work { repulsions: 400 << 24, ..Work::default() };
+        let whole = Dispatch { pass: Pass::ProjectSprings, tick: 0, groups: 400 * 64, first_group: 0 };
+        let runs = work.submissions(&[whole]);
+        assert_eq!(runs.len(), 13);
+        let groups = runs.concat().into_iter().flat_map(|part| part.first_group..part.first_group + part.groups);
+        assert!(groups.eq(0..whole.groups));
+        assert!(Work::default().submissions(&[]).is_empty());
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::cook::Surface;
 use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Form, Look, PoseSetting, SkinId, WorldDef};
 use crate::solver::resident::{ResidentMesh, ResidentSurface};
 use crate::solver::shared::{self, Frame, KinematicFrame};
-use crate::solver::{Memory, Pool, Schedule, Tables};
+use crate::solver::{Memory, Pool, Tables};
 
 #[derive(Clone)]
 pub struct World {
@@ -218,10 +218,6 @@ impl World {
     /// How many items of a pool there are, or were at any time.
     pub fn extent(&self, pool: Pool) -> u32 {
         self.memory.extent(pool)
-    }
-
-    pub fn schedule(&self) -> Schedule {
-        self.memory.schedule
     }
 
     pub fn version(&self) -> u64 {

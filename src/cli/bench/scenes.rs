@@ -49,6 +49,9 @@ pub const LADDERS: [Ladder; 4] = [
     Ladder { name: "heap", sizes: &[10, 100, 1000], exponent: 1, substeps: 16, frames: LANDING, bodies: heap },
 ];
 
+/// The gallery's scenes for a GPU, and the frames that each is timed over: until its heap or its folds have formed.
+pub const SHOWPIECES: [(&str, u64); 3] = [("avalanche", 360), ("silk-drape", 180), ("big-jelly", 180)];
+
 impl Ladder {
     /// Such as `lattice 22x22x22`.
     pub fn label(&self, size: u32) -> String {

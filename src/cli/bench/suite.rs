@@ -7,15 +7,15 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::scenes::{LADDERS, LIVELY, Ladder, write_torus};
+use super::scenes::{LADDERS, LIVELY, Ladder, SHOWPIECES, write_torus};
 use super::timing::{Tally, Timing, warm_up};
-use crate::Result;
 use crate::cook::Meshes;
 use crate::export::Staging;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Offscreen, Views};
 use crate::scene::Scene;
 use crate::simulation::{Simulation, cook_for};
+use crate::{Error, Result};
 
 /// A size that would take too long is tried with this many substeps before it is left out.
 const FEW_SUBSTEPS: u32 = 4;
@@ -112,7 +112,18 @@ impl Suite {
         for ladder in &LADDERS {
             suite.climb(ladder, gpu, effort, starting)?;
         }
+        for (name, frames) in SHOWPIECES.into_iter().filter(|_| effort.patience > 0.0) {
+            starting(name);
+            match Scene::example(name).and_then(|scene| play(&mut start(scene, gpu)?, frames, effort)) {
+                Ok(timing) => suite.add(name.into(), timing),
+                Err(error) => suite.skip(name.into(), &error),
+            }
+        }
         Ok(suite)
+    }
+
+    fn skip(&mut self, name: String, error: &Error) {
+        self.skipped.push(Skipped { name, reason: error.to_string().lines().next().unwrap_or("").into() });
     }
 
     fn add(&mut self, name: String, timing: Timing) {
@@ -150,8 +161,7 @@ impl Suite {
                 }
                 Err(error) if last.is_none() => return Err(error),
                 Err(error) => {
-                    let reason = error.to_string().lines().next().unwrap_or("").to_owned();
-                    self.skipped.push(Skipped { name, reason });
+                    self.skip(name, &error);
                     break;
                 }
             }
@@ -188,6 +198,18 @@ fn measure(simulation: &mut Simulation, span: &RangeInclusive<u64>, effort: &Eff
         }
         let batch = simulation.frame().max(*span.start());
         tally.time_frames(simulation, batch, &|| ())?;
+    }
+    Timing::of(simulation, &tally)
+}
+
+/// Times a scene's first `frames`, or as many as there is patience for.
+fn play(simulation: &mut Simulation, frames: u64, effort: &Effort) -> Result<Timing> {
+    /// Each batch ends with a wait, which a GPU should seldom have to make.
+    const BATCH: u64 = 10;
+    warm_up(simulation)?;
+    let mut tally = Tally::default();
+    while tally.frames < frames && tally.seconds < effort.patience {
+        tally.time_frames(simulation, BATCH, &|| ())?;
     }
     Timing::of(simulation, &tally)
 }

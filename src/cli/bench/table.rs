@@ -1,5 +1,6 @@
 //! Benchmark results as Markdown that also reads well in a terminal.
 
+use super::scenes::SHOWPIECES;
 use super::suite::Suite;
 use super::timing::Timing;
 
@@ -20,6 +21,12 @@ pub fn suite(suite: &Suite) -> String {
     }
     let skipped = suite.skipped.iter();
     let skipped: String = skipped.map(|size| format!("- Left out from {} up: {}\n", size.name, size.reason)).collect();
+    let shortened = SHOWPIECES.iter().filter_map(|&(name, frames)| {
+        let timed = suite.scenes.iter().find(|row| row.name == name)?.timing.frames;
+        (timed < frames)
+            .then(|| format!("- {name} is for a GPU: only its first {timed} of {frames} frames were timed\n"))
+    });
+    let shortened: String = shortened.collect();
     let named: Vec<_> = suite.scenes.iter().map(|r| (&*r.name, &r.timing)).collect();
     let (drawing, loading) = (&suite.drawing, &suite.loading);
     format!(
@@ -27,7 +34,7 @@ pub fn suite(suite: &Suite) -> String {
          - Traffic is the solver's, as a share of a plain buffer copy's {:.1} GB/s\n\
          - Drawing the staircase at {}x{} and reading it back: {:.1} ms\n\
          - Loading {} triangles: {:.0} ms\n\
-         {skipped}\n{}",
+         {skipped}{shortened}\n{}",
         table(&rows),
         suite.copy_bytes_per_second / 1e9,
         drawing.size[0],

@@ -10,7 +10,7 @@ use super::shared::*;
 use crate::gpu::Gpu;
 use crate::simulation::census::Census;
 use crate::simulation::measure::{held_by, size_scale};
-use crate::solver::shared::LATTICE;
+use crate::solver::shared::{LANES, LATTICE};
 use crate::world::{Body, Probe, Subject, Visible, World};
 
 /// The most items that a thread takes. With more, its running sum rounds more, and a small body keeps few
@@ -106,7 +106,11 @@ impl Draft<'_> {
 
     fn add_elements(&mut self, body: &Body) -> usize {
         let (elements, measure) = (&body.resident.elements, over_particles(ELASTIC, ADD, body));
-        let items = if elements.record.structure == LATTICE { elements.items } else { measure.items };
+        let items = match elements.record.structure {
+            LATTICE if elements.is_tiled => elements.items * LANES,
+            LATTICE => elements.items,
+            _ => measure.items,
+        };
         let words_each = (elements.words_read / items.max(1) as usize).max(1);
         self.add_with(Measure { items, ..measure }, (MAX_WORDS_EACH / words_each).clamp(1, MAX_ITEMS_EACH))
     }

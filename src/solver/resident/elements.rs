@@ -26,6 +26,8 @@ pub struct Elements {
     pub record: shared::Body,
     /// The items of the force pass, unless it is a sheet.
     pub items: u32,
+    /// Whether those are a lattice's tiles, each of which is the work of a whole workgroup.
+    pub is_tiled: bool,
     /// The force slots of all its particles.
     pub slots: usize,
     /// The words that the force pass reads in a substep.
@@ -76,6 +78,7 @@ impl Elements {
             _ if body.cavity.is_some() => 5 * count,
             _ => 3 * count,
         };
+        let is_tiled = record.structure == LATTICE && !memory.schedule.long;
         let springs = structure.listed().unwrap_or_default();
         let mut gathers = 2 * springs.len();
         match structure {
@@ -85,10 +88,10 @@ impl Elements {
                 record.spans = Vec3::new(cell.yz().length(), cell.xz().length(), cell.xy().length());
                 record.inverse_volume = cell.element_product().recip();
                 record.flat_depth = if lattice.flat { cell.z } else { 0.0 };
-                (items, slots) = if memory.schedule.long {
-                    (pack_runs(&mut words, lattice), RUNS_AT_PARTICLE * count)
-                } else {
+                (items, slots) = if is_tiled {
                     pack_tiles(&mut words, lattice, &mut record)
+                } else {
+                    (pack_runs(&mut words, lattice), RUNS_AT_PARTICLE * count)
                 };
             }
             Structure::Sheet(sheet) => (record.columns, record.cell) = (sheet.counts.x, sheet.spacing.extend(0.0)),
@@ -120,7 +123,7 @@ impl Elements {
         }
         let (repels, is_sheet) = (body.def.repulsion.is_some(), record.structure == SHEET);
         let load = BodyLoad { particles: count, gathers, repels, is_sheet };
-        Self { block, record, items: items as u32, slots, words_read, load }
+        Self { block, record, items: items as u32, is_tiled, slots, words_read, load }
     }
 }
 

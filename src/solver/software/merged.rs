@@ -104,7 +104,7 @@ fn step_bodies(features: Features) -> String {
         let Domain::Tasks(tasks) = pass.row().domain else {
             panic!("`{}` comes before the particles move, and so must run over tasks", pass.name())
         };
-        format!("if runs {{ {}::run(task_at({}, group.x), lane); }}{}", module(pass), tasks.start, after(pass))
+        format!("if runs {{ {}::run(task_at({}, group), lane); }}{}", module(pass), tasks.start, after(pass))
     };
     let body: String = within_bodies(features).into_iter().map(own_task).collect();
     let limit = "var limit = min(at.batch, max(frame.round_substeps, EXTRA_ROUND));
