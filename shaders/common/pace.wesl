@@ -19,8 +19,11 @@ const AWAKE = 0u;
 const DROWSY = 1u;
 const ASLEEP = 2u;
 
-// Catching up can make a step one substep longer than planned, so the plan keeps this many in hand.
+// Catching up can make a step longer than planned by a part of a substep, unless the steps end where
+// substeps do. The plan keeps this much in hand.
 const SPARE_SUBSTEPS = 0.5;
+// Keeps a count that is whole but for rounding from being off by one. No round has over 256 substeps.
+const ROUNDING = 1e-3;
 
 struct Pace {
     // The longest usual substep that every body of its island can take, s.
@@ -61,25 +64,34 @@ fn was_asleep(body: u32) -> bool {
     return is_asleep(body) || pace_of(body).woken_by == counter(DETECTIONS) + 1u;
 }
 
-// Sets the clock to that of an island with this pace, and returns whether it steps in this substep.
+// How many steps an island with this pace takes in this round. The counts here are whole numbers in
+// floats, since dividing integers is slow.
+fn steps_in_round(longest_step: f32) -> f32 {
+    let allowed = longest_step / max(longest_step * this_round.stride_rate, 1.0);
+    let fewest = max(ceil(this_round.duration / allowed - ROUNDING), 1.0);
+    let is_aligned = fract(f32(this_round.length) / fewest + ROUNDING) < 2.0 * ROUNDING;
+    let with_spare = ceil(this_round.duration / max(allowed - SPARE_SUBSTEPS * this_round.h, this_round.h));
+    return select(with_spare, fewest, is_aligned);
+}
+
+// Sets the clock to that of such an island, and returns whether it steps in this substep.
 fn stride(longest_step: f32) -> bool {
-    own_step = OwnStep();
     own_step.longest = longest_step;
-    let allowed = longest_step / max(longest_step * this_round.stride_rate, 1.0) - SPARE_SUBSTEPS * this_round.h;
-    let substeps = this_round.length;
-    let steps = u32(ceil(this_round.duration / max(allowed, this_round.h)));
-    if 2u * steps > substeps {
+    let steps = steps_in_round(longest_step);
+    let substeps = f32(this_round.length);
+    if 2.0 * steps > substeps {
         return true;
     }
-    let k = substep();
-    let h = this_round.duration / f32(steps);
-    let done = k * steps / substeps;
-    let is_last = k + 1u == counter(ROUND_END);
-    own_step.index = done;
-    own_step.start = f32(done) * h;
-    own_step.h = select(h, f32(k + 1u) * this_round.h - own_step.start, is_last && k + 1u < substeps);
-    let is_due = is_last || (k + 1u) * steps >= (done + 1u) * substeps;
-    own_step.has_one_copy = !is_due && (k == 0u || (k - 1u) * steps < done * substeps);
+    // The steps that it has taken by the start of the last substep, of this one and of the next.
+    let k = f32(substep());
+    let done = floor(vec3(k - 1.0, k, k + 1.0) * (steps / substeps) + ROUNDING);
+    let h = this_round.duration / steps;
+    let is_last = substep() + 1u == counter(ROUND_END);
+    own_step.index = u32(done.y);
+    own_step.start = done.y * h;
+    own_step.h = select(h, (k + 1.0) * this_round.h - own_step.start, is_last && k + 1.0 < substeps);
+    let is_due = is_last || done.z > done.y;
+    own_step.has_one_copy = !is_due && done.y > done.x;
     return is_due;
 }
 

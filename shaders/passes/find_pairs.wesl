@@ -70,7 +70,9 @@ fn run(entry: vec2<u32>) {
     let kind = select(0u, EDGES, test >= EDGE_TESTS);
     let places = places_for(test, x, y);
     let near = closest(places, kind);
-    let ends = places_for(test, x + speeds_of(a) * span, y + speeds_of(b) * span);
+    let speeds = places_for(test, speeds_of(a), speeds_of(b));
+    let velocity = offset_between(speeds, near);
+    let ends = places + speeds * span;
     pair.points = points_for(test, a.points, b.points);
     let joined = any(pair.points.zw == pair.points.xx) || (kind == EDGES && any(pair.points.zw == pair.points.yy));
     if joined || !may_meet(places, ends, near, kind, margins_between(a, b, first, second)) {
@@ -86,6 +88,5 @@ fn run(entry: vec2<u32>) {
     pair.flags |= kind | select(0u, SWAPPED, swapped);
     pair.shift = select(pair.shift, -pair.shift, swapped);
     let outward = mat2x3(select(out_of_a, out_of_b, swapped), select(out_of_b, out_of_a, swapped));
-    let velocity = offset_between(places_for(test, speeds_of(a), speeds_of(b)), near);
     consider(pair, Features(places, near, velocity, outward), second);
 }

@@ -36,6 +36,12 @@ fn lead(a: Path, start: vec3<f32>, along: vec3<f32>) -> vec3<f32> {
     return along * a.x + min(along * a.moves, ZERO) - dot(along, start);
 }
 
+// Keeps the most by which each corner and each edge stays beyond a plane, given one more plane's `leads`.
+fn rule_out(leads: vec3<f32>, margin: f32, corners: ptr<function, vec3<f32>>, edges: ptr<function, vec3<f32>>) {
+    *corners = max(*corners, leads - margin);
+    *edges = max(*edges, min(leads, leads.yzx));
+}
+
 // The bits of `owns` for a's corners and edges that stay clear of b. Both are seen from b's middle
 // as it moves, and what is left of b's own motion widens the margins.
 fn clear_of(own: Path, b: Path, margins: Margins) -> u32 {
@@ -46,15 +52,12 @@ fn clear_of(own: Path, b: Path, margins: Margins) -> u32 {
     let height = n * a.x - dot(n, b.x[0]);
     let above = height + min(n * a.moves, ZERO);
     let below = -height - max(n * a.moves, ZERO);
-    let side0 = lead(a, b.x[0], direction(cross(b.x[1] - b.x[0], n)));
-    let side1 = lead(a, b.x[1], direction(cross(b.x[2] - b.x[1], n)));
-    let side2 = lead(a, b.x[2], direction(cross(b.x[0] - b.x[2], n)));
-    let corners = max(
-        max(above, below) - margins.reach,
-        max(side0, max(side1, side2)) - min(margins.aside, margins.reach),
-    );
-    let faces = max(min(above, above.yzx), min(below, below.yzx));
-    let edges = max(faces, max(min(side0, side0.yzx), max(min(side1, side1.yzx), min(side2, side2.yzx))));
+    var corners = max(above, below) - margins.reach;
+    var edges = max(min(above, above.yzx), min(below, below.yzx));
+    let aside = min(margins.aside, margins.reach);
+    rule_out(lead(a, b.x[0], direction(cross(b.x[1] - b.x[0], n))), aside, &corners, &edges);
+    rule_out(lead(a, b.x[1], direction(cross(b.x[2] - b.x[1], n))), aside, &corners, &edges);
+    rule_out(lead(a, b.x[2], direction(cross(b.x[0] - b.x[2], n))), aside, &corners, &edges);
     return bits_of(corners > vec3(stir)) | (bits_of(edges > vec3(margins.reach + stir)) * OWNS_EDGE);
 }
 
@@ -71,20 +74,21 @@ fn run(faces: vec2<u32>) {
     let shift = surface_origin(first) - surface_origin(second);
     let x = corners_of(a) + mat3x3(shift, shift, shift);
     let y = corners_of(b);
+    if may_cut(x, y) {
+        look_for_cut(a, x, b, y);
+    }
     let span = horizon();
     let path_a = Path(x, speeds_of(a) * span);
     let path_b = Path(y, speeds_of(b) * span);
     let margins = margins_between(a, b, first, second);
+    let are_solid = (first.flags & second.flags & SOLID) != 0u && !is_rough();
     let left_of_a = a.owns & ~(clear_of(path_a, path_b, margins) | joined_to(a.points, b.points));
     let left_of_b = b.owns & ~(clear_of(path_b, path_a, margins) | joined_to(b.points, a.points));
-    var tests = tests_between(left_of_a, left_of_b, (first.flags & second.flags & SOLID) != 0u && !is_rough());
+    var tests = tests_between(left_of_a, left_of_b, are_solid);
     if tests != 0u {
         for (var index = reserve(TEST_LIST, countOneBits(tests)); tests != 0u; index++) {
             set_candidate(TEST_LIST, index, vec2(faces.x, faces.y | (firstTrailingBit(tests) << TEST_SHIFT)));
             tests &= tests - 1u;
         }
-    }
-    if may_cut(x, y) {
-        look_for_cut(a, x, b, y);
     }
 }

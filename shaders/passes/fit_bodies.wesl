@@ -97,7 +97,9 @@ fn fit_awake(body: u32, totals: Totals) {
     set_reach(body, radius + margin + SURVEY_FRAMES * frame.duration * length(velocity + kick));
     set_origin(body, origin_of(body) + shift, (troubles_of(body) & NON_FINITE) != 0u);
     set_throat(body, find_throat(body));
-    fit_motion(body, totals, shift, 0.0, select(frame.duration - damped_at(body), 0.0, is_placed || is_asleep(body)));
+    // One that has slept was standing all the while.
+    let undamped = frame.duration - select(damped_at(body), 0.0, is_asleep(body));
+    fit_motion(body, totals, shift, 0.0, select(undamped, 0.0, is_placed));
     set_shift(body, shift, inverted_for);
     set_body_entry(body, KICK, vec4(kick, 0.0));
 }

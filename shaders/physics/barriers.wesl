@@ -13,9 +13,10 @@ import package::common::body_state::is_recovering;
 import package::common::buffers::bodies;
 import package::common::clock::step_time;
 import package::common::math::{NEAR_ZERO, square};
-import package::common::particles::particle_at;
+import package::common::particles::{Four, particle_at};
 import package::common::refinement::ask_for_substeps;
 import package::common::troubles::note_trouble;
+import package::config::HAS_TILES;
 import package::physics::volume::{
     BARRIER_ONSET, CellForces, CellShape, cell_pressure, diagonals_of, mean_edges, shape_of, stiffness_of, swelling_of,
     wall_at,
@@ -142,50 +143,72 @@ fn open_corner(cell: Cell, edges: mat3x3<f32>, rates: mat3x3<f32>, tally: ptr<fu
     return shape.area * (pressure * (1.0 - cell.blend) * cell.fill);
 }
 
-// Of four things that lie as the corners of a wall do: the one at `i`, and those beside it in y and z.
-// Vectors are indexed with `select`, since a variable index is slow on some drivers.
-fn with_neighbors(rows: vec4<u32>, i: u32) -> vec3<u32> {
-    let in_y = select(rows, rows.yxwz, (i & 1u) != 0u);
-    return select(in_y.xyz, in_y.zwx, (i & 2u) != 0u);
+// A cell's particles. Bit 0 of a corner's number is its side in x, bit 1 in y and bit 2 in z.
+struct Corners {
+    rows: vec4<u32>,
+    low: Four,
+    high: Four,
 }
 
-// For the corner `i` of a wall: 1 where its neighbour in y or z is on the high side, and otherwise -1.
-fn sides_of(i: u32) -> vec2<f32> {
-    return select(vec2(1.0), vec2(-1.0), (vec2(i) & vec2(1u, 2u)) != vec2(0u));
+// The position and the velocity of the corner `k`. A GPU loads them again, since to keep them would cost every
+// cell registers for the sake of the few that come here.
+fn corner_of(cell: Cell, corners: Corners, k: u32) -> mat2x3<f32> {
+    let is_high = (k & 1u) != 0u;
+    if !HAS_TILES {
+        let x = select(corners.low.x[k >> 1u], corners.high.x[k >> 1u], is_high);
+        return mat2x3(x, select(corners.low.v[k >> 1u], corners.high.v[k >> 1u], is_high));
+    }
+    let rows = select(corners.rows.xy, corners.rows.zw, k >= 4u);
+    let particle = particle_at(select(rows.x, rows.y, (k & 2u) != 0u) + u32(is_high));
+    return mat2x3(particle.position + vec3(0.0, 0.0, select(0.0, cell.flat_depth, k >= 4u)), particle.velocity);
 }
 
-// `force` on that corner of a wall, and nothing on the others.
-fn on_corner(i: u32, force: vec3<f32>) -> mat4x3<f32> {
-    return mat4x3(force * f32(i == 0u), force * f32(i == 1u), force * f32(i == 2u), force * f32(i == 3u));
+// The low wall's share of a `force` on the corner `k`.
+fn on_low_wall(k: u32, force: vec3<f32>) -> mat4x3<f32> {
+    return mat4x3(force * f32(k == 0u), force * f32(k == 2u), force * f32(k == 4u), force * f32(k == 6u));
 }
 
-// The barrier of the corner `i` of the wall with these particles. `along` is its edge in x, and that edge's
-// rate of change. It returns the push for that edge.
-fn open_wall_corner(
-    cell: Cell,
-    wall: vec4<u32>,
-    i: u32,
-    along: mat2x3<f32>,
-    on_wall: ptr<function, mat4x3<f32>>,
-    tally: ptr<function, Tally>,
-) -> vec3<f32> {
-    let particles = with_neighbors(wall, i);
-    let sides = sides_of(i);
-    let corner = particle_at(particles.x);
-    let y = particle_at(particles.y);
-    let z = particle_at(particles.z);
-    let back = (z.position - corner.position) * sides.y + vec3(0.0, 0.0, cell.flat_depth);
-    let edges = mat3x3(along[0], (y.position - corner.position) * sides.x, back);
-    let rates = mat3x3(along[1], (y.velocity - corner.velocity) * sides.x, (z.velocity - corner.velocity) * sides.y);
-    let push = open_corner(cell, edges, rates, tally);
-    *on_wall += on_corner(i ^ 1u, push[1] * sides.x);
-    *on_wall += on_corner(i ^ 2u, push[2] * sides.y);
-    *on_wall -= on_corner(i, push[1] * sides.x + push[2] * sides.y);
-    return push[0];
+fn push_corner(k: u32, force: vec3<f32>, forces: ptr<function, CellForces>) {
+    (*forces).low += on_low_wall(k, force);
+    (*forces).high += on_low_wall(k ^ 1u, force);
 }
 
-// The barriers' forces on the cell whose low wall has these particles. It goes row by row and
-// loads them again as it needs them, so that the few cells which come here do not cost the others registers.
+// Adds the barrier of the corner `k`.
+fn open_at(cell: Cell, corners: Corners, k: u32, forces: ptr<function, CellForces>, tally: ptr<function, Tally>) {
+    // Its neighbour along each axis is on the high side, or else on the low.
+    let sides = select(vec3(1.0), vec3(-1.0), (vec3(k) & vec3(1u, 2u, 4u)) != vec3(0u));
+    let corner = corner_of(cell, corners, k);
+    let x = (corner_of(cell, corners, k ^ 1u) - corner) * sides.x;
+    let y = (corner_of(cell, corners, k ^ 2u) - corner) * sides.y;
+    let z = (corner_of(cell, corners, k ^ 4u) - corner) * sides.z;
+    let push = open_corner(cell, mat3x3(x[0], y[0], z[0]), mat3x3(x[1], y[1], z[1]), tally);
+    push_corner(k ^ 1u, push[0] * sides.x, forces);
+    push_corner(k ^ 2u, push[1] * sides.y, forces);
+    push_corner(k ^ 4u, push[2] * sides.z, forces);
+    push_corner(k, -(push * sides), forces);
+}
+
+fn open_corners(cell: Cell, corners: Corners, tally: ptr<function, Tally>) -> CellForces {
+    var forces = CellForces();
+    if HAS_TILES {
+        for (var k = 0u; k < 8u; k++) {
+            open_at(cell, corners, k, &forces, tally);
+        }
+        return forces;
+    }
+    // Written out, so that `corner_of` has no variable index.
+    open_at(cell, corners, 0u, &forces, tally);
+    open_at(cell, corners, 1u, &forces, tally);
+    open_at(cell, corners, 2u, &forces, tally);
+    open_at(cell, corners, 3u, &forces, tally);
+    open_at(cell, corners, 4u, &forces, tally);
+    open_at(cell, corners, 5u, &forces, tally);
+    open_at(cell, corners, 6u, &forces, tally);
+    open_at(cell, corners, 7u, &forces, tally);
+    return forces;
+}
+
+// The barriers' forces on the cell whose low wall has these particles.
 fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
     let size = bodies[body].cell;
     let low = wall_at(body, rows);
@@ -221,17 +244,7 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
         tally.pressure -= folded * own * (applied + ease * more) / max(wanted.stiffness, NEAR_ZERO);
     }
 
-    var on_low = mat4x3<f32>();
-    var on_high = mat4x3<f32>();
-    for (var i = 0u; i < 4u; i++) {
-        let start = particle_at(with_neighbors(rows, i).x);
-        let end = particle_at(with_neighbors(rows, i).x + 1u);
-        let along = mat2x3(end.position - start.position, end.velocity - start.velocity);
-        var push = open_wall_corner(cell, rows, i, along, &on_low, &tally);
-        push += open_wall_corner(cell, rows + 1u, i, along, &on_high, &tally);
-        on_low -= on_corner(i, push);
-        on_high += on_corner(i, push);
-    }
+    let corners = open_corners(cell, Corners(rows, low, high), &tally);
     let rate = select(0.0, rate_for(cell, tally.demand), tally.demand.stiffness > taken);
     ask_for_substeps(max(rate, tally.shrinking / MAX_SHRINKING));
     if tally.least_ratio < RECOVERED {
@@ -240,5 +253,5 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
     let p = shape.area * (0.25 * tally.pressure * fill);
     let outward = mat4x3(-p[1] - p[2], p[1] - p[2], p[2] - p[1], p[1] + p[2]);
     let apart = mat4x3(p[0], p[0], p[0], p[0]);
-    return CellForces(on_low + outward - apart, on_high + outward + apart);
+    return CellForces(corners.low + outward - apart, corners.high + outward + apart);
 }

@@ -65,15 +65,24 @@ fn with_wall_springs(others: mat4x3<f32>, material: CellMaterial, wall: Four, fi
     return forces;
 }
 
-// The springs from a corner of the low wall to the high one: along x, and across the y and z faces.
-fn pull_across(low: Four, i: u32, high: Four, springs: mat3x3<f32>, on_high: ptr<function, mat4x3<f32>>) -> vec3<f32> {
-    let along = pull(low, i, high, i, springs[0]);
-    let up = pull(low, i, high, i ^ 1u, springs[1]);
-    let across = pull(low, i, high, i ^ 2u, springs[2]);
-    (*on_high)[i] -= along;
-    (*on_high)[i ^ 1u] -= up;
-    (*on_high)[i ^ 2u] -= across;
-    return along + up + across;
+fn pull_across(low: Four, i: u32, high: Four, j: u32, spring: vec3<f32>, on_high: ptr<function, mat4x3<f32>>) -> vec3<f32> {
+    let force = pull(low, i, high, j, spring);
+    (*on_high)[j] -= force;
+    return force;
+}
+
+// Adds the springs from a corner of the low wall to the high one: along x, and across the y and z faces.
+fn with_springs_across(
+    others: vec3<f32>,
+    low: Four,
+    i: u32,
+    high: Four,
+    springs: mat3x3<f32>,
+    on_high: ptr<function, mat4x3<f32>>,
+) -> vec3<f32> {
+    var force = others + pull_across(low, i, high, i, springs[0], on_high);
+    force += pull_across(low, i, high, i ^ 1u, springs[1], on_high);
+    return force + pull_across(low, i, high, i ^ 2u, springs[2], on_high);
 }
 
 // The wind on the cell's open faces of one axis; `open` has a bit for the low and the high one.
@@ -102,8 +111,8 @@ fn press_cell(body: u32, material: CellMaterial, low: Four, high: Four, fill: f3
     let shape = shape_of(mean_edges(low.x, high.x), material.inverse_volume);
     let is_folded = may_be_folded(warp, shape, material.inverse_volume);
     let area = shape.area;
-    let wanted = cell_pressure(material.bulk, material.barrier, shape, material.inverse_volume);
     let swelling = swelling_of(area, mean_edges(low.v, high.v)) * material.inverse_volume;
+    let wanted = cell_pressure(material.bulk, material.barrier, shape, material.inverse_volume);
     let pressure = wanted.pressure - wanted.modulus * material.edges[0].z * swelling;
     let p = area * (0.25 * fill * pressure * ease_within(wanted.stiffness, material.max_stiffness));
     let is_too_stiff = MIN_EASE * wanted.own_stiffness > material.max_stiffness;
@@ -116,7 +125,7 @@ fn press_cell(body: u32, material: CellMaterial, low: Four, high: Four, fill: f3
     return Pressed(CellForces(outward - apart, outward + apart), is_folded || is_too_stiff);
 }
 
-// The springs that `pull_across` takes.
+// The springs that `with_springs_across` takes.
 fn springs_across(material: CellMaterial, fill: f32) -> mat3x3<f32> {
     let share = vec3(1.0, fill, 1.0);
     return mat3x3(material.edges[0] * share, material.diagonals[2] * share, material.diagonals[1] * share);

@@ -3,6 +3,7 @@
 
 import package::common::body_state::{body_entry, set_body_entry};
 import package::common::buffers::{bodies, frame};
+import package::common::math::NEAR_ZERO;
 import package::shared::REST;
 
 // Seconds. In a shorter one, the turning point of a slow swing could pass for rest.
@@ -13,6 +14,8 @@ const SLOW_SPACINGS = 0.01;
 // And no more than gravity gives in this time, s. Where there is none, nothing slows a drifting body,
 // and it must drift on.
 const SLOW_FALL = 1e-3;
+// Nor more than this share of the speed at which `velocity_decay` lets things sink.
+const SLOW_SINKING = 0.1;
 // The share of that speed by which one window may exceed the last.
 const MAX_GROWTH = 0.2;
 
@@ -35,7 +38,8 @@ fn is_restful(body: u32) -> bool {
 
 // Once a frame. `speed` is that of its fastest particle.
 fn judge_rest(body: u32, speed: f32, is_troubled: bool) {
-    let slow = min(SLOW_SPACINGS * bodies[body].spacing, SLOW_FALL * length(frame.gravity));
+    let fall_time = min(SLOW_FALL, SLOW_SINKING * frame.h / max(1.0 - frame.velocity_kept, NEAR_ZERO));
+    let slow = min(SLOW_SPACINGS * bodies[body].spacing, fall_time * length(frame.gravity));
     var rest = rest_of(body);
     rest.time += frame.duration;
     rest.peak = max(rest.peak, speed);

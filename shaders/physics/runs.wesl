@@ -1,6 +1,9 @@
 // A lattice on the software schedule, linked in place of `tiles.wesl`. A thread walks a run of cells
 // along x, from wall to wall, so that neighbours share the wall between them. A particle has a slot for
 // each of the four runs beside it.
+//
+// The loops here test at their end. llvmpipe goes through the body of a `for` once more than it has to,
+// with no lane active, and these are short.
 
 import package::common::body_state::is_recovering;
 import package::common::buffers::bodies;
@@ -9,7 +12,7 @@ import package::common::slots::{ForceSource, read_short, slot_of, write_short};
 import package::common::topology::{duo_at, quad_at};
 import package::config::TASK_LANES;
 import package::physics::barriers::resist_crushing;
-import package::physics::cells::{material_of, press_cell, pull_across, springs_across, with_wall_springs};
+import package::physics::cells::{material_of, press_cell, springs_across, with_springs_across, with_wall_springs};
 import package::physics::volume::wall_at;
 import package::shared::{CELL_WORDS, RUN_WORDS};
 
@@ -33,7 +36,8 @@ fn run_forces(body: u32, run: u32) {
     var last_fill = 0.0;
     // The range of cells that need more than this loop gives them.
     var strained = vec2(cells.y, 0u);
-    for (var k = 0u; k < cells.y; k++) {
+    var k = 0u;
+    loop {
         let cell = duo_at(cells.x + k * CELL_WORDS);
         let fill = bitcast<f32>(cell.x);
         force = with_wall_springs(force, material, low, last_fill + fill);
@@ -46,13 +50,17 @@ fn run_forces(body: u32, run: u32) {
         var on_high = pressed.forces.high;
         let springs = springs_across(material, fill);
         // One corner after another, which keeps few values alive at a time.
-        write_short(slots[0] + k, force[0] + pull_across(low, 0u, high, springs, &on_high));
-        write_short(slots[1] + k, force[1] + pull_across(low, 1u, high, springs, &on_high));
-        write_short(slots[2] + k, force[2] + pull_across(low, 2u, high, springs, &on_high));
-        write_short(slots[3] + k, force[3] + pull_across(low, 3u, high, springs, &on_high));
+        write_short(slots[0] + k, with_springs_across(force[0], low, 0u, high, springs, &on_high));
+        write_short(slots[1] + k, with_springs_across(force[1], low, 1u, high, springs, &on_high));
+        write_short(slots[2] + k, with_springs_across(force[2], low, 2u, high, springs, &on_high));
+        write_short(slots[3] + k, with_springs_across(force[3], low, 3u, high, springs, &on_high));
         force = on_high;
         low = high;
         last_fill = fill;
+        continuing {
+            k++;
+            break if k == cells.y;
+        }
     }
     force = with_wall_springs(force, material, low, last_fill);
     write_short(slots[0] + cells.y, force[0]);
@@ -61,17 +69,33 @@ fn run_forces(body: u32, run: u32) {
     write_short(slots[3] + cells.y, force[3]);
 
     strained = select(strained, vec2(0u, cells.y), is_recovering(body));
-    for (var k = strained.x; k < strained.y && material.barrier > 0.0; k++) {
+    if strained.x >= strained.y || material.barrier == 0.0 {
+        return;
+    }
+    k = strained.x;
+    loop {
         let fill = bitcast<f32>(duo_at(cells.x + k * CELL_WORDS).x);
         let barriers = resist_crushing(body, rows + k, fill);
         add_to_slots(slots + k, barriers.low);
         add_to_slots(slots + (k + 1u), barriers.high);
+        continuing {
+            k++;
+            break if k == strained.y;
+        }
     }
 }
 
 fn lattice_forces(task: Task, lane: u32, is_due: bool) {
-    for (var run = task.first + lane; run < task.first + task.count && is_due; run += TASK_LANES) {
-        run_forces(task.owner, run);
+    if !is_due || lane >= task.count {
+        return;
+    }
+    var run = lane;
+    loop {
+        run_forces(task.owner, task.first + run);
+        continuing {
+            run += TASK_LANES;
+            break if run >= task.count;
+        }
     }
 }
 

@@ -9,7 +9,7 @@ import package::common::math::ZERO;
 import package::common::slots::{ForceSource, read_short, write_short};
 import package::common::tiles::{Tile, TileCell, node_slot, slots_of, tile_at, tile_cell};
 import package::physics::barriers::resist_crushing;
-import package::physics::cells::{material_of, press_cell, pull_across, springs_across, with_wall_springs};
+import package::physics::cells::{material_of, press_cell, springs_across, with_springs_across, with_wall_springs};
 import package::physics::volume::{CellForces, wall_at};
 import package::shared::{LANES, TILE_NODES};
 
@@ -44,10 +44,10 @@ fn add_cell(body: u32, cell: TileCell, has_cell: bool) -> bool {
     let on_low = with_wall_springs(pressed.forces.low, material, low, cell.fill);
     var on_high = pressed.forces.high;
     let springs = springs_across(material, cell.fill);
-    add_corner(has_cell, cell.nodes[0], on_low[0] + pull_across(low, 0u, high, springs, &on_high));
-    add_corner(has_cell, cell.nodes[1], on_low[1] + pull_across(low, 1u, high, springs, &on_high));
-    add_corner(has_cell, cell.nodes[2], on_low[2] + pull_across(low, 2u, high, springs, &on_high));
-    add_corner(has_cell, cell.nodes[3], on_low[3] + pull_across(low, 3u, high, springs, &on_high));
+    add_corner(has_cell, cell.nodes[0], with_springs_across(on_low[0], low, 0u, high, springs, &on_high));
+    add_corner(has_cell, cell.nodes[1], with_springs_across(on_low[1], low, 1u, high, springs, &on_high));
+    add_corner(has_cell, cell.nodes[2], with_springs_across(on_low[2], low, 2u, high, springs, &on_high));
+    add_corner(has_cell, cell.nodes[3], with_springs_across(on_low[3], low, 3u, high, springs, &on_high));
     add_wall(has_cell, cell.nodes + 1u, with_wall_springs(on_high, material, high, cell.fill));
     return (pressed.is_strained || is_recovering(body)) && material.barrier > 0.0;
 }
