@@ -2,63 +2,107 @@
 // take turns as `side` 0 and 1, each with a hash table, so that a pair can find its earlier self.
 
 import package::common::buffers::{at, counter, counters, frame, pairs};
+import package::common::math::{direction, nearest_integers};
 import package::common::scratch::{quad_of, reals};
 import package::common::surfaces::{is_fresh, surface_at, surface_origin};
 import package::common::words::{from_quad, to_quad};
 import package::shared::{
-    BUSY_PAIRS, COUPLED_IN_WORD, DETECTIONS, DORMANT, EDGES, FORGIVING, FRESH, LAST_BUCKET_MASK, NEW_BUSY_PAIRS,
-    NEW_IDLE_PAIRS, NONE, PAIR_QUADS, Pair, RESCUE, RIGID, SENSING, SENSOR, SHARING, SOLID, UNTANGLING,
+    BUSY_PAIRS, COUPLED_IN_WORD, DETECTIONS, DORMANT, EDGES, FORGIVING, FRESH, LAST_BUCKET_MASK, LAST_CAPACITY,
+    NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE, PAIR_BLOCK, PAIR_QUADS, RESCUE, RIGID, SENSING, SENSOR, SHARING, SOLID,
+    SWAPPED, UNTANGLING,
 };
 
 // A surface keeps at least this many tolerances from a collider's triangles and edges, or rounding would
 // decide which side it is on.
 const MIN_OFFSET = 1.5;
 
+// A stored normal has three components of this many bits. It only has to tell one side from the other.
+const NORMAL_BITS = 10u;
+const NORMAL_STEPS = f32((1u << (NORMAL_BITS - 1u)) - 1u);
+const NORMAL_SHIFTS = vec3(0u, NORMAL_BITS, 2u * NORMAL_BITS);
+
+// A point and a face, or two edges. The last four fields are not stored, since they follow from the surfaces.
+struct Pair {
+    points: vec4<u32>,
+    flags: u32,
+    // From the second feature to the first.
+    normal: vec3<f32>,
+    surfaces: u32,
+    // The next pair in its hash bucket.
+    next: u32,
+    force: vec3<f32>,
+    thickness: f32,
+    // The origin of the first feature's surface less that of the second's.
+    shift: vec3<f32>,
+    friction: f32,
+    tolerance: f32,
+    max_bias_velocity: f32,
+}
+
+// What all pairs between two surfaces have in common.
+fn pair_between(first: u32, second: u32) -> Pair {
+    let a = surface_at(first);
+    let b = surface_at(second);
+    var pair: Pair;
+    pair.shift = surface_origin(a) - surface_origin(b);
+    pair.surfaces = first | (second << 16u);
+    let is_on_collider = (b.flags & RIGID) != 0u;
+    let from_collider = min(a.radius, max(a.rest_offset, MIN_OFFSET * a.tolerance));
+    pair.thickness = select(a.radius, from_collider, is_on_collider) + b.radius;
+    pair.friction = sqrt(a.friction * b.friction);
+    pair.tolerance = min(a.tolerance, b.tolerance);
+    pair.max_bias_velocity = min(a.max_bias_velocity, b.max_bias_velocity);
+    pair.flags = select(0u, SENSING, ((a.flags | b.flags) & SENSOR) != 0u);
+    pair.flags |= select(0u, FRESH, is_fresh(a) || is_fresh(b));
+    pair.flags |= select(0u, FORGIVING, (a.flags & SOLID) != 0u && (b.flags & (SOLID | RIGID)) != 0u);
+    return pair;
+}
+
 // Pairs that were pushing when they were found fill the buffer from its start, and the others from
 // its end, so that neighbouring lanes do the same.
-fn pair_slot(index: u32, busy: bool, side: u32) -> u32 {
-    return select(frame.pair_capacity - 1u - index, index, busy) * 2u + side;
+fn pair_slot(index: u32, busy: bool, side: u32, capacity: u32) -> u32 {
+    return select(capacity - 1u - index, index, busy) * 2u + side;
 }
 
+// Where one of a pair's quads lies. A block of pairs has all their first quads in a row, and so on, so that
+// neighbouring lanes read neighbouring bytes.
+fn pair_quad(slot: u32, quad: u32) -> u32 {
+    let place = slot / 2u;
+    return ((place / PAIR_BLOCK * 2u + slot % 2u) * PAIR_QUADS + quad) * PAIR_BLOCK + place % PAIR_BLOCK;
+}
+
+// Compilers leave out the loads of fields that are not used.
 fn pair_at(slot: u32) -> Pair {
-    let first = slot * PAIR_QUADS;
-    let state = from_quad(pairs[first + 1u]);
-    let load = reals(pairs[first + 2u]);
-    let frames = reals(pairs[first + 3u]);
-    let rest = from_quad(pairs[first + 4u]);
-    let limits = bitcast<vec2<f32>>(rest.zw);
-    let normal = bitcast<vec3<f32>>(state.xyz);
-    return Pair(
-        from_quad(pairs[first]),
-        normal,
-        state.w,
-        load.xyz,
-        load.w,
-        frames.xyz,
-        frames.w,
-        rest.x,
-        rest.y,
-        limits.x,
-        limits.y,
-    );
+    let state = from_quad(pairs[pair_quad(slot, 1u)]);
+    let load = reals(pairs[pair_quad(slot, 2u)]);
+    let steps = bitcast<vec3<i32>>(vec3(state.y) << (32u - NORMAL_BITS - NORMAL_SHIFTS)) >> vec3(32u - NORMAL_BITS);
+    var pair = pair_between(state.z & 0xffffu, state.z >> 16u);
+    pair.points = from_quad(pairs[pair_quad(slot, 0u)]);
+    pair.flags = state.x;
+    pair.normal = direction(vec3<f32>(steps));
+    pair.next = state.w;
+    pair.force = load.xyz;
+    pair.thickness = load.w;
+    pair.shift = select(pair.shift, -pair.shift, (pair.flags & SWAPPED) != 0u);
+    pair.friction = select(pair.friction, 0.0, (pair.flags & RESCUE) != 0u);
+    return pair;
 }
 
-fn set_pair_state(slot: u32, normal: vec3<f32>, flags: u32) {
-    pairs[slot * PAIR_QUADS + 1u] = to_quad(vec4(bitcast<vec3<u32>>(normal), flags));
+// Stores a pair with this normal and these flags in place of its own.
+fn set_pair_state(slot: u32, pair: Pair, normal: vec3<f32>, flags: u32) {
+    let steps = bitcast<vec3<u32>>(nearest_integers(vec4(normal * NORMAL_STEPS, 0.0)).xyz);
+    let bits = (steps & vec3((1u << NORMAL_BITS) - 1u)) << NORMAL_SHIFTS;
+    pairs[pair_quad(slot, 1u)] = to_quad(vec4(flags, bits.x | bits.y | bits.z, pair.surfaces, pair.next));
 }
 
 fn set_pair_force(slot: u32, force: vec3<f32>, thickness: f32) {
-    pairs[slot * PAIR_QUADS + 2u] = quad_of(vec4(force, thickness));
+    pairs[pair_quad(slot, 2u)] = quad_of(vec4(force, thickness));
 }
 
 fn set_pair(slot: u32, pair: Pair) {
-    pairs[slot * PAIR_QUADS] = to_quad(pair.points);
-    set_pair_state(slot, pair.normal, pair.flags);
+    pairs[pair_quad(slot, 0u)] = to_quad(pair.points);
+    set_pair_state(slot, pair, pair.normal, pair.flags);
     set_pair_force(slot, pair.force, pair.thickness);
-    pairs[slot * PAIR_QUADS + 3u] = quad_of(vec4(pair.shift, pair.friction));
-    pairs[slot * PAIR_QUADS + 4u] = to_quad(
-        vec4(pair.surfaces, pair.next, bitcast<vec2<u32>>(vec2(pair.tolerance, pair.max_bias_velocity))),
-    );
 }
 
 // The word of a bucket's first pair. It holds one more than the slot, so that zeros are an empty table.
@@ -95,25 +139,6 @@ fn surfaces_of(pair: Pair) -> vec2<u32> {
     return vec2(pair.surfaces & 0xffffu, pair.surfaces >> 16u);
 }
 
-// What all pairs between two surfaces have in common.
-fn pair_between(first: u32, second: u32) -> Pair {
-    let a = surface_at(first);
-    let b = surface_at(second);
-    var pair: Pair;
-    pair.shift = surface_origin(a) - surface_origin(b);
-    pair.surfaces = first | (second << 16u);
-    let is_on_collider = (b.flags & RIGID) != 0u;
-    let from_collider = min(a.radius, max(a.rest_offset, MIN_OFFSET * a.tolerance));
-    pair.thickness = select(a.radius, from_collider, is_on_collider) + b.radius;
-    pair.friction = sqrt(a.friction * b.friction);
-    pair.tolerance = min(a.tolerance, b.tolerance);
-    pair.max_bias_velocity = min(a.max_bias_velocity, b.max_bias_velocity);
-    pair.flags = select(0u, SENSING, ((a.flags | b.flags) & SENSOR) != 0u);
-    pair.flags |= select(0u, FRESH, is_fresh(a) || is_fresh(b));
-    pair.flags |= select(0u, FORGIVING, (a.flags & SOLID) != 0u && (b.flags & (SOLID | RIGID)) != 0u);
-    return pair;
-}
-
 // One bit says that some particle out of eight in a row is in a pair, and so is coupled.
 fn coupled_word(i: u32, side: u32) -> u32 {
     return at.coupled + i / COUPLED_IN_WORD * 2u + side;
@@ -130,7 +155,8 @@ fn couple(point: u32, side: u32) {
 // Where the pair with this index among the latest detection's lies.
 fn latest_slot(index: u32) -> u32 {
     let busy = counter(BUSY_PAIRS);
-    return pair_slot(select(index - busy, index, index < busy), index < busy, counter(DETECTIONS) & 1u);
+    let place = select(index - busy, index, index < busy);
+    return pair_slot(place, index < busy, counter(DETECTIONS) & 1u, counter(LAST_CAPACITY));
 }
 
 // Adds a pair to those of this detection, warm started from the same pair of the last.
@@ -145,7 +171,7 @@ fn keep_pair(found: Pair, earlier: Pair) {
     }
     // Where the two ends have run into each other, the detection will be run again.
     let side = ~counter(DETECTIONS) & 1u;
-    let slot = pair_slot(index, busy, side);
+    let slot = pair_slot(index, busy, side, frame.pair_capacity);
     pair.next = atomicExchange(&counters[head_of(hash_of(pair.points) & (at.buckets - 1u), side)], slot + 1u) - 1u;
     set_pair(slot, pair);
     couple(pair.points.x, side);

@@ -6,8 +6,8 @@
 
 import package::common::buffers::{at, counter, counters};
 import package::common::math::{ZERO, direction};
-import package::common::pairs::surfaces_of;
-import package::shared::{EDGES, Pair, SWAPPED};
+import package::common::pairs::{Pair, surfaces_of};
+import package::shared::{EDGES, SWAPPED};
 
 // A word holds one more than the other surface, above three components of this many bits each.
 const COMPONENT_BITS = 6u;

@@ -6,8 +6,8 @@ import package::common::clock::this_round;
 import package::common::detection::{horizon, is_detecting};
 import package::common::rounds::plan_round;
 import package::shared::{
-    BUSY_PAIRS, CLUSTER_LIST, DETECTIONS, FACE_LIST, FOUND, HALTED, HURRIED, LAST_BUCKET_MASK, NEW_BUSY_PAIRS,
-    NEW_IDLE_PAIRS, OVERFLOWED, PAIRS, STALE, TEST_LIST,
+    BUSY_PAIRS, CLUSTER_LIST, DETECTIONS, FACE_LIST, FOUND, HALTED, HURRIED, LAST_BUCKET_MASK, LAST_CAPACITY,
+    NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, OVERFLOWED, PAIRS, STALE, TEST_LIST,
 };
 
 fn have_pairs_overflowed() -> bool {
@@ -27,6 +27,7 @@ fn run() {
         atomicStore(&counters[PAIRS], counter(NEW_BUSY_PAIRS) + counter(NEW_IDLE_PAIRS));
         atomicStore(&counters[BUSY_PAIRS], counter(NEW_BUSY_PAIRS));
         atomicStore(&counters[LAST_BUCKET_MASK], at.buckets - 1u);
+        atomicStore(&counters[LAST_CAPACITY], frame.pair_capacity);
         atomicAdd(&counters[DETECTIONS], 1u);
         atomicStore(&counters[STALE], 0u);
         planned.paths_from = planned.start;

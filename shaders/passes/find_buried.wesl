@@ -94,7 +94,6 @@ fn look_inside(point: u32, own: u32, other: u32, tangled: bool) {
     }
     let way = pair.shift + center_of(surface_at(own).owner) - center_of(surface.owner);
     let face = face_at(nearest_face(surface.root, origin, p, direction(way)));
-    pair.friction = 0.0;
     pair.points = vec4(point, face.points);
     let x = pair_points(pair.points, 0u, pair.shift);
     pair.normal = direction(-(x * closest(x, 0u).weights));

@@ -1,6 +1,6 @@
 // Solves every contact pair and attachment once, and adds the impulses to their points' sums.
 
-import package::common::buffers::{at, counter};
+import package::common::buffers::{at, counter, frame};
 import package::common::pairs::pair_slot;
 import package::common::topology::word_at;
 import package::config::HAS_LINKS;
@@ -14,7 +14,7 @@ fn run(thread: u32, threads: u32) {
     let count = counter(PAIRS);
     let busy = counter(BUSY_PAIRS);
     for (var index = thread; index < count; index += threads) {
-        solve_pair(pair_slot(select(index - busy, index, index < busy), index < busy, side));
+        solve_pair(pair_slot(select(index - busy, index, index < busy), index < busy, side, frame.pair_capacity));
     }
     if HAS_LINKS {
         for (var index = thread; index < at.link_count; index += threads) {

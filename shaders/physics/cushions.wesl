@@ -4,11 +4,11 @@
 // and still know which side it belongs on.
 
 import package::common::clock::{step_time, usual_step_time};
-import package::common::pairs::surfaces_of;
+import package::common::pairs::{Pair, surfaces_of};
 import package::common::refinement::{ask_for_substeps, ask_for_watch};
 import package::physics::closest::{Closest, offset_between};
 import package::physics::contact::{FORGIVEN_DEPTH, MAX_APPROACH, SOLID_STRAY, THIN_STRAY, rate_for_load, spacing_for};
-import package::shared::{FORGIVING, Pair};
+import package::shared::FORGIVING;
 
 // The most that a thin thing's pair closes in the substep in which it meets, in cushions.
 const APPROACH_CUSHIONS = 0.7;

@@ -8,7 +8,7 @@
 import package::common::buffers::{at, counter, counters, frame};
 import package::common::faces::Face;
 import package::common::math::{FAR, ZERO, column, direction, max_component, min_component, shorten, square};
-import package::common::pairs::{keep_pair, pair_between};
+import package::common::pairs::{Pair, keep_pair, pair_between};
 import package::common::sinks::way_out_of;
 import package::common::surfaces::{are_tangled, note_tangle, note_touch, surface_at};
 import package::common::troubles::{note_cut, note_trouble};
@@ -16,7 +16,7 @@ import package::physics::closest::face_normal;
 import package::physics::contact::spacing_for;
 import package::physics::shapes::is_angular;
 import package::shared::{
-    CLOSED, DETECTIONS, FORGIVING, FRESH, HAS_FACE, Pair, RIGID, SENSING, SOLID, STARTED_CUT, UNTANGLING,
+    CLOSED, DETECTIONS, FORGIVING, FRESH, HAS_FACE, RIGID, SENSING, SOLID, STARTED_CUT, SWAPPED, UNTANGLING,
 };
 
 // A cut is worth a warning from this depth on, in spacings: where a side knows its inside, and elsewhere.
@@ -156,7 +156,7 @@ fn look_for_cut(a: Face, x: mat3x3<f32>, b: Face, y: mat3x3<f32>) {
     for (var k = 0u; k < 3u; k++) {
         depth = max(depth, pierce(a, x, k, b, y, pair));
     }
-    pair.shift = -pair.shift;
+    pair.flags |= SWAPPED;
     for (var k = 0u; k < 3u; k++) {
         depth = max(depth, pierce(b, y, k, a, x, pair));
     }

@@ -152,5 +152,5 @@ fn solve_pair(slot: u32) {
         let nap = clamp(NAP_SHARE * (gap - tolerance) / speed - ENGAGE_SUBSTEPS * h, 0.0, MAX_NAP);
         next |= wake_steps(now() + nap) << WAKE_SHIFT;
     }
-    set_pair_state(slot, normal, next);
+    set_pair_state(slot, pair, normal, next);
 }

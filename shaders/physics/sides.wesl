@@ -5,7 +5,7 @@ import package::common::clock::step_time;
 import package::common::detection::LEAD_SUBSTEPS;
 import package::common::math::{ZERO, direction};
 import package::common::pace::pace_of;
-import package::common::pairs::{earlier_pair, keep_pair, surfaces_of};
+import package::common::pairs::{Pair, earlier_pair, keep_pair, surfaces_of};
 import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
 import package::common::surfaces::{are_tangled, surface_at};
@@ -16,7 +16,7 @@ import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
 import package::physics::shapes::{distance_to_collider, is_angular};
 import package::shared::{
-    CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, ONE_SIDED, Pair, RIGID, SENSING, SUNK, SWAPPED, Surface,
+    CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, ONE_SIDED, RIGID, SENSING, SUNK, SWAPPED, Surface,
 };
 
 // Features nearer than this share of their thickness are flush, and their offset is no guide to a side.

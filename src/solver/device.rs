@@ -15,7 +15,7 @@ use super::plan::{self, Dispatch};
 use super::program::Program;
 use super::schedule::Schedule;
 use super::sections::{Buffer, GRANULE, Section, Sizes};
-use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, STATUS_WORDS, Tick};
+use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, PAIR_BLOCK, STATUS_WORDS, Tick};
 use super::tables::Tables;
 use crate::Result;
 use crate::gpu::{Gpu, Upload};
@@ -36,6 +36,11 @@ const MAX_CLEARED: u32 = 64;
 /// stays short for long.
 const MAX_GUESSED_ROUNDS: u32 = 32;
 const TICKS_AT_ONCE: usize = 64;
+
+/// Of a section of contacts.
+fn words_for(section: Section, entries: u64) -> u64 {
+    entries.next_multiple_of(PAIR_BLOCK.into()) * section.stride()
+}
 
 pub struct Solver {
     gpu: Gpu,
@@ -121,7 +126,7 @@ impl Solver {
     fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, mut sizes: Sizes, pairs: u64, candidates: u64) {
         for (section, entries) in [(Section::Pairs, pairs), (Section::Candidates, candidates)] {
             let max = self.gpu.largest_binding() / 4 / GRANULE * GRANULE;
-            sizes.set(section, (entries * section.stride()).min(max));
+            sizes.set(section, words_for(section, entries).min(max));
         }
         if self.buffers.grow(&self.gpu, encoder, &sizes) {
             self.groups = Default::default();
@@ -284,7 +289,7 @@ impl Solver {
         let mut entries = [0; 2];
         for ((section, wanted), entries) in wanted_in.into_iter().zip(&mut entries) {
             let remedy = "lower `resolution` or `thickness`, raise `world.frame_rate`, or turn off `self_contact`";
-            let bytes = 4 * (u64::from(wanted) * section.stride()).next_multiple_of(GRANULE);
+            let bytes = 4 * words_for(section, wanted.into());
             Limit::of(&self.gpu).check(&format!("{wanted} contacts"), bytes, remedy)?;
             *entries = if wanted > self.buffers.sizes().capacity(section) { u64::from(wanted) * 3 / 2 } else { 0 };
         }

@@ -148,7 +148,7 @@ sections! {
     /// The hash tables of the pairs
     Heads: Counters, Of(Pool::Paths, |faces| 2 * buckets_for(faces));
     /// The pairs of this collision detection and the last
-    Pairs: Pairs, Contacts(2 * words::<shared::Pair>());
+    Pairs: Pairs, Contacts(2 * 4 * PAIR_QUADS);
     /// The three lists of the mid phase
     Candidates: Candidates, Contacts(2 * LISTS);
     /// Internal forces, each with one writer
@@ -236,9 +236,9 @@ impl Sizes {
         self.0[section as usize] = words.next_multiple_of(GRANULE);
     }
 
-    /// How many entries a section has space for.
+    /// How many entries a section of contacts has space for, in whole blocks.
     pub fn capacity(&self, section: Section) -> u32 {
-        (self.of(section) / section.stride()) as u32
+        (self.of(section) / section.stride()) as u32 / PAIR_BLOCK * PAIR_BLOCK
     }
 
     /// The word of its buffer at which a section starts.

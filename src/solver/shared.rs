@@ -113,7 +113,7 @@ shared_constants! {
     CROSSED = 4;
     ONE_SIDED = 8;
     SENSING = 16;
-    /// It pushes a point out from inside a solid.
+    /// It pushes a point out from inside a solid, with no friction.
     RESCUE = 32;
     /// Its surfaces are known to touch in this frame.
     NOTED = 64;
@@ -156,8 +156,10 @@ shared_constants! {
     BUSY_PAIRS = 5;
     /// One less than the number of hash buckets in the last collision detection.
     LAST_BUCKET_MASK = 6;
+    /// The pairs that it had space for.
+    LAST_CAPACITY = 7;
     /// The length of each list.
-    FOUND = 7;
+    FOUND = 8;
     NEW_BUSY_PAIRS = FOUND + LISTS;
     NEW_IDLE_PAIRS = NEW_BUSY_PAIRS + 1;
     /// 1 if it was a collision detection that halted, by overflowing. Otherwise the frame ran out of rounds.
@@ -243,7 +245,9 @@ shared_constants! {
     EMBEDDED_WORDS = 4;
     /// Three points, the surface and ownership, the middle at rest, and its place among the paths.
     FACE_WORDS = 8;
-    PAIR_QUADS = (size_of::<Pair>() / 16) as u32;
+    /// A pair's entries of four words, and how many pairs lie together; see `common/pairs.wesl`.
+    PAIR_QUADS = 3;
+    PAIR_BLOCK = 8;
     // Where two fields lie in their records
     BINDING_PLACE = (std::mem::offset_of!(Binding, place) / 4) as u32;
     LINK_REST_LENGTH = (std::mem::offset_of!(Link, rest_length) / 4) as u32;
@@ -620,23 +624,6 @@ shared_structs! {
         skinned: u32,
         vertices: u32,
         unused: u32,
-    }
-
-    struct Pair {
-        points: UVec4,
-        /// From the second feature to the first.
-        normal: Vec3,
-        flags: u32,
-        force: Vec3,
-        thickness: f32,
-        /// The first surface's origin less the second's.
-        shift: Vec3,
-        friction: f32,
-        surfaces: u32,
-        /// The next pair in its hash bucket.
-        next: u32,
-        tolerance: f32,
-        max_bias_velocity: f32,
     }
 
     struct Vertex {

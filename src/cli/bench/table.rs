@@ -62,7 +62,7 @@ fn cells(name: &str, timing: &Timing) -> Vec<String> {
 fn passes(scenes: &[(&str, &Timing)]) -> String {
     const SHOWN: usize = 5;
     if scenes.iter().all(|(_, timing)| timing.passes.is_empty()) {
-        return "This adapter has no timestamp queries, so the passes are not timed apart.\n".into();
+        return "No passes were timed apart: the adapter has no timestamp queries, or every body is asleep.\n".into();
     }
     let mut text = "Milliseconds by pass, in one further frame:\n\n".to_owned();
     for (name, timing) in scenes {
