@@ -7,12 +7,16 @@ import package::shared::ISLAND_WORDS;
 
 // A body's words. This one is one more than its parent, or zero at a root.
 const PARENT = 0u;
-// What a root gathers from its members: the bits below, and the complement of their shortest substep.
+// What a root gathers from its members: the bits below, the complement of their shortest substep, and how
+// many they are.
 const MEMBERS = 1u;
 const SHORTEST_STEP = 2u;
+const SIZE = 3u;
+// The size of its island when it was last awake.
+const LAST_SIZE = 4u;
 // The last `Frame::number` in which a moving collider was near it, and in which that had triangles.
-const DISTURBED_IN = 3u;
-const PACED_IN = 4u;
+const DISTURBED_IN = 5u;
+const PACED_IN = 6u;
 
 const HAS_AWAKE = 1u;
 const HAS_RESTLESS = 2u;

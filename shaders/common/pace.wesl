@@ -12,7 +12,7 @@ import package::common::buffers::{bodies, counter, frame, scratch};
 import package::common::clock::{OwnStep, own_step, this_round};
 import package::common::tick::substep;
 import package::common::words::{from_quad, to_quad};
-import package::shared::{BODY_STATE, DETECTIONS, NONE, PACE, RIGID, ROUND_END, STIRRED, Surface};
+import package::shared::{BODY_STATE, DETECTIONS, NONE, PACE, RIGID, ROUND_END, ROUSED, Surface};
 
 const AWAKE = 0u;
 // Its whole island is at rest, and falls asleep as the next frame opens.
@@ -55,7 +55,7 @@ fn is_surface_asleep(surface: Surface) -> bool {
 
 // Whether a body is asleep once this frame has opened.
 fn opens_asleep(body: u32) -> bool {
-    return pace_of(body).state != AWAKE && (bodies[body].flags & STIRRED) == 0u;
+    return pace_of(body).state != AWAKE && (bodies[body].flags & ROUSED) == 0u;
 }
 
 // Whether it was asleep when this collision detection began. One that overflows is run again, and has

@@ -1,11 +1,12 @@
 // The elastic energy of each structure, in joules. Each function has its twin in `src/cook/structures`.
 
+import package::common::buffers::bodies;
 import package::common::math::{NEAR_ZERO, ZERO, direction, square};
 import package::common::particles::{four_at, position_of};
 import package::common::tiles::{tile_at, tile_cell};
 import package::common::topology::{duo_at, list_of, quad_at, real, reals_at, word_at};
 import package::config::HAS_TILES;
-import package::gauge::buffers::{bodies, query};
+import package::gauge::buffers::query;
 import package::physics::shell::ATAN_NUDGE;
 import package::physics::volume::{CRUSHED, MAX_NEGATIVE_SQUEEZE, mean_edges};
 import package::shared::{

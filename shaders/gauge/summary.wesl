@@ -1,11 +1,12 @@
 // What one item adds to each kind of measure in a summary. `src/simulation/gauge/shared.rs` says what
 // the numbers mean.
 
+import package::common::buffers::bodies;
 import package::common::math::{ZERO, direction, square};
 import package::common::particles::{inverse_mass_of, particle_at, position_of};
 import package::common::scratch::scratch_at;
 import package::common::topology::{list_of, real, word_at};
-import package::gauge::buffers::{bodies, catalog, query, table};
+import package::gauge::buffers::{catalog, query, table};
 import package::gauge::energy::{elastic_energy, explicit_rest_length};
 import package::gauge::meshes::{corners_of, vertex_of};
 import package::gauge::reduce::{Value, one_column};

@@ -1,5 +1,6 @@
 // Damps each particle towards its body's rigid motion (`physics/damping.wesl`). It also follows the
-// origin's shift, adds the frame's kick, and copies in the particle's flags.
+// origin's shift, adds the frame's kick, copies in the particle's flags, and marks where it is
+// when a window of `physics/rest.wesl` starts.
 
 import package::common::body_state::{body_entry, center_of, is_frozen, rigid_motion_of, shift_of};
 import package::common::buffers::{at, bodies, frame};
@@ -13,6 +14,7 @@ import package::common::topology::word_at;
 import package::common::troubles::note_trouble;
 import package::config::{HAS_CONTACT, HAS_SHEET, TASK_LANES};
 import package::physics::damping::decayed;
+import package::physics::rest::{mark_scale, rest_of, set_mark};
 import package::shared::{ANCHORED, ANCHOR_BITS, KICK, NON_FINITE, SPIN_KICK, STOPPED, TURNED};
 
 fn run(task: Task, lane: u32) {
@@ -28,9 +30,14 @@ fn run(task: Task, lane: u32) {
     let spin_kick = body_entry(task.owner, SPIN_KICK).xyz;
     let flags = bodies[task.owner].flags;
     let frozen = is_frozen(task.owner);
+    let wants_marks = frame.may_sleep != 0u && !asleep && rest_of(task.owner).time == 0.0;
+    let scale = mark_scale(task.owner);
     for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
         var particle = particle_at(i);
         particle.position -= shift;
+        if wants_marks {
+            set_mark(i, particle.position, scale);
+        }
         let info = word_at(at.info + i);
         particle.flags = (info & ~ANCHOR_BITS) | select(0u, ANCHORED, (info & ANCHOR_BITS) != 0u);
         var v = particle.velocity;

@@ -6,23 +6,27 @@ import package::common::buffers::{at, bodies, counter, counters, frame};
 import package::common::clock::this_round;
 import package::common::detection::is_detecting;
 import package::common::islands::{
-    DISTURBED_IN, HAS_AWAKE, HAS_RESTLESS, MEMBERS, PACED_IN, PARENT, SHORTEST_STEP, is_marked, island_word, join,
-    root_of,
+    DISTURBED_IN, HAS_AWAKE, HAS_RESTLESS, LAST_SIZE, MEMBERS, PACED_IN, PARENT, SHORTEST_STEP, SIZE, is_marked,
+    island_word, join, root_of,
 };
 import package::common::pace::{ASLEEP, AWAKE, DROWSY, is_asleep, pace_of, set_pace};
 import package::common::topology::duo_at;
 import package::config::TASK_LANES;
-import package::physics::rest::is_restful;
+import package::physics::rest::{rest_of, unsettle};
 import package::shared::{DETECTIONS, STIRRED};
 
 fn tell_root(body: u32) {
-    let is_restless = (bodies[body].flags & STIRRED) != 0u || is_marked(body, DISTURBED_IN) || !is_restful(body);
+    if (bodies[body].flags & STIRRED) != 0u || is_marked(body, DISTURBED_IN) {
+        unsettle(body);
+    }
+    let is_restless = !rest_of(body).is_restful;
     // A collider's points are placed at the world's times, and a body that meets them has to keep those.
     let step = select(bodies[body].h, frame.h, is_marked(body, PACED_IN));
     let root = root_of(body);
     let bits = select(HAS_AWAKE, 0u, is_asleep(body)) | select(0u, HAS_RESTLESS, is_restless);
     atomicOr(&counters[island_word(root, MEMBERS)], bits);
     atomicMax(&counters[island_word(root, SHORTEST_STEP)], ~bitcast<u32>(step));
+    atomicAdd(&counters[island_word(root, SIZE)], 1u);
 }
 
 fn follow_root(body: u32) {
@@ -36,7 +40,12 @@ fn follow_root(body: u32) {
         pace.woken_by = counter(DETECTIONS) + 1u;
         set_damped_at(body, this_round.start);
     }
-    pace.state = select(DROWSY, AWAKE, (members & HAS_RESTLESS) != 0u);
+    // What has left may have held it up, or down.
+    let size = counter(island_word(root, SIZE));
+    if size < atomicExchange(&counters[island_word(body, LAST_SIZE)], size) {
+        unsettle(body);
+    }
+    pace.state = select(AWAKE, DROWSY, (members & HAS_RESTLESS) == 0u && rest_of(body).is_restful);
     pace.longest_step = bitcast<f32>(~counter(island_word(root, SHORTEST_STEP)));
     set_pace(body, pace);
 }
@@ -63,5 +72,6 @@ fn run(lane: u32) {
         atomicStore(&counters[island_word(body, PARENT)], 0u);
         atomicStore(&counters[island_word(body, MEMBERS)], 0u);
         atomicStore(&counters[island_word(body, SHORTEST_STEP)], 0u);
+        atomicStore(&counters[island_word(body, SIZE)], 0u);
     }
 }

@@ -69,8 +69,8 @@ fn fit_awake(body: u32, totals: Totals) {
     if is_placed {
         inverted_for = select(0.0, MAX_INVERTED_TIME, (flags & SQUASHED) != 0u);
     }
-    let top_speed = sqrt(totals.peaks.x);
-    judge_rest(body, top_speed, has_given_way(body) || inverted_for > 0.0);
+    let is_troubled = is_placed || has_given_way(body) || inverted_for > 0.0;
+    judge_rest(body, sqrt(totals.peaks.x), sqrt(totals.peaks.z), is_troubled);
     forget_troubles(body, is_placed);
     if is_placed {
         start_gas(body);

@@ -10,6 +10,7 @@ import package::common::particles::{Particle, particle_at};
 import package::common::scratch::{scratch_at, set_scratch};
 import package::common::topology::word_at;
 import package::config::{HAS_CONTACT, TASK_LANES};
+import package::physics::rest::{mark_scale, squared_drift};
 import package::shared::{CLAMPED, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, PINNED, TOTALS_QUADS};
 
 // The weight of a clamped body's free particles: negligible beside its pins, but never a total of zero.
@@ -26,8 +27,9 @@ struct Totals {
     moments: Moments,
     // The mass that rests or hangs on them, kg.
     borne: f32,
-    // The squares of the highest speed, and of the furthest distance from where the centre last was.
-    peaks: vec2<f32>,
+    // The squares of the highest speed, the furthest distance from where the centre last was, and the
+    // furthest drift: see `rest.wesl`.
+    peaks: vec3<f32>,
 }
 
 fn combined(a: Totals, b: Totals) -> Totals {
@@ -55,11 +57,13 @@ fn mass_borne_by(body: u32, particle: Particle, i: u32) -> f32 {
 // One lane's part of the sum over a task's particles.
 fn gather_particles(task: Task, lane: u32) -> Totals {
     let center = center_of(task.owner);
+    let scale = mark_scale(task.owner);
     var sum = Totals();
     for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {
         let particle = particle_at(i);
         sum.moments += moments_of(particle, i, (bodies[task.owner].flags & CLAMPED) != 0u);
-        sum.peaks = max(sum.peaks, vec2(square(particle.velocity), square(particle.position - center)));
+        let drift = squared_drift(i, particle.position, scale);
+        sum.peaks = max(sum.peaks, vec3(square(particle.velocity), square(particle.position - center), drift));
         if HAS_CONTACT {
             sum.borne += mass_borne_by(task.owner, particle, i);
         }
@@ -73,7 +77,7 @@ fn set_task_totals(task: u32, sum: Totals) {
     set_scratch(entry + 1u, sum.moments[1]);
     set_scratch(entry + 2u, sum.moments[2]);
     set_scratch(entry + 3u, sum.moments[3]);
-    set_scratch(entry + 4u, vec4(sum.peaks, sum.borne, 0.0));
+    set_scratch(entry + 4u, vec4(sum.peaks, sum.borne));
 }
 
 // One lane's part of the sum over a body's tasks.
@@ -83,7 +87,7 @@ fn gather_tasks(body: u32, lane: u32) -> Totals {
         let entry = at.moments + (bodies[body].first_task + task) * TOTALS_QUADS;
         let moments = mat4x4(scratch_at(entry), scratch_at(entry + 1u), scratch_at(entry + 2u), scratch_at(entry + 3u));
         let rest = scratch_at(entry + 4u);
-        sum = combined(sum, Totals(moments, rest.z, rest.xy));
+        sum = combined(sum, Totals(moments, rest.w, rest.xyz));
     }
     return sum;
 }

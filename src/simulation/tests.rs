@@ -66,7 +66,7 @@ const MIXED: &str = r#"
     shape = { sphere = 0.2 }
     kind = "balloon"
     resolution = 4
-    inflation = 1.3
+    inflation = 1.05
     position = [4, 1, 0]
     self_contact = false
     touches = ["default"]
@@ -210,6 +210,37 @@ fn a_tiny_contact_buffer_grows_and_gives_the_same_bits_on_a_gpus_schedule() {
 #[test]
 fn a_tiny_contact_buffer_grows_and_gives_the_same_bits_on_a_software_schedule() {
     assert_overflow_changes_no_bit(|own| own);
+}
+
+/// The pairs outgrow their buffer while some are dormant, in the very collision detection that wakes others.
+#[test]
+fn sleep_and_strides_give_the_same_bits_however_the_frames_are_run() {
+    let stack = "shape.box = [0.2, 0.2, 0.2]\nresolution = 1\nself_contact = false\nmaterial.damping_ratio = 0.7";
+    let text = format!(
+        "[[collider]]\nshape = 'plane'
+        [[body]]\n{stack}\nposition = [0, 0.1, 0]\nrepeat = {{ grid = [2, 1, 1], spacing = [2, 0, 0], count = 2, step = [0.02, 0.207, 0.03] }}
+        [[body]]\nshape.box = [0.3, 0.3, 0.3]\nresolution = 5\nposition = [0, 0.8, 0]\nspawn_at = 2\nself_contact = false
+        [[body]]\n{stack}\nposition = [-2, 0.1, 0]\nmaterial.young = 2e7\nspawn_at = 2"
+    );
+    let mut roomy = start_with(&text, |own| Schedule { max_solo: 0, ..own }, Some(1 << 14));
+    let mut cramped = start_with(&text, |own| own, Some(1));
+    for simulation in [&mut roomy, &mut cramped] {
+        (0..119).for_each(|_| simulation.step().unwrap());
+        assert!(simulation.read(Detail::Summary).unwrap().bodies.iter().all(|body| body.kinetic_energy == 0.0));
+        // A world that is all asleep has no passes.
+        simulation.runner.solver.seen.clear();
+        simulation.step().unwrap();
+        assert!(simulation.runner.solver.seen.is_empty());
+    }
+    let capacity = cramped.runner.solver.buffers().sizes().capacity(Section::Pairs);
+    let mut encoder = cramped.gpu().encoder();
+    (0..20).for_each(|_| cramped.record(&mut encoder));
+    cramped.gpu().queue.submit([encoder.finish()]);
+    let state = cramped.read(Detail::Full).unwrap();
+    assert!(cramped.runner.solver.buffers().sizes().capacity(Section::Pairs) > capacity);
+    let are_asleep: Vec<bool> = state.bodies.iter().map(|body| body.kinetic_energy == 0.0).collect();
+    assert_eq!(are_asleep, [false, true, false, true, false, false]);
+    assert_eq!(after_frames(roomy, 20), state);
 }
 
 /// How many rounds are recorded depends on when the reports arrive, and must not change a result.

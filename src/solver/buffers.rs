@@ -117,6 +117,7 @@ impl Buffers {
             paths: quad(Section::Paths),
             round: quad(Section::Round),
             troubles: word(Section::Troubles),
+            rest_marks: word(Section::RestMarks),
             islands: word(Section::Islands),
             surveys: word(Section::Surveys),
             near_colliders: word(Section::NearColliders),

@@ -125,6 +125,8 @@ sections! {
     Status: Counters, Of(Pool::Bodies, |_| STATUS_WORDS.into());
     /// How each body has given way
     Troubles: Counters, Each(Pool::Bodies, TROUBLE_WORDS);
+    /// Where each particle was a moment ago, to tell whether it rests
+    RestMarks: Counters, Each(Pool::Points, 1);
     /// Which island each body is in
     Islands: Counters, Each(Pool::Bodies, ISLAND_WORDS);
     /// How far each body is from the colliders that are not near it

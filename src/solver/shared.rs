@@ -34,8 +34,8 @@ shared_constants! {
     FOLLOWS = 32;
     /// Its pins keep it from turning.
     CLAMPED = 64;
-    /// Something that acts on it has changed, so it is awake for this frame.
-    STIRRED = 128;
+    /// It is awake for this frame.
+    ROUSED = 128;
     /// This is its first frame since it came or was teleported.
     PLACED = 256;
     /// It loses all its motion before this frame's kick.
@@ -47,6 +47,8 @@ shared_constants! {
     /// It is held in one place, or in places that are far apart; see `physics/damping.wesl`.
     HUNG = 4096;
     SPANNED = 8192;
+    /// Something that acts on it has changed, so it has to come to rest again. It is roused too.
+    STIRRED = 16384;
 
     // A body's first word in `Layout::troubles`. The second is one more than a surface that it cuts.
     /// This one lasts until it is placed again, and the others for a frame.
@@ -191,7 +193,7 @@ shared_constants! {
     /// The fixed-point steps in a cavity's rest volume.
     VOLUME_STEPS = 1 << 23;
     /// A body's words in `Layout::islands` and `Layout::surveys`, and a task's entries in `Layout::moments`.
-    ISLAND_WORDS = 5;
+    ISLAND_WORDS = 7;
     SURVEY_WORDS = 3;
     TOTALS_QUADS = 5;
 
@@ -330,6 +332,7 @@ shared_structs! {
         round: u32,
         // In `counters`
         troubles: u32,
+        rest_marks: u32,
         islands: u32,
         surveys: u32,
         near_colliders: u32,
@@ -401,7 +404,7 @@ shared_structs! {
         /// The most that a point of a collider or a pin changes its velocity as the frame starts, m/s.
         jolt: f32,
         unused: UVec3,
-        /// 1 if a body is `STIRRED` or a collider moves, so that even a sleeping world has to be looked at.
+        /// 1 if a body is `ROUSED` or a collider moves, so that even a sleeping world has to be looked at.
         is_stirred: u32,
     }
 

@@ -37,6 +37,8 @@ pub struct Body {
     pub(super) start: Option<Arc<Start>>,
     /// Whether that is just where and how it was cooked.
     pub(super) is_as_cooked: bool,
+    /// Whether what holds or rides on it has changed since the last frame.
+    pub(super) is_rewired: bool,
 }
 
 #[derive(Clone)]
@@ -74,6 +76,7 @@ impl Body {
             material: Material::new(&cooked),
             nudge: Nudge::default(),
             start: Some(Arc::new(start)),
+            is_rewired: false,
             is_as_cooked: transform == DAffine3::IDENTITY,
             id,
             name,

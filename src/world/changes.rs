@@ -116,6 +116,7 @@ impl World {
                 skin.free(&mut self.memory, &mut self.shared);
             }),
             Thing::Collider(id) => {
+                self.last_frame = None;
                 self.colliders.remove(&id).into_iter().for_each(|collider| self.memory.free(collider.kinematic));
             }
         }

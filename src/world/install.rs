@@ -200,6 +200,7 @@ impl World {
                 // One that has given way to the hand would otherwise go on reporting its last pull.
                 self.memory.clear(Section::Reactions, pin.tethers.block);
             }
+            body.is_rewired = true;
             body.resident.wire(&mut self.memory, &wiring);
             let support = body.cooked.support(lasting.remove(&id).into_iter().flatten());
             body.material.set_support(&body.cooked, support);
@@ -213,7 +214,7 @@ impl World {
             return;
         }
         self.listed_version = self.version;
-        self.last_frame = None;
+        self.is_relisted = true;
         let slot_of = |thing: Thing| self.surfaces[&thing].slot.start;
         self.roster = Arc::new(Roster {
             things: self.names().map(|(thing, name)| (slot_of(thing) as usize, (thing, name.into()))).collect(),

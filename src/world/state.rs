@@ -44,8 +44,10 @@ pub struct World {
     pub(super) substeps: u32,
     /// How the colliders and holders moved in the last frame, by their slots.
     pub(super) last_kinematics: Vec<KinematicFrame>,
-    /// What else the GPU was told for it, unless the lists of work have been made again since.
+    /// What else the GPU was told for it, unless a collider has gone since.
     pub(super) last_frame: Option<(Frame, Arc<[shared::Body]>)>,
+    /// Whether the lists of work have been made again since.
+    pub(super) is_relisted: bool,
     /// For how many more frames the colliders' points must be placed.
     pub(super) restless: u32,
     pub(super) has_new_colliders: bool,
@@ -130,6 +132,7 @@ impl World {
             frames: 0,
             last_kinematics: Vec::new(),
             last_frame: None,
+            is_relisted: false,
             restless: 1,
             has_new_colliders: false,
         }

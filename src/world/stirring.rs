@@ -1,17 +1,17 @@
-//! What keeps a body awake for a frame, as far as the CPU can tell: anything that acts on it has changed.
+//! What wakes a body, as far as the CPU can tell. The GPU sees the bodies and the moving colliders that come near it.
 //!
-//! That costs a body at rest only the one frame. Whether the change has set it moving is then for the GPU to
-//! see, as are the moving colliders and bodies that come near it.
+//! A body is *stirred* if anything that acts on it has changed, and then has to come to rest again. All are
+//! *roused* for one frame when the lists of work change, since what sleepers keep in the buffers goes by those.
 
 use glam::Vec3;
 
 use super::state::World;
 use crate::solver::Block;
-use crate::solver::shared::{self, FOLLOWS, Frame, KinematicFrame, STIRRED, STOPPED, TURNED};
+use crate::solver::shared::{self, FOLLOWS, Frame, KinematicFrame, ROUSED, STIRRED, STOPPED, TURNED};
 
 /// What acts on every body.
 fn weather(frame: &Frame) -> impl PartialEq {
-    (frame.gravity, frame.gravity_rate, frame.wind, frame.wind_rate, frame.air_density, frame.velocity_kept)
+    (frame.gravity, frame.gravity_rate, frame.wind, frame.wind_rate, frame.air_density)
 }
 
 impl World {
@@ -24,10 +24,10 @@ impl World {
         end: f64,
     ) -> bool {
         let last = self.last_frame.replace((*frame, Vec::from(&*records).into()));
-        let Some((_, last_records)) = last.filter(|(last, _)| weather(last) == weather(frame)) else {
-            records.iter_mut().for_each(|record| record.flags |= STIRRED);
-            return true;
-        };
+        let is_relisted = std::mem::take(&mut self.is_relisted);
+        let last = last.filter(|(last, _)| weather(last) == weather(frame) && frame.has_new_colliders == 0);
+        // Less decay does not move what is still, but may speed up what was creeping.
+        let rouses_all = is_relisted || last.as_ref().is_none_or(|(last, _)| last.velocity_kept != frame.velocity_kept);
         let has_moved = |slot: Block| {
             let pose = |it: &KinematicFrame| (it.base, it.position, it.rotation, it.velocity, it.spin);
             self.last_kinematics.get(slot.start as usize).map(pose) != Some(pose(&kinematics[slot.start as usize]))
@@ -39,15 +39,22 @@ impl World {
         let mut stirred: Vec<_> = attachments.map(|it| it.body).chain(grips.map(|grip| grip.body)).collect();
         for body in self.bodies.values_mut() {
             let slot = body.resident.slot.start as usize;
-            let (record, has_new_springs) = (&records[slot], std::mem::take(&mut body.material.has_new_springs));
+            let record = &records[slot];
+            let is_rebuilt = std::mem::take(&mut body.material.has_new_springs) | std::mem::take(&mut body.is_rewired);
+            let before = last.as_ref().and_then(|(_, records)| records.get(slot));
+            let is_as_before =
+                before.is_some_and(|before| *record == shared::Body { first_task: record.first_task, ..*before });
             // The same push in every frame leaves the record as it was.
             let is_pushed = record.kick != Vec3::ZERO || record.flags & (STOPPED | TURNED | FOLLOWS) != 0;
             let is_dragged = body.pins.iter().any(|pin| has_moved(pin.kinematic));
-            if *record != last_records[slot] || is_pushed || is_dragged || has_new_springs {
+            if !is_as_before || is_pushed || is_dragged || is_rebuilt {
                 stirred.push(body.id);
             }
         }
-        stirred.iter().for_each(|id| records[self.bodies[id].resident.slot.start as usize].flags |= STIRRED);
-        !stirred.is_empty()
+        stirred.iter().for_each(|id| records[self.bodies[id].resident.slot.start as usize].flags |= STIRRED | ROUSED);
+        if rouses_all {
+            records.iter_mut().for_each(|record| record.flags |= ROUSED);
+        }
+        rouses_all || !stirred.is_empty()
     }
 }

@@ -64,3 +64,13 @@ fn a_body_counts_only_for_the_frames_that_it_is_there() {
     let updates = number(&report["spring_updates_per_second"]) * number(&report["ms_per_frame"]);
     assert!((updates / 1e3 - 24.0 * 8.0 * 3.0 / 12.0).abs() < 1e-6, "{report}");
 }
+
+#[test]
+fn a_large_lattice_moves_under_140_bytes_a_particle_on_a_gpus_schedule() {
+    let sandbox = Sandbox::with_scene(&CUBE.replace("resolution = 1", "resolution = 40\nself_contact = false"));
+    let printed = sandbox.wobble(&["bench", "scene.toml", "--seconds", "0.01", "--json", "--schedule", "gpu"]);
+    let report: Value = serde_json::from_str(&printed.stdout).unwrap();
+    let bytes = number(&report["traffic_bytes_per_second"]) * number(&report["ms_per_frame"]) / 1e3;
+    let each = bytes / number(&report["particles"]) / number(&report["substeps"]);
+    assert!((120.0..140.0).contains(&each), "{each}");
+}

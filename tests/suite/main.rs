@@ -26,7 +26,9 @@ mod properties;
 mod reference;
 mod rough;
 mod run;
+mod sleep;
 mod spawning;
+mod strides;
 mod touching;
 mod trial;
 #[cfg(target_os = "linux")]
