@@ -1,7 +1,7 @@
 // The part of `damp_bodies` that damps, in the course of a frame.
 
-import package::common::body_state::{center_of, damped_at, is_frozen, rigid_motion_of};
-import package::common::clock::{is_striding, now, this_round};
+import package::common::body_state::{center_of, is_frozen, rigid_motion_of};
+import package::common::clock::is_striding;
 import package::common::copies::{home, other_home};
 import package::common::dispatch::Task;
 import package::common::particles::{particle_at, store_particle};
@@ -9,13 +9,9 @@ import package::config::{HAS_SHEET, TASK_LANES};
 import package::physics::damping::{decayed, is_damped_often};
 
 fn run(task: Task, lane: u32) {
-    // `fit_motions` has noted the time of those whose turn it is.
-    if !is_damped_often(task.owner) || now() - damped_at(task.owner) > 0.5 * this_round.h {
-        return;
-    }
     let rigid = rigid_motion_of(task.owner);
     let center = center_of(task.owner);
-    if is_frozen(task.owner) || !(rigid.damped_share > 0.0) {
+    if !is_damped_often(task.owner) || is_frozen(task.owner) || !(rigid.damped_share > 0.0) {
         return;
     }
     for (var i = task.first + lane; i < task.first + task.count; i += TASK_LANES) {

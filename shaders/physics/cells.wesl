@@ -65,7 +65,14 @@ fn with_wall_springs(others: mat4x3<f32>, material: CellMaterial, wall: Four, fi
     return forces;
 }
 
-fn pull_across(low: Four, i: u32, high: Four, j: u32, spring: vec3<f32>, on_high: ptr<function, mat4x3<f32>>) -> vec3<f32> {
+fn pull_across(
+    low: Four,
+    i: u32,
+    high: Four,
+    j: u32,
+    spring: vec3<f32>,
+    on_high: ptr<function, mat4x3<f32>>,
+) -> vec3<f32> {
     let force = pull(low, i, high, j, spring);
     (*on_high)[j] -= force;
     return force;

@@ -100,7 +100,7 @@ fn is_damped_often(body: u32) -> bool {
     return true;
 }
 
-// Whether it takes this offer of damping, since the next would come too late.
+// Whether it takes this offer of damping, since the next would come too late. This sets the clock too.
 fn is_damping_due(body: u32) -> bool {
     if !is_damped_often(body) {
         return false;

@@ -3,7 +3,6 @@
 // two on average. `src/solver/resident/tiles.rs` lays the tiles out.
 
 import package::common::body_state::is_recovering;
-import package::common::buffers::bodies;
 import package::common::dispatch::{Task, decide};
 import package::common::math::ZERO;
 import package::common::slots::{ForceSource, read_short, write_short};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::engine::Trial;
+use super::runner::Job;
 use super::{Detail, Simulation, Snapshot};
 use crate::gpu::{Choice, Gpu};
 use crate::scene::Scene;
@@ -212,20 +213,20 @@ fn a_tiny_contact_buffer_grows_and_gives_the_same_bits_on_a_software_schedule() 
     assert_overflow_changes_no_bit(|own| own);
 }
 
-/// The pairs outgrow their buffer while some are dormant, in the very collision detection that wakes others.
+/// The pairs outgrow their buffer while some are dormant.
 #[test]
 fn sleep_and_strides_give_the_same_bits_however_the_frames_are_run() {
     let stack = "shape.box = [0.2, 0.2, 0.2]\nresolution = 1\nself_contact = false\nmaterial.damping_ratio = 0.7";
     let text = format!(
-        "[[collider]]\nshape = 'plane'
+        "world.settle = 2\n[[collider]]\nshape = 'plane'
         [[body]]\n{stack}\nposition = [0, 0.1, 0]\nrepeat = {{ grid = [2, 1, 1], spacing = [2, 0, 0], count = 2, step = [0.02, 0.207, 0.03] }}
-        [[body]]\nshape.box = [0.3, 0.3, 0.3]\nresolution = 5\nposition = [0, 0.8, 0]\nspawn_at = 2\nself_contact = false
-        [[body]]\n{stack}\nposition = [-2, 0.1, 0]\nmaterial.young = 2e7\nspawn_at = 2"
+        [[body]]\nshape.box = [0.3, 0.3, 0.3]\nresolution = 11\nposition = [0, 0.7, 0]\nspawn_at = 0.5\nself_contact = false
+        [[body]]\n{stack}\nposition = [-2, 0.1, 0]\nmaterial.young = 2e7\nspawn_at = 0.5"
     );
     let mut roomy = start_with(&text, |own| Schedule { max_solo: 0, ..own }, Some(1 << 14));
     let mut cramped = start_with(&text, |own| own, Some(1));
     for simulation in [&mut roomy, &mut cramped] {
-        (0..119).for_each(|_| simulation.step().unwrap());
+        (0..29).for_each(|_| simulation.step().unwrap());
         assert!(simulation.read(Detail::Summary).unwrap().bodies.iter().all(|body| body.kinetic_energy == 0.0));
         // A world that is all asleep has no passes.
         simulation.runner.solver.seen.clear();
@@ -241,6 +242,17 @@ fn sleep_and_strides_give_the_same_bits_however_the_frames_are_run() {
     let are_asleep: Vec<bool> = state.bodies.iter().map(|body| body.kinetic_energy == 0.0).collect();
     assert_eq!(are_asleep, [false, true, false, true, false, false]);
     assert_eq!(after_frames(roomy, 20), state);
+}
+
+#[test]
+fn a_pass_that_is_cut_into_several_submissions_gives_the_same_bits() {
+    let [mut cut, whole] = [(); 2].map(|()| start_with(MIXED, |_| Schedule::GPU, None));
+    for _ in 0..3 {
+        // So much work that each workgroup of `project_springs` goes alone.
+        let job = Job { gathers: 1 << 34, ..cut.next_job() };
+        cut.runner.submit(cut.gpu().encoder(), job, None);
+    }
+    assert_eq!(cut.read(Detail::Full).unwrap(), after_frames(whole, 3));
 }
 
 /// How many rounds are recorded depends on when the reports arrive, and must not change a result.

@@ -3,6 +3,7 @@
 mod air;
 mod cloth;
 mod flat;
+mod large;
 mod solids;
 
 use glam::DVec3;
