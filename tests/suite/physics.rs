@@ -127,7 +127,7 @@ fn a_solid_recovers_from_being_flattened_or_turned_inside_out() {
     let body = |scale| {
         format!("[[body]]\n{APART}\nshape = {{ box = [0.2, 0.2, 0.2] }}\nresolution = 3\nstart_scale = {scale}\n")
     };
-    let bodies = ["1", "[1, 0, 1]", "[-1, 1, 1]", "[0.05, 0.05, 2]", "-0.5"].map(body).concat();
+    let bodies = ["1", "[1, 0, 1]", "[-1, 1, 1]", "[0.05, 0.05, 2]", "-0.6"].map(body).concat();
     let end = Trial::new(&format!("{SPACE}\n{bodies}")).at(1.5);
     let spans = |body: &BodyState| body.particles.iter().map(|p| p.distance(body.particles[0])).collect::<Vec<_>>();
     // The first cell's three edges from its first corner say which way out the lattice is.

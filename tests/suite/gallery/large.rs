@@ -25,7 +25,7 @@ fn the_avalanche_goes_down_the_stairs() {
 fn the_silk_hangs_round_its_ball() {
     let silk = reduced("silk-drape", "resolution = 255", "resolution = 15").at(1.0).bodies.remove(0);
     assert_within("its top", silk.bounds.1.y, 1.15..1.25);
-    assert_within("its width", size(&silk).x, 0.8..2.2);
+    assert_within("its height", size(&silk).y, 0.5..1.25);
 }
 
 #[test]
