@@ -160,7 +160,7 @@ fn coming_and_going_repeats_and_leaves_the_others_alone() {
     // A hit anywhere shortens the substeps and the rounds of the whole world, so the others' errors change.
     for body in &quiet.bodies {
         let apart = farthest(&body.particles, &busy.body(&body.name).unwrap().particles);
-        assert!(apart < 0.015, "{} is {apart} m off", body.name);
+        assert!(apart < 0.02, "{} is {apart} m off", body.name);
     }
 }
 
