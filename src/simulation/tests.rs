@@ -221,7 +221,7 @@ fn sleep_and_strides_give_the_same_bits_however_the_frames_are_run() {
         "world.settle = 2\n[[collider]]\nshape = 'plane'
         [[body]]\n{stack}\nposition = [0, 0.1, 0]\nrepeat = {{ grid = [2, 1, 1], spacing = [2, 0, 0], count = 2, step = [0.02, 0.207, 0.03] }}
         [[body]]\nshape.box = [0.3, 0.3, 0.3]\nresolution = 11\nposition = [0, 0.7, 0]\nspawn_at = 0.5\nself_contact = false
-        [[body]]\n{stack}\nposition = [-2, 0.1, 0]\nmaterial.young = 2e7\nspawn_at = 0.5"
+        [[body]]\n{stack}\nposition = [-2, 0.1, 0]\nmaterial.young = 1e8\nspawn_at = 0.5"
     );
     let mut roomy = start_with(&text, |own| Schedule { max_solo: 0, ..own }, Some(1 << 14));
     let mut cramped = start_with(&text, |own| own, Some(1));

@@ -72,6 +72,8 @@ impl Schedule {
 
     /// How many particles, or rows of a sheet, a thread takes.
     pub fn depth(self, colliders: usize) -> u32 {
+        // Only a driver that cuts long loops short, and so runs nothing solo, has to allow for them all being near.
+        let colliders = if self.max_solo > 0 { 0 } else { colliders };
         if self.long { (MAX_ROUNDS / 4 / rounds_each(colliders)).clamp(1, MAX_DEPTH) as u32 } else { 1 }
     }
 
