@@ -7,7 +7,7 @@ use std::{env, fs};
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
-    list("assets", &["scenes", "meshes"], "include_bytes", "gallery.rs")?;
+    list("assets", &["scenes", "meshes", "textures"], "include_bytes", "gallery.rs")?;
     list("shaders", &["common", "gauge", "passes", "physics", "render", "software"], "include_str", "shaders.rs")
 }
 

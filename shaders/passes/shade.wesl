@@ -5,9 +5,9 @@ import package::common::dispatch::Task;
 import package::common::math::{TINY, ZERO, direction, square};
 import package::common::meshes::{shapes, skinned, vertices};
 import package::common::topology::{duo_at, list_of, word_at};
-import package::config::TASK_LANES;
+import package::config::{HAS_CURVES, TASK_LANES};
 import package::records::load_mesh;
-import package::shared::{Mesh, Vertex};
+import package::shared::{Mesh, NONE, NO_CURVES, Vertex};
 
 // An edge shorter than this at rest, m, would show only rounding as its strain.
 const MIN_STRAINED_EDGE = 1e-5;
@@ -34,11 +34,18 @@ fn shade(mesh: Mesh, origin: vec3<f32>, vertex: u32) -> Vertex {
         let a = shapes[triangle + corner];
         let b = shapes[triangle + (corner + 1u) % 3u];
         let c = shapes[triangle + (corner + 2u) % 3u];
-        let edge = skinned_at(mesh, b) - skinned_at(mesh, a);
+        var edge = skinned_at(mesh, b) - skinned_at(mesh, a);
         normal += cross(edge, skinned_at(mesh, c) - skinned_at(mesh, a));
+        if HAS_CURVES && mesh.curves != NO_CURVES {
+            // Curves are longer than the threads that they stand for.
+            edge = skinned[mesh.straight + b].xyz - skinned[mesh.straight + a].xyz;
+        }
         let rest = distance(rest_of(mesh, a), rest_of(mesh, b));
         let stretch = select(0.0, length(edge) / max(rest, MIN_DIVISOR) - 1.0, rest > MIN_STRAINED_EDGE);
         strain = select(strain, stretch, abs(stretch) > abs(strain));
+    }
+    if HAS_CURVES && mesh.normals != NONE {
+        normal = skinned[mesh.normals + source_and_fan.x].xyz;
     }
     normal = select(vec3(0.0, 1.0, 0.0), direction(normal), square(normal) > TINY);
     return Vertex(origin + skinned_at(mesh, source_and_fan.x), strain, normal, 0.0);

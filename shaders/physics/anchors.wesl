@@ -9,11 +9,13 @@ import package::common::math::{direction, rotate, shorten};
 import package::common::scratch::set_scratch;
 import package::common::topology::word_at;
 import package::records::{ANCHOR_WORDS, load_anchor};
-import package::shared::{ANCHOR_BITS, PIN, TETHER};
+import package::shared::{ANCHOR_BITS, LEASH, PIN, PINCH, TETHER};
 
 // How eagerly a grabbed particle follows the cursor, in 1/s, and its top speed in m/s.
 const GRAB_RATE = 25.0;
 const GRAB_SPEED = 12.0;
+// A pinched particle is more eager than the leashes around it, or they would round off the tip.
+const PINCH_RATE = 75.0;
 // The share of its error in velocity that a grab mends at a time.
 const GRAB_GAIN = 0.5;
 
@@ -48,9 +50,15 @@ fn hold(body: u32, i: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
                 goal,
                 true,
             );
+        } else if anchor.kind == LEASH {
+            // It only pulls, and only along the line to the hand, so the particle hangs as it likes.
+            let toward = base + pose.position - x;
+            let wanted = min((length(toward) - anchor.place.x) * GRAB_RATE, GRAB_SPEED);
+            let lacking = wanted - dot(v, direction(toward));
+            held.velocity += direction(toward) * clamp(lacking * GRAB_GAIN, 0.0, anchor.reach * span);
         } else {
             // For a grab, `reach` is the most acceleration that the body can take without tearing.
-            let wanted = shorten((goal - x) * GRAB_RATE, GRAB_SPEED);
+            let wanted = shorten((goal - x) * select(GRAB_RATE, PINCH_RATE, anchor.kind == PINCH), GRAB_SPEED);
             held.velocity += shorten((wanted - v) * GRAB_GAIN, anchor.reach * span);
         }
     }

@@ -1,7 +1,7 @@
 // The vertex stages of everything that has a surface: meshes, the balls and coils of a bare
 // network, and letters.
 
-import package::render::frame::{PIN_COLOR, Placement, TAU, frame, linear_from_srgb, particles, place};
+import package::render::frame::{PIN_COLOR, Placement, STRAINED_LINKS, TAU, frame, is_set, linear_from_srgb, particles, place};
 
 struct Surface {
     @builtin(position) clip: vec4f,
@@ -11,13 +11,14 @@ struct Surface {
     // Linear. At a triangle's edge it is extrapolated, and can then be below zero.
     @location(3) color: vec3f,
     @location(4) strain: f32,
+    // On a plane, in m.
+    @location(5) grid: vec2f,
     // The rest are the same all over a triangle. They are flat because not every GPU interpolates a constant
     // exactly, and the root of `1 - flag` is not a number if the flag comes out a little over 1.
-    // Roughness, thickness in m (0 for a sheet), 1 if textured, and opacity when ghosted.
-    @location(5) @interpolate(flat) finish: vec4f,
-    @location(6) @interpolate(flat) translucency: f32,
-    // 1 where the strain is shown in place of the colour.
-    @location(7) @interpolate(flat) shows_strain: f32,
+    // Roughness, sheen, translucency, and thickness in m (0 for a sheet).
+    @location(6) @interpolate(flat) finish: vec4f,
+    // 1 if textured, 1 if the strain is shown in place of the colour, 1 if it is filled, and the opacity.
+    @location(7) @interpolate(flat) style: vec4f,
 }
 
 struct MeshVertex {
@@ -26,7 +27,7 @@ struct MeshVertex {
     @location(2) uv: vec2f,
     // sRGB, and translucency.
     @location(3) color: vec4f,
-    // Roughness, and 1 if textured.
+    // Roughness, 1 if textured, sheen, and 1 if it is filled with a lattice.
     @location(4) finish: vec4f,
     @location(5) thickness: f32,
 }
@@ -39,23 +40,25 @@ fn mesh_vertex(vertex: MeshVertex, placement: Placement) -> Surface {
     out.normal = place(placement, vec4f(vertex.normal, 0.0));
     out.uv = vertex.uv;
     out.color = mix(linear_from_srgb(vertex.color.rgb), vec3f(1.0), placement.style.y);
-    out.translucency = vertex.color.a;
-    out.finish = vec4f(vertex.finish.x, vertex.thickness, vertex.finish.y, placement.style.x);
     out.strain = vertex.position_and_strain.w;
-    out.shows_strain = placement.style.z;
+    out.finish = vec4f(vertex.finish.xz, vertex.color.a, vertex.thickness);
+    out.style = vec4f(vertex.finish.y, placement.style.z, vertex.finish.w, placement.style.x);
     return out;
 }
 
-// A plane is a unit square that its placement stretches to the horizon. Its uv is in metres.
+// A plane is a unit square that its placement stretches to the horizon.
 @vertex
 fn plane_vertex(vertex: MeshVertex, placement: Placement) -> Surface {
     var out: Surface;
     out.world = place(placement, vec4f(vertex.position_and_strain.xyz, 1.0));
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
     out.normal = place(placement, vec4f(vertex.normal, 0.0));
-    out.uv = vertex.uv * length(out.normal);
+    out.grid = vertex.position_and_strain.xz * length(out.normal);
+    // The size of a corner's uv is how often the texture repeats in a metre.
+    out.uv = abs(vertex.uv) * (out.grid + placement.style.xz);
+    out.style.x = vertex.finish.y;
     out.color = linear_from_srgb(vertex.color.rgb);
-    out.finish = vec4f(vertex.finish.x, 0.0, 0.0, 1.0);
+    out.finish.x = vertex.finish.x;
     return out;
 }
 
@@ -100,11 +103,11 @@ fn network_vertex(@location(0) grid: vec2f, piece: Piece) -> Surface {
         out.normal = basis * (around.x * cross(across, tangent) + around.y * across);
         out.world += basis * coil(grid.x, span, piece.shape);
         out.strain = span / max(piece.shape.w, 1e-9) - 1.0;
-        out.shows_strain = frame.strained_links;
+        out.style.y = f32(is_set(STRAINED_LINKS));
     }
     out.world += piece.shape.x * out.normal;
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
-    out.finish = vec4f(piece.color.a, 0.0, 0.0, 1.0);
+    out.finish.x = piece.color.a;
     return out;
 }
 
@@ -116,6 +119,6 @@ fn letter_vertex(@location(0) offset: vec3f, @location(1) particle: u32, @locati
     out.world = center + frame.right * offset.x + frame.up * offset.y + normalize(frame.eye - center) * offset.z;
     out.clip = frame.clip_from_world * vec4f(out.world, 1.0);
     out.color = select(linear_from_srgb(color.rgb), vec3f(1.0), particles[particle].w > 0.5);
-    out.finish = vec4f(1.0, 0.0, 0.0, 1.0);
+    out.style.w = 1.0;
     return out;
 }

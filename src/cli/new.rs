@@ -1,12 +1,11 @@
 //! `wobble new`.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Options, output};
-use crate::scene::gallery;
+use crate::scene::{create_file, gallery};
 use crate::{Error, Result, Scene};
 
 /// Write an editable copy of a built-in scene, with its meshes. Never overwrites
@@ -39,19 +38,19 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         )));
     }
 
-    let mut files = missing_meshes(name, path.parent().unwrap_or(Path::new("")))?;
+    let mut files = missing_files(name, path.parent().unwrap_or(Path::new("")))?;
     // The scene goes last, so that it is never there without its meshes.
-    files.push((path.clone(), text.replace("\"../meshes/", "\"meshes/").into_bytes().into()));
+    files.push((path.clone(), text.replace("\"../", "\"").into_bytes().into()));
     for (path, bytes) in &files {
-        create(path, bytes).map_err(|error| Error::Output(format!("cannot write {}: {error}", path.display())))?;
+        create_file(path, bytes).map_err(|error| Error::Output(format!("cannot write {}: {error}", path.display())))?;
         output::print(path.display())?;
     }
     output::note(format_args!("Run `wobble {}`; it reloads each time you save.", path.display()));
     Ok(())
 }
 
-/// The example's meshes that `folder` does not have yet. An earlier copy is shared if unchanged.
-fn missing_meshes(name: &str, folder: &Path) -> Result<Vec<(PathBuf, Cow<'static, [u8]>)>> {
+/// The example's meshes and textures that `folder` does not have yet. An earlier copy is shared if unchanged.
+fn missing_files(name: &str, folder: &Path) -> Result<Vec<(PathBuf, Cow<'static, [u8]>)>> {
     let scene = Scene::example(name)?;
     let mut missing = Vec::new();
     for file in scene.named_files() {
@@ -69,11 +68,4 @@ fn missing_meshes(name: &str, folder: &Path) -> Result<Vec<(PathBuf, Cow<'static
     missing.sort();
     missing.dedup();
     Ok(missing)
-}
-
-/// Fails if the file exists, and leaves no part of it after a failure.
-fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let written = File::create_new(path)?.write_all(bytes);
-    written.inspect_err(|_| drop(fs::remove_file(path)))
 }

@@ -10,7 +10,7 @@ use crate::scene::CookedScene;
 use crate::simulation::{Simulation, cook_for};
 use crate::{Error, Result, Scene};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Options for every command", about = None, long_about = None)]
 pub struct Options {
     /// Override a value of the scene, such as cube.material.young=2e4; may be repeated

@@ -1,20 +1,23 @@
 //! `wobble render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Options, clip, output};
 use crate::cook::Meshes;
 use crate::export::film::{Film, Format};
-use crate::render::{Camera, Offscreen, Views};
+use crate::render::{Camera, Cut, Offscreen, Style, Views};
 use crate::{Error, Result};
 
 const DEFAULT_SECONDS: f64 = 4.0;
+/// With fewer, the steps between the shadows of single samples show.
+const HIGH_SAMPLES: u32 = 64;
 
 /// Draw a picture or a clip without a window
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   wobble render staircase -o still.png --at 1.5 --springs
+  wobble render jelly-plate -o poster.png --at 1 --quality high --environment studio.hdr --transparent
   wobble render staircase -o stairs.gif --seconds 4
   wobble render scene.toml -o clip.mp4 --seconds 6 --fps 60 --size 1920x1080
   wobble render scene.toml -o frames/f_####.png --seconds 2")]
@@ -36,8 +39,30 @@ pub struct Args {
     /// In pixels [default: 1280x720, or 640x360 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
+    /// How much work goes into each picture
+    #[arg(long, value_name = "LEVEL", default_value = "standard")]
+    quality: Level,
+    /// High quality with this many samples [default for high: 64]
+    #[arg(long, value_name = "N", conflicts_with = "quality", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    samples: Option<u32>,
+    /// Leave a PNG's background transparent, and of the floor only the shadows
+    #[arg(long)]
+    transparent: bool,
+    /// Light the scene with a panorama, a .hdr file
+    #[arg(long, value_name = "FILE")]
+    environment: Option<PathBuf>,
     #[command(flatten)]
     views: ViewFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Level {
+    /// As a window on a software driver draws while the scene runs
+    Draft,
+    /// As the window draws
+    Standard,
+    /// The mean of many samples, with true soft shadows from the lamp and the sky
+    High,
 }
 
 #[derive(clap::Args)]
@@ -58,6 +83,12 @@ struct ViewFlags {
     /// Mark where bodies touch
     #[arg(long)]
     contacts: bool,
+    /// Mark pins and attachments
+    #[arg(long)]
+    pins: bool,
+    /// Open the bodies at a plane, such as z=0.1, and show their springs
+    #[arg(long, value_name = "AXIS=M", value_parser = cut)]
+    cut: Option<Cut>,
     /// Hide the bodies' surfaces
     #[arg(long)]
     no_skin: bool,
@@ -68,7 +99,7 @@ struct ViewFlags {
 
 impl ViewFlags {
     fn views(&self) -> Views {
-        Views {
+        let mut views = Views {
             skin: !self.no_skin,
             springs: self.springs,
             particles: self.particles,
@@ -76,7 +107,11 @@ impl ViewFlags {
             strain: self.strain,
             sensors: !self.no_sensors,
             contacts: self.contacts,
-        }
+            pins: self.pins,
+            cut: None,
+        };
+        self.cut.into_iter().for_each(|cut| views.cut_at(cut));
+        views
     }
 }
 
@@ -87,11 +122,20 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Format::Gif => [640, 360],
         _ => [1280, 720],
     });
-    let mut simulation = options.simulate(&args.file, Meshes::Refined)?;
+    let style = args.style(format)?;
+    let mut options = options.clone();
+    options.set.extend(args.environment.as_deref().map(environment_override).transpose()?);
+    let meshes = if style.is_draft { Meshes::Refined } else { Meshes::Smooth };
+    let mut simulation = options.simulate(&args.file, meshes)?;
+    if args.views.cut.is_some() && simulation.scene().world.is_flat() {
+        return Err(Error::Input("a flat scene has no inside to cut open; use --springs in place of --cut".into()));
+    }
     let mut offscreen = Offscreen::new(&simulation, size)?;
+    offscreen.style = style;
     let mut camera = Camera::for_scene(&simulation, f64::from(size[0]) / f64::from(size[1]));
     let inputs = crate::export::inputs(simulation.cooked());
     let mut film = Film::create(&args.output, format, size, args.fps, &inputs)?;
+    film.keeps_alpha = style.is_transparent;
 
     let frame_rate = simulation.scene().world.frame_rate;
     if pictures > 1 && args.fps > frame_rate {
@@ -123,6 +167,20 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 }
 
 impl Args {
+    fn style(&self, format: Format) -> Result<Style> {
+        if self.transparent && matches!(format, Format::Gif | Format::Mp4) {
+            return Err(Error::Input(
+                "only a PNG keeps a transparent background; for a clip, write numbered ones, as in `-o f_####.png`"
+                    .into(),
+            ));
+        }
+        Ok(Style {
+            is_draft: self.quality == Level::Draft,
+            samples: self.samples.or((self.quality == Level::High).then_some(HIGH_SAMPLES)),
+            is_transparent: self.transparent,
+        })
+    }
+
     /// How many pictures to draw.
     fn pictures(&self, format: Format) -> Result<u64> {
         if self.fps > format.max_fps() {
@@ -144,4 +202,19 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     text.split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
         .ok_or_else(|| "give a width and a height in pixels, such as 1280x720".into())
+}
+
+/// A path on the command line starts from the current folder, and one in a scene from the scene's.
+fn environment_override(path: &Path) -> Result<String> {
+    let whole = std::path::absolute(path)
+        .map_err(|cause| Error::Input(format!("cannot find the environment: {cause}; give a .hdr file")))?;
+    Ok(format!("stage.environment={}", toml_edit::Value::from(whole.to_string_lossy().as_ref())))
+}
+
+fn cut(text: &str) -> Result<Cut, String> {
+    let parts = text.split_once('=').and_then(|(axis, at)| {
+        let axis = Cut::AXES.iter().position(|name| name.eq_ignore_ascii_case(axis.trim()))?;
+        Some(Cut { axis, at: at.trim().parse().ok().filter(|at: &f64| at.is_finite())? })
+    });
+    parts.ok_or_else(|| "give an axis and a place on it in metres, such as z=0.1".into())
 }

@@ -1,13 +1,14 @@
-//! The meshes and fonts that descriptions name by path, each read once. Cooking itself reads no file.
+//! The meshes, fonts and textures that descriptions name by path, each read once. Cooking itself reads no file.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
-use crate::def::{Checked, Fault, MeshSource, Placement, Shape, require, suggest};
+use crate::def::{Checked, Fault, LookDef, MeshSource, Placement, Shape, require, suggest};
 use crate::geometry::{self, Files, Mesh};
 
 #[derive(Clone, Default)]
@@ -16,6 +17,7 @@ pub struct Assets {
     /// By the path, and the parts that were picked from it.
     meshes: BTreeMap<(String, Option<Vec<String>>), Arc<Mesh>>,
     fonts: FxHashMap<String, Arc<[u8]>>,
+    textures: FxHashMap<String, Arc<RgbaImage>>,
     /// What the readers had to say, for the caller to take.
     pub warnings: Vec<String>,
     /// The mesh, material and texture files that were read from disk.
@@ -50,6 +52,15 @@ impl Assets {
         Ok(())
     }
 
+    /// The same for the picture that a look names.
+    pub fn load_texture(&mut self, look: &LookDef) -> Checked {
+        if let Some(path) = look.texture.as_ref().filter(|path| !self.textures.contains_key(*path)) {
+            let image = geometry::load_texture(&self.source, path).map_err(|cause| Fault::new("texture", cause))?;
+            self.textures.insert(path.clone(), image.into());
+        }
+        Ok(())
+    }
+
     fn whole_mesh(&mut self, path: &str) -> crate::Result<Arc<Mesh>> {
         if let Some(mesh) = self.meshes.get(&(path.into(), None)) {
             return Ok(mesh.clone());
@@ -74,6 +85,11 @@ impl Assets {
     /// Of a shape that was [loaded](Self::load).
     pub fn font(&self, path: &str) -> &[u8] {
         &self.fonts[path]
+    }
+
+    /// Of a look that was [loaded](Self::load_texture).
+    pub fn texture(&self, path: &str) -> Arc<RgbaImage> {
+        self.textures[path].clone()
     }
 }
 

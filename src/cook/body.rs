@@ -33,6 +33,7 @@ const SQUASHED_VOLUME: f32 = 0.15;
 const DRAWN_RADIUS: f32 = 0.12;
 
 /// Everything about a body that never changes. Any number of bodies in a world can share it.
+#[derive(Clone)]
 pub struct CookedBody {
     pub def: BodyDef,
     pub flat: bool,
@@ -102,6 +103,7 @@ impl CookedBody {
             draw: shape.draw.clone(),
             bindings: shape.bindings.clone(),
             closed: shape.collision.closed || shape.traits.has_inside,
+            is_curved: false,
             collision: CollisionMesh { rest: all_moved(&shape.collision.rest), ..shape.collision.clone() },
             tree: OnceLock::new(),
         });
@@ -148,14 +150,18 @@ impl CookedBody {
         {
             return self;
         }
-        let bind = |mesh: &Mesh| match &self.shape.structure {
-            Structure::Shell(shell) => drape(mesh, &self.rest, &shell.triangles, self.shape.spacing),
-            _ => self.bind(None, &mesh.positions, Mat3::IDENTITY),
-        };
-        if let Some(surface) = self.surface.refined(&self.shape, bind) {
+        if let Some(surface) = self.surface.refined(&self.shape, |mesh| self.bind_own(mesh)) {
             self.surface = Arc::new(surface);
         }
         self
+    }
+
+    /// Embeds another version of its own visible mesh.
+    pub(super) fn bind_own(&self, mesh: &Mesh) -> Vec<Binding> {
+        match &self.shape.structure {
+            Structure::Shell(shell) => drape(mesh, &self.rest, &shell.triangles, self.shape.spacing),
+            _ => self.bind(None, &mesh.positions, Mat3::IDENTITY),
+        }
     }
 
     pub fn particles(&self) -> Particles<'_> {

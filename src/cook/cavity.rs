@@ -19,6 +19,7 @@ const RATE_MARGIN: f64 = 1.5;
 /// A shape that is less thick than this share of its length has no inside.
 const MIN_THICKNESS: f64 = 1e-4;
 
+#[derive(Clone)]
 pub struct Cavity {
     /// What the particles enclose at rest, m³.
     pub volume: f64,

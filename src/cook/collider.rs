@@ -7,6 +7,8 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 use super::assets::Assets;
 use super::collision_mesh::{CollisionMesh, owns, segment};
 use super::shapes;
+use super::smoothing::Budget;
+use super::texturing::Texturing;
 use super::tree::Tree;
 use crate::def::{Checked, ColliderDef, Shape, Up, WorldDef};
 use crate::geometry::{self, Mesh};
@@ -45,10 +47,13 @@ pub enum Formula {
     None,
 }
 
+#[derive(Clone)]
 pub struct CookedCollider {
     pub def: ColliderDef,
-    /// In its own frame; `None` for a plane.
+    /// What is drawn, in its own frame; `None` for a plane.
     pub mesh: Option<Arc<Mesh>>,
+    /// A plane's texture. Any other's is in its mesh.
+    pub texturing: Option<Texturing>,
     pub formula: Formula,
     /// Where the formula and the collision mesh stand in that frame.
     pub offset: DAffine3,
@@ -63,7 +68,17 @@ pub struct CookedCollider {
 impl CookedCollider {
     fn plane(def: ColliderDef, collision: CollisionMesh) -> Self {
         let (formula, offset) = (Formula::Plane, DAffine3::IDENTITY);
-        Self { def, mesh: None, formula, offset, collision, reach: None, is_wall: false, tree: OnceLock::new() }
+        Self {
+            def,
+            mesh: None,
+            texturing: None,
+            formula,
+            offset,
+            collision,
+            reach: None,
+            is_wall: false,
+            tree: OnceLock::new(),
+        }
     }
 
     /// The planes of a world's `bounds`.
@@ -124,11 +139,19 @@ fn skeleton(collision: CollisionMesh, flat: bool) -> CollisionMesh {
 }
 
 /// `def` has been checked, and its files loaded. The world has about `crowd` colliders.
-pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool, crowd: usize) -> Checked<CookedCollider> {
+pub fn cook(
+    def: &ColliderDef,
+    assets: &Assets,
+    flat: bool,
+    crowd: usize,
+    budget: Option<Budget>,
+) -> Checked<CookedCollider> {
     let shape = &def.placement.shape;
     let rest_offset = def.contact.thickness.map_or(0.0, |thickness| thickness as f32 / 2.0);
+    let texturing = Texturing::of(&def.look, shape, assets);
     if matches!(shape, Shape::Plane) {
-        return Ok(CookedCollider::plane(def.clone(), CollisionMesh { rest_offset, ..CollisionMesh::default() }));
+        let collision = CollisionMesh { rest_offset, ..CollisionMesh::default() };
+        return Ok(CookedCollider { texturing, ..CookedCollider::plane(def.clone(), collision) });
     }
     let scale = def.placement.scale;
     let undistorted = scale.x > 0.0 && scale.x == scale.y && (flat || scale.x == scale.z) && def.placement.up == Up::Y;
@@ -191,9 +214,14 @@ pub fn cook(def: &ColliderDef, assets: &Assets, flat: bool, crowd: usize) -> Che
         }
         _ => skeleton(whole(), flat),
     };
+    let mut mesh = budget.and_then(|budget| budget.collider(&def.placement, &mesh)).unwrap_or(mesh);
+    if let Some(texturing) = texturing {
+        mesh = texturing.on_shape(&mesh, shape, DAffine3::IDENTITY);
+    }
     Ok(CookedCollider {
         def: def.clone(),
         mesh: Some(Arc::new(mesh)),
+        texturing: None,
         formula,
         offset: DAffine3::from_translation(origin),
         collision: CollisionMesh { radius: collision.radius + rest_offset, rest_offset, ..collision },

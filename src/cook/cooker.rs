@@ -12,7 +12,9 @@ use super::draft::Context;
 use super::estimate::Estimate;
 use super::shape::{CookedShape, recipe};
 use super::skin::{self, CookedSkin};
+use super::smoothing::Budget;
 use super::surface::Meshes;
+use super::texturing::Texturing;
 use crate::def::{BodyDef, Checked, ColliderDef, Fault, SkinDef};
 use crate::geometry::Files;
 
@@ -25,6 +27,8 @@ pub struct Cooker {
     pub assets: Assets,
     flat: bool,
     meshes: Meshes,
+    /// How many bodies, skins and colliders share the triangles of a smooth picture.
+    pub things: usize,
     /// By their recipes, oldest first.
     shapes: Vec<(BodyDef, Arc<CookedShape>)>,
 }
@@ -32,7 +36,11 @@ pub struct Cooker {
 impl Cooker {
     /// Paths start from `files`.
     pub fn new(files: Files, flat: bool, meshes: Meshes) -> Self {
-        Self { assets: Assets::new(files), flat, meshes, shapes: Vec::new() }
+        Self { assets: Assets::new(files), flat, meshes, things: 1, shapes: Vec::new() }
+    }
+
+    fn budget(&self) -> Option<Budget> {
+        Budget::among(self.things).filter(|_| self.meshes == Meshes::Smooth)
     }
 
     pub fn body(&mut self, def: &BodyDef) -> Checked<Arc<CookedBody>> {
@@ -60,7 +68,7 @@ impl Cooker {
         self.shapes.extend(shapes.into_iter().collect::<Result<Vec<_>, _>>()?);
         let place = |(index, (def, &shape)): (usize, (&&BodyDef, &usize))| {
             let body = CookedBody::new(def, self.shapes[shape].1.clone(), self.flat).map_err(|fault| (index, fault))?;
-            Ok(Arc::new(if self.meshes == Meshes::Refined { body.refined() } else { body }))
+            Ok(Arc::new(self.dressed(body)))
         };
         let bodies: Vec<_> = defs.par_iter().zip(&places).enumerate().map(place).collect();
         let mut later = self.shapes.len();
@@ -71,6 +79,25 @@ impl Cooker {
         bodies.into_iter().collect()
     }
 
+    /// The body with the mesh that it is to be shown with.
+    fn dressed(&self, body: CookedBody) -> CookedBody {
+        let mut body = if self.meshes == Meshes::AsGiven { body } else { body.refined() };
+        if let Some(surface) = self.budget().and_then(|budget| budget.body(&body)) {
+            body.surface = Arc::new(surface);
+        }
+        if let Some(texturing) = Texturing::of(&body.def.look, &body.def.placement.shape, &self.assets) {
+            body.surface = Arc::new(texturing.on_body(&body));
+        }
+        body
+    }
+
+    /// A copy that remembers only the shapes of these bodies.
+    pub fn with_shapes_of(&self, bodies: &[&CookedBody]) -> Self {
+        let mut copy = self.clone();
+        copy.shapes.retain(|(_, shape)| bodies.iter().any(|body| Arc::ptr_eq(&body.shape, shape)));
+        copy
+    }
+
     /// See [`Estimate::new`].
     pub fn estimate(&mut self, def: &BodyDef) -> Option<Estimate> {
         self.load(def).ok()?;
@@ -79,13 +106,15 @@ impl Cooker {
 
     fn load(&mut self, def: &BodyDef) -> Checked {
         self.assets.load(&def.placement)?;
+        self.assets.load_texture(&def.look)?;
         def.skin.as_ref().map_or(Ok(()), |skin| self.assets.load(skin).map_err(|fault| fault.under("skin")))
     }
 
     /// For a world that has about `crowd` colliders.
     pub fn collider(&mut self, def: &ColliderDef, crowd: usize) -> Checked<Arc<CookedCollider>> {
         self.assets.load(&def.placement)?;
-        collider::cook(def, &self.assets, self.flat, crowd).map(Arc::new)
+        self.assets.load_texture(&def.look)?;
+        collider::cook(def, &self.assets, self.flat, crowd, self.budget()).map(Arc::new)
     }
 
     /// For a copy of `body` that starts moved by `transform`. The skin is placed on one that is moved by `frame`.
@@ -97,6 +126,8 @@ impl Cooker {
         transform: DAffine3,
     ) -> Checked<Arc<CookedSkin>> {
         self.assets.load(&def.placement)?;
-        skin::cook(def, body, frame.inverse(), transform.matrix3.as_mat3(), &self.assets, self.meshes).map(Arc::new)
+        self.assets.load_texture(&def.look)?;
+        let turn = transform.matrix3.as_mat3();
+        skin::cook(def, body, frame.inverse(), turn, &self.assets, self.meshes, self.budget()).map(Arc::new)
     }
 }

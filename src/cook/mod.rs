@@ -18,11 +18,13 @@ mod selection;
 mod shape;
 mod shapes;
 mod skin;
+mod smoothing;
 mod stiffness;
 mod structures;
 mod support;
 mod surface;
 mod tethers;
+mod texturing;
 mod tree;
 
 pub use binding::Binding;

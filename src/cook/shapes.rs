@@ -1,5 +1,7 @@
 //! The mesh of each shape that a description can name.
 
+use std::f32::consts::{PI, TAU};
+
 use glam::{DAffine3, DQuat, DVec3, UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::assets::Assets;
@@ -9,6 +11,8 @@ use crate::geometry::{self, Mesh, Outline};
 
 /// The lengths, m, between which 32-bit floats can hold a shape's volume and its detail.
 const LENGTHS: std::ops::RangeInclusive<f64> = 1e-6..=1e7;
+/// With this many sides, a shape that is 1000 pixels wide is within a third of a pixel of round.
+const ROUND_SEGMENTS: u32 = 96;
 
 /// The shape, upright and sized but not yet rotated or moved. A generated one gets about `cells`
 /// edges along its longest side.
@@ -31,6 +35,45 @@ pub fn mesh(assets: &Assets, placement: &Placement, cells: u32, flat: bool) -> C
     let is_usable = low.is_finite() && high.is_finite() && LENGTHS.contains(&length);
     require(is_usable, "shape", format_args!("the shape is {length:e} m long; give it a `size` in metres"))?;
     Ok(mesh)
+}
+
+/// As [`mesh`], for a shape that is round about y, with sides enough to look so. Its edges are no longer
+/// than about `edge`, unless that takes more than about `max_triangles`.
+pub fn round(placement: &Placement, edge: f32, max_triangles: usize) -> Option<Mesh> {
+    let (radius, height) = match &placement.shape {
+        Shape::Sphere(radius) => (*radius, 2.0 * radius),
+        Shape::Cylinder(c) | Shape::Capsule(c) => (c.radius, c.height),
+        Shape::Tube(t) => (t.radius.max(t.top_radius.unwrap_or(0.0)), t.height),
+        _ => return None,
+    };
+    let half = DVec3::new(radius, height / 2.0, radius);
+    let sizing = sizing(placement, (-half, half), false);
+    let (radius, height) = (radius as f32, height as f32);
+    let edge = edge / sizing.transform_vector3(DVec3::ONE).abs().max_element() as f32;
+
+    // The surface is a grid of cells, each of two triangles.
+    let (around, along, cells) = (TAU * radius, height + 2.0 * radius, max_triangles as f32 / 2.0);
+    let even_segments = around / edge.max((around * along / cells).sqrt());
+    let segments = ROUND_SEGMENTS.min(max_triangles.isqrt() as u32).max(even_segments as u32).next_multiple_of(4);
+    let lathe = |profile: Vec<Vec2>| {
+        geometry::lathe(&geometry::cut_profile(&profile, edge.max(along * segments as f32 / cells)), segments)
+    };
+    let mut mesh = match &placement.shape {
+        Shape::Sphere(_) => geometry::sphere(radius, (segments as f32 / PI) as u32),
+        Shape::Capsule(_) => lathe(geometry::capsule_profile(radius, height, segments.min(ROUND_SEGMENTS))),
+        Shape::Tube(t) => {
+            let (top, [low_cap, high_cap]) = (t.top_radius.unwrap_or(t.radius), closed_ends(t.caps));
+            lathe(geometry::tube_profile(t.radius as f32, top as f32, height, low_cap, high_cap))
+        }
+        _ => lathe(geometry::tube_profile(radius, radius, height, true, true)),
+    };
+    mesh.transform(sizing);
+    Some(mesh)
+}
+
+/// The bottom, and the top.
+fn closed_ends(caps: Caps) -> [bool; 2] {
+    [matches!(caps, Caps::Bottom | Caps::Both), matches!(caps, Caps::Top | Caps::Both)]
 }
 
 fn from_arrays(data: &MeshData) -> Checked<Mesh> {
@@ -126,8 +169,7 @@ fn primitive(shape: &Shape, cells: u32, flat: bool) -> Mesh {
         Shape::Tube(t) => {
             let top = t.top_radius.unwrap_or(t.radius);
             let edge = t.height.max(2.0 * t.radius.max(top)) / f64::from(cells);
-            let (low_cap, high_cap) =
-                (matches!(t.caps, Caps::Bottom | Caps::Both), matches!(t.caps, Caps::Top | Caps::Both));
+            let [low_cap, high_cap] = closed_ends(t.caps);
             geometry::tube(t.radius as f32, top as f32, t.height as f32, edge as f32, low_cap, high_cap)
         }
         Shape::Polyline(points) => {

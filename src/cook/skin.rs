@@ -9,9 +9,11 @@ use super::binding::{Binding, nearest_particle};
 use super::body::CookedBody;
 use super::collision_mesh::{CollisionMesh, SOLID_MARGIN};
 use super::shapes;
+use super::smoothing::Budget;
 use super::surface::{Meshes, Surface};
+use super::texturing::Texturing;
 use crate::def::{Bind, Checked, Fault, Shape, SkinDef};
-use crate::geometry::{self, ABSENT, DrawMesh};
+use crate::geometry::{self, ABSENT, DrawMesh, Mesh};
 
 /// Edges along the longest side of a generated shape.
 const DETAIL: u32 = 12;
@@ -39,15 +41,15 @@ pub fn cook(
     turn: Mat3,
     assets: &Assets,
     meshes: Meshes,
+    budget: Option<Budget>,
 ) -> Checked<CookedSkin> {
     let flat = body.flat;
     let region = def.region.as_ref().and_then(|name| body.def.region_index(name));
     let part = region.map(|region| body.regions[region].particles.as_slice());
     let mut mesh = shapes::mesh(assets, &def.placement, if def.bind == Bind::Cells { DETAIL } else { 1 }, flat)?;
-    mesh.transform(back * def.placement.pose());
-    let shift = (mesh.origin - body.origin).as_vec3();
-    mesh.positions.iter_mut().for_each(|p| *p += shift);
-    mesh.origin = body.origin;
+    let pose = back * def.placement.pose();
+    mesh.transform(pose);
+    let mesh = mesh.rebased(body.origin);
 
     // A polyline is drawn as a strip, with a pair of vertices for each of its points.
     let is_line = matches!(def.placement.shape, Shape::Polyline(_));
@@ -119,16 +121,27 @@ pub fn cook(
     } else {
         collision.thickened_as_cloth(thickness, spacing)
     };
-    let surface = Surface {
+    let mut surface = Surface {
         draw: Arc::new(DrawMesh::new(&mesh)),
         mesh: Arc::new(mesh),
         closed,
+        // It would sink into cloth that curves away from its triangles.
+        is_curved: body.surface.is_curved && body.shape.structure.is_cloth(),
         bindings,
         collision,
         tree: OnceLock::new(),
     };
-    let refines = meshes == Meshes::Refined && followed.is_none();
-    let refined =
-        refines.then(|| surface.refined(&body.shape, |mesh| body.bind(part, &mesh.positions, turn))).flatten();
-    Ok(CookedSkin { def: def.clone(), surface: Arc::new(refined.unwrap_or(surface)) })
+    if meshes != Meshes::AsGiven && followed.is_none() {
+        let bind = |mesh: &Mesh| body.bind(part, &mesh.positions, turn);
+        surface = surface.refined(&body.shape, bind).unwrap_or(surface);
+        if let Some(mesh) = budget.and_then(|budget| budget.mesh(&surface.mesh, &def.placement, pose, &body.shape)) {
+            let bindings = bind(&mesh);
+            surface = surface.redrawn(mesh, bindings);
+        }
+    }
+    if let Some(texturing) = Texturing::of(&def.look, &def.placement.shape, assets) {
+        let mesh = texturing.on_shape(&surface.mesh, &def.placement.shape, pose);
+        surface = surface.redrawn(mesh, surface.bindings.clone());
+    }
+    Ok(CookedSkin { def: def.clone(), surface: Arc::new(surface) })
 }

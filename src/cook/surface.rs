@@ -7,7 +7,7 @@ use super::collision_mesh::CollisionMesh;
 use super::draft::Draft;
 use super::structures::Structure;
 use super::tree::Tree;
-use crate::geometry::{DrawMesh, Mesh, corners, subdivide};
+use crate::geometry::{DrawMesh, Mesh, corners, longest_edge, subdivide};
 
 /// A mesh is too coarse to show what its particles do if an edge is longer than this many spacings.
 const COARSE_EDGE: f32 = 2.0;
@@ -23,8 +23,11 @@ const MAX_NEW_TRIANGLES: f32 = 1e6;
 pub enum Meshes {
     /// For figures and for programs, which count on the vertices that they gave.
     AsGiven,
-    /// For pictures and bakes.
+    /// For bakes, and for a window that is drawn by the CPU: no more vertices than it takes to show
+    /// what the particles do.
     Refined,
+    /// For other pictures: round shapes are round, and cloth and ropes curve between their particles.
+    Smooth,
 }
 
 pub struct Surface {
@@ -35,6 +38,8 @@ pub struct Surface {
     pub bindings: Vec<Binding>,
     /// Whether it is drawn with an inside.
     pub closed: bool,
+    /// Whether its vertices follow curves through the particles, and not the straight edges between them.
+    pub is_curved: bool,
     pub collision: CollisionMesh,
     /// Built when it is first wanted, since a large body that meets only formulas never needs it.
     pub tree: OnceLock<Arc<Tree>>,
@@ -55,11 +60,7 @@ impl Surface {
             // The others have nothing between their particles to embed a point in.
             _ => return None,
         };
-        let longest_edge = |&triangle: &[u32; 3]| {
-            let [a, b, c] = corners(&self.mesh.positions, triangle);
-            a.distance(b).max(b.distance(c)).max(c.distance(a))
-        };
-        let edges = || self.mesh.triangles.iter().map(longest_edge);
+        let edges = || self.mesh.triangles.iter().map(|&it| longest_edge(corners(&self.mesh.positions, it)));
         if edges().all(|edge| edge <= COARSE_EDGE * spacing) {
             return None;
         }
@@ -67,8 +68,20 @@ impl Surface {
         let mesh = subdivide(&self.mesh, wanted.max(affordable));
         let mut bindings = bind(&mesh);
         bindings[..self.bindings.len()].copy_from_slice(&self.bindings);
-        let (draw, collision) = (Arc::new(DrawMesh::new(&mesh)), self.collision.clone());
-        Some(Self { mesh: Arc::new(mesh), draw, bindings, closed: self.closed, collision, tree: OnceLock::new() })
+        Some(self.redrawn(mesh, bindings))
+    }
+
+    /// A copy that collides as this does, and shows another mesh.
+    pub fn redrawn(&self, mesh: Mesh, bindings: Vec<Binding>) -> Self {
+        Self {
+            draw: Arc::new(DrawMesh::new(&mesh)),
+            mesh: Arc::new(mesh),
+            bindings,
+            closed: self.closed,
+            is_curved: self.is_curved,
+            collision: self.collision.clone(),
+            tree: OnceLock::new(),
+        }
     }
 
     /// Builds the tree now, so that no frame has to.

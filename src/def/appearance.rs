@@ -21,6 +21,7 @@ pub struct Look {
     /// If not, a mesh's own colours come before `color`.
     pub color_given: bool,
     pub roughness: f32,
+    pub sheen: f32,
     pub translucency: f32,
     pub visible: bool,
     /// Linear RGB.
@@ -34,8 +35,10 @@ impl LookDef {
     fn over(&self, color: u32, (roughness, translucency): (f32, f32)) -> Look {
         Look {
             color: self.color.unwrap_or(Color::from_hex(color)).linear(),
-            color_given: self.color.is_some(),
+            // A texture is cooked into the mesh's own colours, with `color` as its tint.
+            color_given: self.color.is_some() && self.texture.is_none(),
             roughness: self.roughness.unwrap_or(roughness),
+            sheen: self.sheen.unwrap_or(0.0),
             translucency: self.translucency.unwrap_or(translucency),
             visible: self.visible,
             outline: self.outline.map(Color::linear),
@@ -66,7 +69,9 @@ const SENSOR_FINISH: (f32, f32) = (0.5, 0.9);
 
 impl Look {
     pub fn of_body(def: &BodyDef, id: BodyId) -> Self {
-        def.look.over(PALETTE[id.0 as usize % PALETTE.len()], def.preset().finish())
+        let is_fabric = matches!(def.preset(), Preset::Cotton | Preset::Silk | Preset::Denim);
+        let look = def.look.over(PALETTE[id.0 as usize % PALETTE.len()], def.preset().finish());
+        Self { sheen: def.look.sheen.unwrap_or(is_fabric.into()), ..look }
     }
 
     pub fn of_collider(def: &ColliderDef, flat: bool) -> Self {

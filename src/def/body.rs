@@ -1,6 +1,6 @@
 //! Bodies: the things that are simulated.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -211,6 +211,11 @@ impl BodyDef {
     /// The shape that is seen: its `skin` if it has one.
     pub(crate) fn visible_placement(&self) -> &Placement {
         self.skin.as_ref().unwrap_or(&self.placement)
+    }
+
+    /// Where that is put in the world.
+    pub(crate) fn visible_pose(&self) -> DAffine3 {
+        self.placement.pose() * self.skin.as_ref().map_or(DAffine3::IDENTITY, Placement::pose)
     }
 
     /// The kind that is given, or else the one that suits the shape.

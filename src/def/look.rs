@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_with::skip_serializing_none;
 
 use super::suggest::hint;
-use super::vector::LONGEST;
+use super::vector::{LONGEST, SHORTEST};
 
 pub const COLOR_NAMES: [(&str, u32); 14] = [
     ("white", 0xffffff),
@@ -110,17 +110,41 @@ impl JsonSchema for Color {
     }
 }
 
+/// A measure of a texture, across and down the picture.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+#[serde(untagged)]
+pub enum TextureScale {
+    /// Across it; the other follows.
+    Uniform(#[schemars(range(min = SHORTEST, max = LONGEST))] f64),
+    /// Across it, and down it.
+    Each(#[schemars(inner(range(min = SHORTEST, max = LONGEST)))] [f64; 2]),
+}
+
 /// How a thing is drawn. None of it changes the physics.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 #[serde(default)]
 pub struct LookDef {
-    /// Replaces a mesh's own colours. Default: the mesh's, or else a different one for each body.
+    /// Replaces a mesh's own colours, or tints a `texture`. Default: the mesh's, or else a different one for
+    /// each body.
     pub color: Option<Color>,
+    /// A PNG, JPEG, WebP, BMP or TGA file to wrap it in, relative to the scene file. It replaces a mesh's own
+    /// colours. Default: none.
+    pub texture: Option<String>,
+    /// How many times the texture repeats, or `[across, down]`. Not with `texture_size`. Default: once.
+    pub texture_repeat: Option<TextureScale>,
+    /// The width of one copy of the texture, or `[width, height]`, m. Default: 1 on a plane; otherwise it
+    /// is stretched to fit.
+    pub texture_size: Option<TextureScale>,
     /// 0 is glossy, 1 matt. Default: the preset's.
     #[schemars(range(min = 0, max = 1))]
     pub roughness: Option<f32>,
+    /// 1 reflects as fabric does, in its own colour and at a slant; 0 as a coat of plastic. Default: 1 for
+    /// cotton, silk and denim, otherwise 0.
+    #[schemars(range(min = 0, max = 1))]
+    pub sheen: Option<f32>,
     /// 0 is opaque; 1 lets light through like clear jelly. Default: the preset's.
     #[schemars(range(min = 0, max = 1))]
     pub translucency: Option<f32>,
@@ -139,7 +163,11 @@ impl Default for LookDef {
     fn default() -> Self {
         Self {
             color: None,
+            texture: None,
+            texture_repeat: None,
+            texture_size: None,
             roughness: None,
+            sheen: None,
             translucency: None,
             visible: true,
             outline: None,

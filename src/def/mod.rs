@@ -47,14 +47,14 @@ pub use id::{AttachmentId, BodyId, ColliderId, Reference, SkinId};
 pub use kind::Kind;
 #[cfg(test)]
 pub(crate) use look::COLOR_NAMES;
-pub use look::{Color, LookDef};
+pub use look::{Color, LookDef, TextureScale};
 pub(crate) use material::{Material, MaterialField};
 pub use material::{MaterialChoice, MaterialTable, Preset};
 pub use mesh::{MeshData, MeshSource};
 pub use selector::{Pin, Region, Selector};
 pub(crate) use setting::{BodySetting, Form, PoseSetting, WorldSetting};
-pub(crate) use shape::orientation;
 pub use shape::{Placement, Shape, Up};
+pub(crate) use shape::{angles_of, orientation};
 pub use shape_sizes::{Blob, Caps, Column, Layout, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
 pub use skin::{Bind, SkinDef};
 pub use spring::{Masses, Repulsion, Spring};

@@ -1,6 +1,6 @@
 //! Shapes, and where they are put.
 
-use glam::{DAffine3, DQuat, DVec2, DVec3};
+use glam::{DAffine3, DQuat, DVec2, DVec3, EulerRot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -73,6 +73,12 @@ pub fn orientation(degrees: DVec3) -> DQuat {
     DQuat::from_rotation_z(degrees.z.to_radians())
         * DQuat::from_rotation_y(degrees.y.to_radians())
         * DQuat::from_rotation_x(degrees.x.to_radians())
+}
+
+/// The reverse of [`orientation`]. A flat world takes only the turn about z.
+pub fn angles_of(rotation: DQuat, flat: bool) -> DVec3 {
+    let (z, y, x) = rotation.normalize().to_euler(EulerRot::ZYX);
+    if flat { DVec3::Z * z } else { DVec3::new(x, y, z) }.map(f64::to_degrees)
 }
 
 /// The axis that points up in a mesh.

@@ -34,6 +34,7 @@ impl Files {
     pub fn read(&self, path: &str) -> Result<Cow<'static, [u8]>> {
         match self {
             Self::Folder(folder) => read_from_disk(&locate(folder, path)).map(Cow::Owned),
+            Self::BuiltIn { .. } if Path::new(path).is_absolute() => Self::default().read(path),
             Self::BuiltIn { folder, table } => {
                 let wanted = resolve(&format!("{folder}/{path}"));
                 let found = table.iter().find(|(name, _)| *name == wanted);
@@ -50,7 +51,7 @@ impl Files {
     pub fn on_disk(&self, path: &str) -> Option<PathBuf> {
         match self {
             Self::Folder(folder) => Some(locate(folder, path)),
-            Self::BuiltIn { .. } => None,
+            Self::BuiltIn { .. } => Path::new(path).is_absolute().then(|| locate(Path::new(""), path)),
         }
     }
 }

@@ -62,6 +62,13 @@ impl Mesh {
         }
     }
 
+    /// The same mesh in the same place, with its positions counted from another origin.
+    pub fn rebased(mut self, origin: DVec3) -> Self {
+        let shift = (self.origin - origin).as_vec3();
+        self.positions.iter_mut().for_each(|position| *position += shift);
+        Self { origin, ..self }
+    }
+
     /// The area of all the triangles.
     pub fn area(&self) -> f64 {
         let area = |&triangle| area_vector(corners(&self.positions, triangle)).as_dvec3().length();

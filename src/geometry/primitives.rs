@@ -138,16 +138,42 @@ pub fn cylinder(radius: f32, height: f32, segments: u32) -> Mesh {
 
 /// A capsule along y; `height` is its full length, and at least its diameter.
 pub fn capsule(radius: f32, height: f32, segments: u32) -> Mesh {
+    lathe(&capsule_profile(radius, height, segments), segments)
+}
+
+/// For [`lathe`], with the ends as finely divided as `segments` divide a circle.
+pub fn capsule_profile(radius: f32, height: f32, segments: u32) -> Vec<Vec2> {
     let (half, arcs) = ((0.5 * height - radius).max(0.0), segments.div_ceil(4).max(1));
     let dome = |arc: u32| radius * Vec2::from((FRAC_PI_2 * arc as f32 / arcs as f32).sin_cos()) + Vec2::new(0.0, half);
     let lower = (0..=arcs).map(|arc| dome(arc) * Vec2::new(1.0, -1.0));
     let upper = (0..arcs + u32::from(half > 0.0)).rev().map(dome);
-    lathe(&lower.chain(upper).collect::<Vec<_>>(), segments)
+    lower.chain(upper).collect()
+}
+
+/// For [`lathe`]: the corners of a [`tube`].
+pub fn tube_profile(bottom_radius: f32, top_radius: f32, height: f32, bottom_cap: bool, top_cap: bool) -> Vec<Vec2> {
+    let (bottom, top) = (Vec2::new(bottom_radius, -0.5 * height), Vec2::new(top_radius, 0.5 * height));
+    let axis = |rim: Vec2| Vec2::new(0.0, rim.y);
+    let turns = [bottom_cap.then(|| axis(bottom)), Some(bottom), Some(top), top_cap.then(|| axis(top))];
+    let mut turns: Vec<Vec2> = turns.into_iter().flatten().collect();
+    turns.dedup();
+    turns
+}
+
+/// A profile with each side cut into even rows, as near to `row_length` as they can be.
+pub fn cut_profile(turns: &[Vec2], row_length: f32) -> Vec<Vec2> {
+    let mut profile = vec![turns[0]];
+    for pair in turns.windows(2) {
+        let rows = (pair[0].distance(pair[1]) / row_length).round().max(1.0) as u32;
+        profile.extend((1..rows).map(|row| pair[0].lerp(pair[1], row as f32 / rows as f32)));
+        profile.push(pair[1]);
+    }
+    profile
 }
 
 /// The surface swept about y by a profile of (radius, y) points. It faces outward where the
 /// profile climbs.
-pub(super) fn lathe(profile: &[Vec2], segments: u32) -> Mesh {
+pub fn lathe(profile: &[Vec2], segments: u32) -> Mesh {
     let ring = |&point: &Vec2| Ring { point, count: if point.x > 0.0 { segments.max(3) } else { 1 }, staggered: false };
     revolve(&profile.iter().map(ring).collect::<Vec<_>>())
 }
@@ -161,17 +187,8 @@ pub fn tube(
     bottom_cap: bool,
     top_cap: bool,
 ) -> Mesh {
-    let (bottom, top) = (Vec2::new(bottom_radius, -0.5 * height), Vec2::new(top_radius, 0.5 * height));
-    let axis = |rim: Vec2| Vec2::new(0.0, rim.y);
-    let turns = [bottom_cap.then(|| axis(bottom)), Some(bottom), Some(top), top_cap.then(|| axis(top))];
-    let mut turns: Vec<Vec2> = turns.into_iter().flatten().collect();
-    turns.dedup();
-    let mut profile = vec![turns[0]];
-    for pair in turns.windows(2) {
-        let rows = (pair[0].distance(pair[1]) / (0.75f32.sqrt() * edge_length)).round().max(1.0) as u32;
-        profile.extend((1..rows).map(|row| pair[0].lerp(pair[1], row as f32 / rows as f32)));
-        profile.push(pair[1]);
-    }
+    let turns = tube_profile(bottom_radius, top_radius, height, bottom_cap, top_cap);
+    let profile = cut_profile(&turns, 0.75f32.sqrt() * edge_length);
     let ring = |(row, point): (usize, Vec2)| {
         let count = if point.x > 0.0 { ((TAU * point.x / edge_length).round() as u32).max(6) } else { 1 };
         Ring { point, count, staggered: row % 2 == 1 }

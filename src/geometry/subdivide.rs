@@ -1,11 +1,36 @@
 //! Cuts a mesh's long edges, keeping its shape and all that it carries.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{ABSENT, Mesh};
+use super::weld::weld;
+use super::{ABSENT, DrawMesh, Mesh};
+
+/// An edge is not curved by a normal that leans along it by more than this sine, as at the tip of a spike.
+/// That also keeps every new edge shorter than the one that was halved.
+const MAX_LEAN: f32 = 0.5;
 
 /// Halves edges until none is longer than `max_edge`. The original vertices keep their indices.
 pub fn subdivide(mesh: &Mesh, max_edge: f32) -> Mesh {
+    halve_edges(mesh, max_edge, Middles::default())
+}
+
+/// The same, but where the mesh is shaded as a curved surface, the new vertices lie on that.
+pub fn subdivide_curved(mesh: &Mesh, max_edge: f32) -> Mesh {
+    // A file may repeat a vertex for each side of a crease, and the copies must not part.
+    let (draw, welded) = (DrawMesh::new(mesh), weld(mesh));
+    let mut normals: FxHashMap<u32, Vec3> = FxHashMap::default();
+    for (&source, &normal) in draw.sources.iter().zip(&draw.normals) {
+        let known = normals.entry(welded.remap[source as usize]).or_insert(normal);
+        if *known != normal {
+            *known = Vec3::ZERO;
+        }
+    }
+    let normal = |place: &u32| normals.get(place).copied().unwrap_or_default();
+    halve_edges(mesh, max_edge, Middles { normals: welded.remap.iter().map(normal).collect(), ..Middles::default() })
+}
+
+fn halve_edges(mesh: &Mesh, max_edge: f32, mut middles: Middles) -> Mesh {
     let mut fine = Mesh {
         triangles: Vec::new(),
         corner_uvs: Vec::new(),
@@ -13,7 +38,6 @@ pub fn subdivide(mesh: &Mesh, max_edge: f32) -> Mesh {
         triangle_materials: Vec::new(),
         ..mesh.clone()
     };
-    let mut middles = Middles::default();
     let numbers = mesh.corner_smoothing.as_flattened().iter().filter(|&&number| number != ABSENT);
     middles.last_smoothing = numbers.max().copied().unwrap_or(0);
     let mut starts = Vec::with_capacity(mesh.triangles.len() + 1);
@@ -29,7 +53,7 @@ pub fn subdivide(mesh: &Mesh, max_edge: f32) -> Mesh {
         // Whether an edge is cut depends on that edge alone, so neighbours always agree.
         while let Some(mut face) = pending.pop() {
             let at = |corner: usize| fine.positions[face[corner % 3].vertex as usize];
-            let lengths = glam::Vec3::from([0, 1, 2].map(|corner| at(corner).distance(at(corner + 1))));
+            let lengths = Vec3::from([0, 1, 2].map(|corner| at(corner).distance(at(corner + 1))));
             if max_edge > 0.0 && lengths.max_element() > max_edge {
                 face.rotate_left(lengths.max_position());
                 let middle = middles.between(&mut fine, face[0], face[1]);
@@ -63,6 +87,8 @@ struct Middles {
     uvs: FxHashMap<[u32; 2], u32>,
     smoothing: FxHashMap<[u32; 2], u32>,
     last_smoothing: u32,
+    /// For each vertex, or empty if edges stay straight. It is zero on a crease.
+    normals: Vec<Vec3>,
 }
 
 impl Middles {
@@ -72,7 +98,13 @@ impl Middles {
                 if !mesh.colors.is_empty() {
                     mesh.colors.push(mesh.colors[a].midpoint(mesh.colors[b]));
                 }
-                mesh.positions.push(mesh.positions[a].midpoint(mesh.positions[b]));
+                let mut point = mesh.positions[a].midpoint(mesh.positions[b]);
+                if !self.normals.is_empty() {
+                    let edge = mesh.positions[b] - mesh.positions[a];
+                    point += bulge(-edge, self.normals[a]) + bulge(edge, self.normals[b]);
+                    self.normals.push((self.normals[a] + self.normals[b]).normalize_or_zero());
+                }
+                mesh.positions.push(point);
                 mesh.positions.len() as u32 - 1
             }),
             uv: middle(&mut self.uvs, a.uv, b.uv, |a, b| {
@@ -85,6 +117,12 @@ impl Middles {
             }),
         }
     }
+}
+
+/// How far the middle of an edge moves if it curves to meet its end at right angles to `normal`.
+fn bulge(to_end: Vec3, normal: Vec3) -> Vec3 {
+    let lean = to_end.dot(normal);
+    if lean.abs() < MAX_LEAN * to_end.length() { normal * lean / 8.0 } else { Vec3::ZERO }
 }
 
 fn middle(known: &mut FxHashMap<[u32; 2], u32>, a: u32, b: u32, make: impl FnOnce(usize, usize) -> u32) -> u32 {

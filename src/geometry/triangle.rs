@@ -54,3 +54,7 @@ pub fn closest_on_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
     let best = nearer(at(Vec3::new(1.0 - ab, ab, 0.0)), at(Vec3::new(0.0, 1.0 - bc, bc)));
     nearer(best, at(Vec3::new(ca, 0.0, 1.0 - ca)))
 }
+
+pub fn longest_edge([a, b, c]: [Vec3; 3]) -> f32 {
+    a.distance(b).max(b.distance(c)).max(c.distance(a))
+}

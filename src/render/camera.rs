@@ -6,7 +6,7 @@ use glam::{DMat4, DVec2, DVec3, DVec4};
 use super::framing;
 use crate::Result;
 use crate::def::BodyId;
-use crate::scene::{Scene, Target};
+use crate::scene::{CookedScene, Scene, Target};
 use crate::simulation::{Simulation, Snapshot};
 
 /// From the target to an automatic camera: above, in front, and on the side that stairs face.
@@ -85,6 +85,12 @@ impl Camera {
         camera
     }
 
+    /// At the origin.
+    #[cfg(test)]
+    pub fn looking(position: DVec3, height: Option<f64>) -> Self {
+        Self { position, target: DVec3::ZERO, fov: 35.0, height, widening: 1.0, followed: None, time: 0.0 }
+    }
+
     /// Applies tracks and following up to now. It waits for the GPU if it follows a body, so that
     /// a clip comes out the same every time.
     pub fn update(&mut self, simulation: &mut Simulation) -> Result<()> {
@@ -123,6 +129,23 @@ impl Camera {
         };
         followed.travel += step;
         self.shift(step);
+    }
+
+    /// Takes back what tracks and following have done since time 0.
+    pub fn rewind(&mut self, scene: &Scene) {
+        self.advance_with(scene, 0.0, None);
+        let travel = self.followed.as_mut().map(|followed| std::mem::take(&mut followed.travel));
+        self.shift(-travel.unwrap_or_default());
+    }
+
+    /// Stays where it is after the scene has been edited, and goes on following the body that it names.
+    pub fn revise(&mut self, cooked: &CookedScene) {
+        let body = cooked.scene.camera.follow.as_deref().and_then(|name| cooked.body_called(name));
+        self.followed = body.map(|body| {
+            let start = framing::body_span(body).center();
+            let travel = self.followed.map_or(DVec3::ZERO, |earlier| earlier.travel + (earlier.start - start));
+            Followed { body: body.new.id, start, travel }
+        });
     }
 
     /// Moves as close as shows all of `points`, looking the same way.
@@ -182,10 +205,14 @@ impl Camera {
             let halfway = DVec4::new(0.0, 0.0, 0.5, 1.0);
             DMat4::from_cols(DVec4::X * scale.x, DVec4::Y * scale.y, DVec4::ZERO, halfway)
         } else {
-            let near = 0.01 * self.distance();
-            directx::perspective_infinite_reverse(2.0 * self.slope().atan(), aspect, near)
+            directx::perspective_infinite_reverse(2.0 * self.slope().atan(), aspect, self.near())
         };
         projection * view
+    }
+
+    /// Metres to the near plane.
+    pub(super) fn near(&self) -> f64 {
+        0.01 * self.distance()
     }
 
     fn slope(&self) -> f64 {

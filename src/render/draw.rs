@@ -2,18 +2,33 @@
 
 use bytemuck::Pod;
 
-use super::pipelines::Geometry;
+use super::shading::Geometry;
 
 /// How something is shaded in 3D.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Finish {
     Opaque,
-    /// Translucent, with an inside.
+    /// Clear, with an inside.
     Jelly,
-    /// Translucent and thin.
+    /// Clear and thin.
     Film,
     Plane,
     Sensor,
+    /// Letters, which take no light.
+    Ink,
+    /// What any body turns into while what is under its skin is on show.
+    Section,
+}
+
+impl Finish {
+    /// Whether it stops the light. A plane has nothing behind it to shade.
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::Opaque | Self::Section)
+    }
+
+    pub fn is_clear(self) -> bool {
+        matches!(self, Self::Jelly | Self::Film)
+    }
 }
 
 /// What something belongs to. A 2D world is painted in this order.
@@ -31,8 +46,8 @@ pub enum Layer {
 pub enum Slot {
     /// The world, for the surfaces of bodies.
     Bodies,
-    /// The same, as frosted glass.
-    Glass,
+    /// The same, in pale colours that lines stand out on.
+    Pale,
     /// The world, for skins that are sensors.
     Sensors,
     /// The world, with no styling.

@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 use super::draw::{Draw, Finish, Layer, filled};
 use super::network::node_radius;
 use super::paint::{ink_on, rgba};
-use super::pipelines::Geometry;
-pub use super::vertices::Corner;
+use super::shading::Geometry;
+use super::vertices::Corner;
 use crate::geometry::{self, Mesh};
 use crate::world::World;
 
@@ -31,7 +31,7 @@ pub fn draw(device: &wgpu::Device, world: &World) -> Option<Draw> {
     }
     (!indices.is_empty()).then(|| Draw {
         geometry: Geometry::Letters,
-        finish: Finish::Opaque,
+        finish: Finish::Ink,
         layer: Layer::Letters,
         slot: None,
         buffers: vec![filled(device, "letters", BufferUsages::VERTEX, &corners)],

@@ -7,13 +7,17 @@ use wgpu::BufferUsages;
 
 use super::draw::{Draw, Finish, Layer, Slot, filled};
 use super::paint::{self, Paint};
-use super::pipelines::{Geometry, Pipelines};
-pub use super::vertices::Vertex;
+use super::pipelines::Pipelines;
+use super::shading::Geometry;
+use super::vertices::Vertex;
+use crate::cook::Structure;
 use crate::def::Look;
 use crate::geometry::{DrawMesh, Mesh, Texture};
 use crate::simulation::Simulation;
 use crate::world::World;
 
+/// Up to this translucency light only glows through a thing, and nothing shows through it.
+const MAX_OPAQUE: f32 = 0.2;
 const BOUNDS_FLOOR: [u8; 3] = [217, 219, 224];
 
 /// What the triangles of one draw have in common.
@@ -54,8 +58,15 @@ pub fn surface_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &
         let (surface, look) = (visible.surface, visible.look());
         let layer = if visible.is_skin() { Layer::Skins } else { Layer::Bodies };
         let slot = if visible.is_sensor() { Slot::Sensors } else { Slot::Bodies };
-        let batch = Batch { layer, slot, finish: finish(&look, visible.is_sensor(), surface.closed) };
+        let has_inside = surface.closed && !simulation.world().def.is_flat();
+        let batch = Batch { layer, slot, finish: finish(&look, visible.is_sensor(), has_inside) };
         batches.add(batch, visible.mesh.vertices.start, &surface.mesh, &surface.draw, &look);
+        if has_inside && look.visible && look.fill {
+            let thickness = if look.translucency > 0.0 { thickness(&surface.mesh) } else { 0.0 };
+            let is_filled = matches!(visible.body.cooked.shape.structure, Structure::Lattice(_));
+            let own = &mut batches.paint[visible.mesh.vertices.start as usize..][..surface.draw.sources.len()];
+            own.iter_mut().for_each(|paint| paint.set_inside(thickness, is_filled));
+        }
     }
     batches.into_draws(simulation, pipelines, textures, simulation.vertex_buffer())
 }
@@ -68,7 +79,7 @@ pub fn scenery_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &
 }
 
 fn finish(look: &Look, is_sensor: bool, is_closed: bool) -> Finish {
-    match (is_sensor, look.translucency > 0.0, is_closed) {
+    match (is_sensor, look.translucency > MAX_OPAQUE, is_closed) {
         (true, ..) => Finish::Sensor,
         (_, false, _) => Finish::Opaque,
         (_, _, true) => Finish::Jelly,
@@ -87,7 +98,7 @@ fn scenery(world: &World) -> (Vec<Vertex>, Batches<'_>) {
         let Some(mesh) = &collider.mesh else {
             let solid = if is_flat { Finish::Opaque } else { Finish::Plane };
             let finish = if is_sensor { Finish::Sensor } else { solid };
-            planes.push((Batch { layer, slot, finish }, look));
+            planes.push((Batch { layer, slot, finish }, look, collider.texturing.as_ref()));
             continue;
         };
         let draw = DrawMesh::new(mesh);
@@ -102,6 +113,7 @@ fn scenery(world: &World) -> (Vec<Vertex>, Batches<'_>) {
         color: paint::linear(BOUNDS_FLOOR),
         color_given: true,
         roughness: 0.9,
+        sheen: 0.0,
         translucency: 0.0,
         visible: true,
         outline: None,
@@ -109,11 +121,11 @@ fn scenery(world: &World) -> (Vec<Vertex>, Batches<'_>) {
         fill: true,
     };
     if is_flat {
-        planes.push((Batch { layer: Layer::Paper, slot: Slot::Paper, finish: Finish::Plane }, floor));
+        planes.push((Batch { layer: Layer::Paper, slot: Slot::Paper, finish: Finish::Plane }, floor, None));
     } else if world.def.bounds.is_some() && planes.is_empty() {
-        planes.push((Batch { layer: Layer::Scenery, slot: Slot::Floor, finish: Finish::Plane }, floor));
+        planes.push((Batch { layer: Layer::Scenery, slot: Slot::Floor, finish: Finish::Plane }, floor, None));
     }
-    for (batch, look) in planes.into_iter().filter(|(_, look)| look.visible && look.fill) {
+    for (batch, look, texturing) in planes.into_iter().filter(|(_, look, _)| look.visible && look.fill) {
         let first = vertices.len() as u32;
         batches.paint.resize(vertices.len(), Paint::default());
         for uv in [Vec2::NEG_ONE, Vec2::new(-1.0, 1.0), Vec2::ONE, Vec2::new(1.0, -1.0)] {
@@ -123,9 +135,13 @@ fn scenery(world: &World) -> (Vec<Vertex>, Batches<'_>) {
             vertices.push(Vertex { position_and_strain: position.extend(0.0), normal: Vec4::Y });
             let mut paint = Paint::plain(&look);
             paint.uv = uv;
+            if let Some(texturing) = texturing {
+                paint = Paint::textured(&Look { color: texturing.tint, ..look }, uv * texturing.times_per_metre());
+            }
             batches.paint.push(paint);
         }
-        batches.indices.insert((batch, None), [0, 1, 2, 0, 2, 3].map(|i| first + i).to_vec());
+        let texture = texturing.map(|texturing| batches.place_of(&texturing.texture));
+        batches.indices.insert((batch, texture), [0, 1, 2, 0, 2, 3].map(|i| first + i).to_vec());
     }
     (vertices, batches)
 }
@@ -137,22 +153,20 @@ impl<'a> Batches<'a> {
         if !look.visible || !look.fill {
             return;
         }
-        if batch.finish == Finish::Jelly {
-            self.paint[own.clone()].fill(Paint::with_thickness(thickness(mesh)));
-        }
         for part in &draw.parts {
             Paint::part(&mut self.paint[own.clone()], mesh, draw, part, look);
-            let texture = paint::texture_of(mesh, draw, part, look).map(|picture| {
-                let known = self.textures.iter().position(|other| other.is(picture));
-                known.unwrap_or_else(|| {
-                    self.textures.push(picture);
-                    self.textures.len() - 1
-                })
-            });
+            let texture = paint::texture_of(mesh, draw, part, look).map(|picture| self.place_of(picture));
             let range = part.triangles.start as usize..part.triangles.end as usize;
             let indices = draw.triangles[range].as_flattened().iter().map(|index| first + index);
             self.indices.entry((batch, texture)).or_default().extend(indices);
         }
+    }
+
+    fn place_of(&mut self, picture: &'a Texture) -> usize {
+        self.textures.iter().position(|other| other.is(picture)).unwrap_or_else(|| {
+            self.textures.push(picture);
+            self.textures.len() - 1
+        })
     }
 
     fn into_draws(

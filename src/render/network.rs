@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 
 use super::draw::{Draw, Finish, Layer, filled};
 use super::paint::rgba;
-use super::pipelines::Geometry;
-pub use super::vertices::Piece;
+use super::shading::Geometry;
+use super::vertices::Piece;
 use crate::world::{Body, World};
 
 /// A body with more springs than this would be a tangle of coils.

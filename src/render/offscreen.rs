@@ -2,15 +2,26 @@
 
 use image::RgbaImage;
 
-use super::{Camera, Renderer, Views};
+use super::quality::Sample;
+use super::{Camera, Quality, Renderer, Views};
 use crate::simulation::Simulation;
 use crate::{Error, Result};
 
 /// The shaders encode to sRGB, so these bytes go into a file as they are.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// How a picture is finished.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Style {
+    pub is_draft: bool,
+    /// With a count, the picture is the mean of that many.
+    pub samples: Option<u32>,
+    pub is_transparent: bool,
+}
+
 /// Draws one simulation into pictures of one size.
 pub struct Offscreen {
+    pub style: Style,
     renderer: Renderer,
     texture: wgpu::Texture,
     /// The picture with its rows padded, as a copy from a texture needs.
@@ -34,7 +45,8 @@ impl Offscreen {
         }
         let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let offscreen = Self {
-            renderer: Renderer::new(simulation, FORMAT, [width, height]),
+            style: Style::default(),
+            renderer: Renderer::new(simulation, FORMAT),
             texture: device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("picture"),
                 size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -53,21 +65,49 @@ impl Offscreen {
             }),
             row_bytes: row_bytes as u32,
         };
-        match pollster::block_on(memory.pop()) {
-            None => Ok(offscreen),
-            Some(_) => Err(Error::Device(format!(
-                "the adapter has no memory left for a picture of {width}x{height} pixels; ask for a smaller one"
-            ))),
-        }
+        check_memory(memory, [width, height]).map(|()| offscreen)
     }
 
-    /// The simulation as it is once its submitted frames are done. The picture is opaque.
+    /// The simulation as it is once its submitted frames are done.
     pub fn picture(&mut self, simulation: &mut Simulation, camera: &Camera, views: Views) -> Result<RgbaImage> {
         simulation.finish()?;
+        self.renderer.is_cut_out = self.style.is_transparent;
+        let qualities: Vec<Quality> = match self.style.samples {
+            Some(count) => (0..count).map(|index| Quality::Sample(Sample { index, count })).collect(),
+            None => vec![if self.style.is_draft { Quality::Draft } else { Quality::Standard }],
+        };
+        let (width, height) = (self.texture.width(), self.texture.height());
+        if let (&[quality], false) = (&qualities[..], self.style.is_transparent) {
+            return self.draw(simulation, camera, views, quality);
+        }
+        let mut sums = vec![0_u32; 4 * width as usize * height as usize];
+        for &quality in &qualities {
+            let sample = self.draw(simulation, camera, views, quality)?;
+            sums.iter_mut().zip(sample.as_raw()).for_each(|(sum, byte)| *sum += u32::from(*byte));
+        }
+        let mut picture = RgbaImage::new(width, height);
+        for (pixel, &[r, g, b, cover]) in picture.pixels_mut().zip(sums.as_chunks().0) {
+            // The sums are premultiplied, and a PNG is not.
+            let straight = |sum: u32| (255.0 * sum as f32 / cover.max(1) as f32).round() as u8;
+            pixel.0 = [straight(r), straight(g), straight(b), (cover as f32 / qualities.len() as f32).round() as u8];
+        }
+        Ok(picture)
+    }
+
+    fn draw(
+        &mut self,
+        simulation: &mut Simulation,
+        camera: &Camera,
+        views: Views,
+        quality: Quality,
+    ) -> Result<RgbaImage> {
         let gpu = simulation.gpu().clone();
         let size = self.texture.size();
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.encoder();
+        self.renderer.quality = quality;
+        let memory = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         self.renderer.record(&mut encoder, simulation, (&self.texture, size.width), camera, views);
+        check_memory(memory, [size.width, size.height])?;
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row_bytes), ..Default::default() };
         let rows = wgpu::TexelCopyBufferInfo { buffer: &self.rows, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), rows, size);
@@ -79,5 +119,14 @@ impl Offscreen {
             row.copy_from_slice(&source[..width_bytes]);
         }
         Ok(picture)
+    }
+}
+
+fn check_memory(scope: wgpu::ErrorScopeGuard, [width, height]: [u32; 2]) -> Result<()> {
+    match pollster::block_on(scope.pop()) {
+        None => Ok(()),
+        Some(_) => Err(Error::Device(format!(
+            "the adapter has no memory left for a picture of {width}x{height} pixels; ask for a smaller one"
+        ))),
     }
 }

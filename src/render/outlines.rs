@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::draw::{Layer, Slot, filled};
 use super::framing::Span;
 use super::network::{bare_bodies, node_radius};
-use super::paint::{linear, rgba};
+use super::paint::linear;
 use super::pipelines::Pipelines;
 use super::strokes::{Kind, Stroke, Strokes};
 use crate::def::Look;
@@ -60,8 +60,7 @@ fn walls(span: Span, is_flat: bool, width: f32) -> (Vec<Vec3>, Vec<Stroke>) {
     let width = if is_flat { 1.5 * width } else { 0.0 };
     let outward = |corner: glam::DVec3| (corner - span.center()).signum().as_vec3() * width / 2.0;
     let corners = span.corners().map(|corner| corner.as_vec3() + outward(corner));
-    let color = rgba(linear(WALLS), if is_flat { 1.0 } else { 0.3 });
-    let pen = Stroke { color, ..Stroke::pen(Kind::Plain, width, Vec3::ZERO) };
+    let pen = Stroke::pen(Kind::Plain, width, linear(WALLS)).with_opacity(if is_flat { 1.0 } else { 0.3 });
     let count = if is_flat { 4 } else { 8 };
     let pairs = (0..count).flat_map(|from| [1, 2, 4].map(|axis| [from, from | axis]));
     let edges = pairs.filter(|[from, to]| from < to && *to < count).map(|ends| pen.between(ends));
@@ -108,8 +107,7 @@ fn networks(world: &World, width: f32) -> Vec<Stroke> {
     }
     for body in bare_bodies(world) {
         let (look, radius, particles) = (body.look(), node_radius(body), body.resident.particles());
-        let link = Stroke::pen(Kind::Link, (0.4 * radius).min(0.45 * width), look.color);
-        let link = Stroke { color: rgba(look.color, 0.65), ..link };
+        let link = Stroke::pen(Kind::Link, (0.4 * radius).min(0.45 * width), look.color).with_opacity(0.65);
         strokes.extend(
             body.cooked.springs().into_iter().map(|(ends, rest_length)| Stroke {
                 rest_length,

@@ -17,7 +17,7 @@ pub struct Paint {
     pub uv: Vec2,
     /// sRGB, and translucency.
     color: [u8; 4],
-    /// Roughness, and whether a texture multiplies the colour.
+    /// Roughness, whether a texture multiplies the colour, sheen, and whether a lattice fills it.
     finish: [u8; 4],
     /// How far light goes through it, m; 0 for a sheet.
     thickness: f32,
@@ -25,7 +25,18 @@ pub struct Paint {
 
 impl Paint {
     pub fn plain(look: &Look) -> Self {
-        Self { color: rgba(look.color, look.translucency), finish: [byte(look.roughness), 0, 0, 0], ..Self::default() }
+        Self {
+            color: rgba(look.color, look.translucency),
+            finish: [look.roughness, 0.0, look.sheen, 0.0].map(byte),
+            ..Self::default()
+        }
+    }
+
+    /// The look's colour multiplies a texture.
+    pub fn textured(look: &Look, uv: Vec2) -> Self {
+        let mut paint = Self { uv, ..Self::plain(look) };
+        paint.finish[1] = u8::MAX;
+        paint
     }
 
     /// Paints the vertices of one part of a mesh. The file's colours win unless the scene gave one.
@@ -40,7 +51,7 @@ impl Paint {
         let triangles = &draw.triangles[part.triangles.start as usize..part.triangles.end as usize];
         for vertex in triangles.as_flattened().iter().map(|vertex| *vertex as usize) {
             let paint = &mut out[vertex];
-            *paint = Self { thickness: paint.thickness, ..plain };
+            *paint = plain;
             if has_colors {
                 let color = base * mesh.colors[draw.sources[vertex] as usize];
                 paint.color = rgba(color, look.translucency);
@@ -52,8 +63,9 @@ impl Paint {
         }
     }
 
-    pub fn with_thickness(thickness: f32) -> Self {
-        Self { thickness, ..Self::default() }
+    pub fn set_inside(&mut self, thickness: f32, is_filled: bool) {
+        self.thickness = thickness;
+        self.finish[3] = byte(is_filled.into());
     }
 }
 
@@ -101,12 +113,15 @@ pub fn rgba(linear: Vec3, fourth: f32) -> [u8; 4] {
     srgb_from_linear(linear).extend(fourth).to_array().map(byte)
 }
 
-/// Black or white, whichever reads better on `color`.
-pub fn ink_on(color: Vec3) -> Vec3 {
-    let is_light = color.dot(Vec3::new(0.2126, 0.7152, 0.0722)) > 0.4;
-    if is_light { Vec3::splat(0.012) } else { Vec3::ONE }
+pub fn luminance(linear: Vec3) -> f32 {
+    linear.dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
-fn byte(share: f32) -> u8 {
+/// Black or white, whichever reads better on `color`.
+pub fn ink_on(color: Vec3) -> Vec3 {
+    if luminance(color) > 0.4 { Vec3::splat(0.012) } else { Vec3::ONE }
+}
+
+pub fn byte(share: f32) -> u8 {
     (share * 255.0).round() as u8
 }

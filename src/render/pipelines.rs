@@ -1,123 +1,45 @@
 //! The shaders, their bindings, and a pipeline for each way of drawing.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BindingType, ShaderStages, TextureFormat, VertexStepMode};
 
-use super::{letters, meshes, network, paint, placements};
+use super::paint::Paint;
+use super::shading::{Depth, Geometry, Module, Shading, Tier, ways};
+use super::vertices::{Corner, Piece, Placement, Vertex};
 use crate::geometry::{Sampler, Wrap};
 use crate::gpu::compile_each;
 use crate::shaders::Linker;
 
-/// The files of `shaders/render` that have entry points.
-const SHADERS: [&str; 4] = ["vertices", "surfaces", "strokes", "sky"];
-
-/// Each shader's name and its WGSL.
-pub fn sources() -> [(&'static str, String); 4] {
-    SHADERS.map(|name| (name, Linker::default().link(&format!("render/{name}"))))
-}
-
 /// Every WebGPU adapter has four.
 pub const SAMPLES: u32 = 4;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
-/// Of the backdrop and the shadows' tints.
-pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-pub const MOMENTS_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
+/// Of all that is drawn before the picture.
+pub const LAYER_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
-/// Where vertices come from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Geometry {
-    Mesh,
-    Plane,
-    Network,
-    Letters,
-    Strokes,
-}
-
-/// What becomes of fragments. Each has an entry point in the shaders.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Shading {
-    Caster,
-    OpaqueBackdrop,
-    PlaneBackdrop,
-    FarSide,
-    Opaque,
-    Translucent,
-    Plane,
-    Ghost,
-    Flat,
-    Paper,
-    Stroke,
-    /// A stroke that hides what is behind it.
-    Wire,
-}
-
-impl Shading {
-    fn entry_point(self) -> &'static str {
-        match self {
-            Self::Caster => "caster_fragment",
-            Self::OpaqueBackdrop => "opaque_backdrop_fragment",
-            Self::PlaneBackdrop => "plane_backdrop_fragment",
-            Self::FarSide => "far_side_fragment",
-            Self::Opaque => "opaque_fragment",
-            Self::Translucent => "translucent_fragment",
-            Self::Plane => "plane_fragment",
-            Self::Ghost => "ghost_fragment",
-            Self::Flat => "flat_fragment",
-            Self::Paper => "paper_fragment",
-            Self::Stroke | Self::Wire => "stroke_fragment",
-        }
-    }
-
-    fn blend(self) -> Option<wgpu::BlendState> {
-        let multiply = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::Dst,
-            dst_factor: wgpu::BlendFactor::Zero,
-            operation: wgpu::BlendOperation::Add,
-        };
-        match self {
-            Self::FarSide => Some(wgpu::BlendState { color: multiply, alpha: multiply }),
-            Self::Ghost | Self::Flat | Self::Stroke | Self::Wire => Some(wgpu::BlendState::ALPHA_BLENDING),
-            _ => None,
-        }
-    }
-}
-
-/// How each geometry can be shaded, with any of the views on.
-fn ways(is_flat: bool) -> &'static [(Geometry, &'static [Shading])] {
-    use Shading::*;
-    if is_flat {
-        return &[
-            (Geometry::Mesh, &[Flat]),
-            (Geometry::Plane, &[Paper]),
-            (Geometry::Letters, &[Flat]),
-            (Geometry::Strokes, &[Stroke]),
-        ];
-    }
-    &[
-        (Geometry::Mesh, &[Caster, OpaqueBackdrop, FarSide, Opaque, Translucent, Ghost]),
-        (Geometry::Plane, &[Caster, PlaneBackdrop, Plane]),
-        (Geometry::Network, &[Caster, OpaqueBackdrop, Opaque]),
-        (Geometry::Letters, &[Flat]),
-        (Geometry::Strokes, &[Stroke, Wire]),
-    ]
+/// A module's WGSL, for the built-in studio or for light from a panorama.
+pub fn source(module: Module, tier: Tier, has_environment: bool) -> String {
+    let conditions = tier.condition().into_iter().chain(has_environment.then_some("environment")).collect();
+    Linker { conditions, ..Linker::default() }.link(&format!("render/{}", module.name()))
 }
 
 pub struct Pipelines {
     pub device: wgpu::Device,
     pub frame_layout: wgpu::BindGroupLayout,
-    pub lighting_layout: wgpu::BindGroupLayout,
-    pub blur_layout: wgpu::BindGroupLayout,
+    pub maps_layout: wgpu::BindGroupLayout,
     albedo_layout: wgpu::BindGroupLayout,
     stroke_layout: wgpu::BindGroupLayout,
-    /// In the order of [`SHADERS`].
-    modules: [wgpu::ShaderModule; 4],
+    has_environment: bool,
     format: TextureFormat,
-    made: FxHashMap<(Geometry, Shading), wgpu::RenderPipeline>,
+    /// By tier, and then by module.
+    modules: [[OnceLock<wgpu::ShaderModule>; Module::ALL.len()]; Tier::ALL.len()],
+    made: FxHashMap<(Geometry, Shading), [OnceLock<wgpu::RenderPipeline>; Tier::ALL.len()]>,
 }
 
 impl Pipelines {
-    /// Compiles every way in which a flat world, or a solid one, can be drawn.
-    pub fn new(device: &wgpu::Device, format: TextureFormat, is_flat: bool) -> Self {
+    /// For every way in which a flat world, or a solid one, can be drawn. None is compiled yet.
+    pub fn new(device: &wgpu::Device, format: TextureFormat, is_flat: bool, has_environment: bool) -> Self {
         let layout = |label, types: &[BindingType]| {
             let entries = (0..).zip(types).map(|(binding, ty)| {
                 let visibility = match ty {
@@ -139,36 +61,33 @@ impl Pipelines {
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
         let raw = texture(wgpu::TextureSampleType::Float { filterable: false });
         let smooth = texture(wgpu::TextureSampleType::Float { filterable: true });
-        let bits = texture(wgpu::TextureSampleType::Uint);
         let depth = texture(wgpu::TextureSampleType::Depth);
         let filter = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let compare = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let mut pipelines = Self {
+        let maps = [&[filter, compare][..], &[depth; 3], &[raw; 3], &[smooth; 8]].concat();
+        Self {
             device: device.clone(),
             frame_layout: layout("frame", &[buffer(wgpu::BufferBindingType::Uniform), storage]),
-            lighting_layout: layout("lighting", &[depth, compare, raw, smooth, bits, filter, smooth]),
-            blur_layout: layout("blur", &[raw, bits]),
+            maps_layout: layout("maps", &maps),
             albedo_layout: layout("albedo", &[smooth, filter]),
             stroke_layout: layout("strokes", &[storage, storage]),
-            modules: sources().map(|(name, wgsl)| {
-                let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-                device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
-            }),
+            has_environment,
             format,
-            made: FxHashMap::default(),
-        };
-        let each =
-            ways(is_flat).iter().flat_map(|&(geometry, all)| all.iter().map(move |&shading| (geometry, shading)));
-        let make = |(geometry, shading)| ((geometry, shading), pipelines.make(geometry, shading));
-        pipelines.made = compile_each(device, each.collect(), make).into_iter().collect();
-        pipelines
+            modules: Default::default(),
+            made: ways(is_flat).map(|way| (way, Default::default())).collect(),
+        }
+    }
+
+    pub fn compile_all(&self, tier: Tier) {
+        let compile = |(geometry, shading)| self.get(geometry, shading, tier);
+        compile_each(&self.device, self.made.keys().copied().collect(), compile);
     }
 
     /// Binds `resources` in order, from binding 0.
-    pub fn bind<const N: usize>(
+    pub fn bind<'a>(
         &self,
         layout: &wgpu::BindGroupLayout,
-        resources: [BindingResource; N],
+        resources: impl IntoIterator<Item = BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entries = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         let entries = &entries.collect::<Vec<_>>();
@@ -197,72 +116,61 @@ impl Pipelines {
     }
 
     /// One of the [`ways`].
-    pub fn get(&self, geometry: Geometry, shading: Shading) -> &wgpu::RenderPipeline {
-        &self.made[&(geometry, shading)]
+    pub fn get(&self, geometry: Geometry, shading: Shading, tier: Tier) -> &wgpu::RenderPipeline {
+        let tier = tier.of(shading.entry_point().map_or(Module::Vertices, |(module, _)| module));
+        self.made[&(geometry, shading)][tier as usize].get_or_init(|| self.make(geometry, shading, tier))
     }
 
-    /// One direction of the height map's blur.
-    pub fn blur(&self, entry_point: &str) -> wgpu::RenderPipeline {
-        let [.., module] = &self.modules;
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry_point),
-            layout: Some(&self.layout(&[Some(&self.blur_layout)])),
-            vertex: vertex_stage(module, "cover_vertex", &[]),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(fragment_stage(module, entry_point, &[Some(MOMENTS_FORMAT.into())])),
-            multiview_mask: None,
-            cache: None,
+    fn module(&self, module: Module, tier: Tier) -> &wgpu::ShaderModule {
+        let tier = tier.of(module);
+        self.modules[tier as usize][module as usize].get_or_init(|| {
+            let source = wgpu::ShaderSource::Wgsl(source(module, tier, self.has_environment).into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(module.name()), source })
         })
     }
 
-    fn layout(&self, bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
-        let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
-        self.device.create_pipeline_layout(&descriptor)
-    }
-
-    fn make(&self, geometry: Geometry, shading: Shading) -> wgpu::RenderPipeline {
-        use Shading::*;
-        let frame = Some(&self.frame_layout);
-        let layout = match shading {
-            Caster => self.layout(&[frame]),
-            Stroke | Wire => self.layout(&[frame, Some(&self.stroke_layout)]),
-            _ => self.layout(&[frame, Some(&self.lighting_layout), Some(&self.albedo_layout)]),
-        };
-        let is_final = !matches!(shading, Caster | OpaqueBackdrop | PlaneBackdrop | FarSide);
-        let cull_mode = match shading {
-            Plane | PlaneBackdrop => Some(wgpu::Face::Back),
-            FarSide => Some(wgpu::Face::Front),
-            _ => None,
-        };
-        // The camera's depth is reversed; that of the maps is not.
-        let compare = match shading {
-            Caster => wgpu::CompareFunction::Less,
+    fn make(&self, geometry: Geometry, shading: Shading, tier: Tier) -> wgpu::RenderPipeline {
+        let own = if geometry == Geometry::Strokes { &self.stroke_layout } else { &self.albedo_layout };
+        let bind_group_layouts = &[&self.frame_layout, &self.maps_layout, own].map(Some);
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
+        let fragment = shading.entry_point();
+        let is_final = fragment.is_some_and(|(module, _)| module.is_final());
+        // The camera's depth is reversed; that of the shadow maps is not.
+        let compare = match shading.depth() {
+            Depth::Ignored => wgpu::CompareFunction::Always,
+            _ if shading == Shading::Caster => wgpu::CompareFunction::Less,
             _ => wgpu::CompareFunction::GreaterEqual,
         };
-        let target = wgpu::ColorTargetState {
-            format: if is_final { self.format } else { COLOR_FORMAT },
+        let targets = &[Some(wgpu::ColorTargetState {
+            format: if is_final { self.format } else { LAYER_FORMAT },
             blend: shading.blend(),
             write_mask: wgpu::ColorWrites::ALL,
-        };
-        let [vertices, surfaces, strokes, _] = &self.modules;
-        let (vertex, fragment) = if geometry == Geometry::Strokes { (strokes, strokes) } else { (vertices, surfaces) };
-        let (entry_point, buffers) = vertex_inputs(geometry);
+        })];
+        let (module, entry_point, buffers) = vertex_inputs(geometry);
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(shading.entry_point()),
-            layout: Some(&layout),
-            vertex: vertex_stage(vertex, entry_point, &buffers),
-            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-            depth_stencil: Some(wgpu::DepthStencilState {
+            label: Some(&format!("{shading:?}")),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: self.module(module, tier),
+                entry_point: Some(entry_point),
+                compilation_options: Default::default(),
+                buffers: &buffers,
+            },
+            primitive: wgpu::PrimitiveState { cull_mode: shading.culled(geometry), ..Default::default() },
+            depth_stencil: (shading.depth() != Depth::Absent).then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!matches!(shading, FarSide | Ghost | Flat | Paper | Stroke)),
+                depth_write_enabled: Some(shading.depth() == Depth::Written),
                 depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
             multisample: wgpu::MultisampleState { count: if is_final { SAMPLES } else { 1 }, ..Default::default() },
-            fragment: Some(fragment_stage(fragment, shading.entry_point(), &[Some(target)])),
+            fragment: fragment.map(|(module, entry_point)| wgpu::FragmentState {
+                module: self.module(module, tier),
+                entry_point: Some(entry_point),
+                compilation_options: Default::default(),
+                targets,
+            }),
             multiview_mask: None,
             cache: None,
         })
@@ -275,7 +183,7 @@ pub fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
 }
 
 /// The vertex entry point and its buffers, of which the placement, if any, is the last.
-fn vertex_inputs(geometry: Geometry) -> (&'static str, Vec<Option<wgpu::VertexBufferLayout<'static>>>) {
+fn vertex_inputs(geometry: Geometry) -> (Module, &'static str, Vec<Option<wgpu::VertexBufferLayout<'static>>>) {
     macro_rules! buffer {
         ($item:ty, $step:ident, $($attributes:tt)+) => {
             Some(wgpu::VertexBufferLayout {
@@ -286,43 +194,26 @@ fn vertex_inputs(geometry: Geometry) -> (&'static str, Vec<Option<wgpu::VertexBu
         };
     }
     let placement = buffer!(
-        placements::Placement, Instance, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4
+        Placement, Instance, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4
     );
     let mesh = vec![
-        buffer!(meshes::Vertex, Vertex, 0 => Float32x4, 1 => Float32x3),
-        buffer!(paint::Paint, Vertex, 2 => Float32x2, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Float32),
+        buffer!(Vertex, Vertex, 0 => Float32x4, 1 => Float32x3),
+        buffer!(Paint, Vertex, 2 => Float32x2, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Float32),
         placement.clone(),
     ];
     match geometry {
-        Geometry::Mesh => ("mesh_vertex", mesh),
-        Geometry::Plane => ("plane_vertex", mesh),
+        Geometry::Mesh | Geometry::Closed => (Module::Vertices, "mesh_vertex", mesh),
+        Geometry::Plane => (Module::Vertices, "plane_vertex", mesh),
         Geometry::Network => {
             let grid = buffer!(glam::Vec2, Vertex, 0 => Float32x2);
-            let pieces = buffer!(network::Piece, Instance, 1 => Uint32x2, 2 => Float32x4, 3 => Unorm8x4);
-            ("network_vertex", vec![grid, pieces])
+            let pieces = buffer!(Piece, Instance, 1 => Uint32x2, 2 => Float32x4, 3 => Unorm8x4);
+            (Module::Vertices, "network_vertex", vec![grid, pieces])
         }
         Geometry::Letters => {
-            let corners = buffer!(letters::Corner, Vertex, 0 => Float32x3, 1 => Uint32, 2 => Unorm8x4);
-            ("letter_vertex", vec![corners])
+            let corners = buffer!(Corner, Vertex, 0 => Float32x3, 1 => Uint32, 2 => Unorm8x4);
+            (Module::Vertices, "letter_vertex", vec![corners])
         }
-        Geometry::Strokes => ("stroke_vertex", vec![placement]),
+        Geometry::Strokes => (Module::Strokes, "stroke_vertex", vec![placement]),
+        Geometry::Cover => (Module::Occlusion, "cover_vertex", Vec::new()),
     }
-}
-
-fn vertex_stage<'a>(
-    module: &'a wgpu::ShaderModule,
-    entry_point: &'a str,
-    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-) -> wgpu::VertexState<'a> {
-    let compilation_options = Default::default();
-    wgpu::VertexState { module, entry_point: Some(entry_point), compilation_options, buffers }
-}
-
-fn fragment_stage<'a>(
-    module: &'a wgpu::ShaderModule,
-    entry_point: &'a str,
-    targets: &'a [Option<wgpu::ColorTargetState>],
-) -> wgpu::FragmentState<'a> {
-    let compilation_options = Default::default();
-    wgpu::FragmentState { module, entry_point: Some(entry_point), compilation_options, targets }
 }

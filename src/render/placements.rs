@@ -6,11 +6,13 @@ use glam::{DAffine3, DMat4, DVec3, Vec4};
 use super::Views;
 use super::draw::{Slot, filled};
 use super::frame::Frame;
-pub use super::vertices::Placement;
+use super::vertices::Placement;
 use crate::simulation::Simulation;
 use crate::world::When;
 
-const SHARED: [Slot; 6] = [Slot::Bodies, Slot::Glass, Slot::Sensors, Slot::World, Slot::Paper, Slot::Floor];
+/// The share of white in a skin that springs are drawn over. More loses the body's colour, and less their own.
+const PALENESS: f32 = 0.45;
+const SHARED: [Slot; 6] = [Slot::Bodies, Slot::Pale, Slot::Sensors, Slot::World, Slot::Paper, Slot::Floor];
 
 pub struct Placements {
     buffer: wgpu::Buffer,
@@ -41,11 +43,11 @@ impl Placements {
         let plain = style(1.0, 0.0, false);
         let sensor = style(if is_flat { 0.25 } else { 0.14 }, 0.0, false);
         // A plane's square stays under the camera, moving by whole cells of its grid.
+        let cell = 10.0 * grid;
+        let under_camera = |pose: DAffine3| (pose.inverse().transform_point3(origin).with_y(0.0) / cell).round() * cell;
         let to_horizon = |pose: DAffine3| {
-            let cell = 10.0 * grid;
-            let under = (pose.inverse().transform_point3(origin).with_y(0.0) / cell).round() * cell;
             let reach = DVec3::splat(f64::from(frame.horizon) + cell);
-            pose * DAffine3::from_translation(under) * DAffine3::from_scale(reach)
+            pose * DAffine3::from_translation(under_camera(pose)) * DAffine3::from_scale(reach)
         };
         let poses = simulation.world().collider_poses(When::Next);
         let world = DAffine3::IDENTITY;
@@ -53,7 +55,7 @@ impl Placements {
         for (value, slot) in self.values.iter_mut().zip(slots) {
             let (pose, style) = match slot {
                 Slot::Bodies => (world, style(1.0, 0.0, views.strain)),
-                Slot::Glass => (world, style(if is_flat { 0.8 } else { 0.4 }, 0.3, views.strain)),
+                Slot::Pale => (world, style(1.0, PALENESS, views.strain)),
                 Slot::Sensors => (world, sensor),
                 Slot::World => (world, plain),
                 Slot::Paper => (to_horizon(DAffine3::from_rotation_x(90f64.to_radians())), plain),
@@ -62,12 +64,13 @@ impl Placements {
                     (to_horizon(DAffine3::from_translation(corner)), plain)
                 }
                 Slot::Collider(index) => {
-                    let pose = poses[&colliders[index].id];
-                    let pose = match &colliders[index].cooked.mesh {
-                        Some(mesh) => pose * DAffine3::from_translation(mesh.origin),
-                        None => to_horizon(pose),
-                    };
-                    (pose, if colliders[index].cooked.def.sensor { sensor } else { plain })
+                    let (pose, cooked) = (poses[&colliders[index].id], &colliders[index].cooked);
+                    let style = if cooked.def.sensor { sensor } else { plain };
+                    match &cooked.mesh {
+                        Some(mesh) => (pose * DAffine3::from_translation(mesh.origin), style),
+                        None if is_flat || cooked.def.sensor => (to_horizon(pose), style),
+                        None => (to_horizon(pose), under_camera(pose).as_vec3().extend(0.0)),
+                    }
                 }
             };
             let relative = DMat4::from(DAffine3::from_translation(-origin) * pose).as_mat4();

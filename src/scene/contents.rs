@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::entry::{AttachmentEntry, Entry, Picked, pick};
+use super::entry::{AttachmentEntry, Entry, Item, Picked, pick};
 use super::path;
 use super::probe::Probe;
 use super::source::Source;
@@ -92,6 +92,24 @@ impl Scene {
 
     pub(super) fn pick_collider(&self, name: &str) -> Option<Picked> {
         pick(&self.colliders, name, |table| self.source.names().place_in("collider", table))
+    }
+
+    /// The table of the body or collider, or of the copy of one, that has this name.
+    pub(crate) fn item(&self, name: &str) -> Option<Item> {
+        let body = self.pick_body(name).map(|picked| Item::Body(picked.entry));
+        body.or_else(|| Some(Item::Collider(self.pick_collider(name)?.entry)))
+    }
+
+    pub(crate) fn name_of(&self, item: Item) -> &str {
+        match item {
+            Item::Body(entry) => &self.bodies[entry].name,
+            Item::Collider(entry) => &self.colliders[entry].name,
+        }
+    }
+
+    /// The length of its text, in bytes.
+    pub(crate) fn text_length(&self) -> usize {
+        self.source.text().len()
     }
 
     /// What a probe records of the body in the table at `entry`.

@@ -1,17 +1,20 @@
 //! A scene with everything in it cooked, whenever it appears. Nothing here needs a GPU.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
 use super::contents::Scene;
 use super::entry::{Life, Picked, Variation};
 use super::loads::hanging_loads;
+use super::reuse;
 use super::target::Target;
 use super::track::Track;
 use crate::Result;
-use crate::cook::{CookedBody, Cooker, Live, Stiffness, advice, check_particle_count};
-use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Fault, SkinId, To, orientation};
+use crate::cook::{CookedBody, CookedSkin, Cooker, Live, Stiffness, advice, check_particle_count};
+use crate::def::{AttachmentId, BodyDef, BodyId, BodySetting, ColliderId, Fault, SkinDef, SkinId, To, orientation};
+use crate::geometry::Panorama;
 use crate::world::{End, FRAME_ROUNDING, NewAttachment, NewBody, NewCollider, NewSkin, Probe, Subject, inherited};
 
 /// One copy of one of the file's tables.
@@ -35,6 +38,9 @@ pub struct CookedScene {
     pub colliders: Vec<SceneCollider>,
     pub attachments: Vec<Planned<NewAttachment>>,
     pub probes: Vec<Probe>,
+    pub environment: Option<Arc<Panorama>>,
+    /// The scene's values for bodies that were cooked with others, before an edit.
+    pub tuned: Vec<(Target, DVec3)>,
     /// With the shapes and files that it has, for things that are added later.
     pub cooker: Cooker,
     /// For each of the file's bodies, with the values that it has at time 0.
@@ -46,7 +52,12 @@ pub struct CookedScene {
 
 impl CookedScene {
     /// `cooker` is for this scene, and may have read its files already.
-    pub fn new(scene: Scene, cooker: Cooker) -> Result<Self> {
+    ///
+    /// If it was made by editing `earlier` ones, each thing comes from the first of those that has it unchanged.
+    pub fn new(scene: Scene, mut cooker: Cooker, earlier: &[&Self]) -> Result<Self> {
+        let skins = scene.skins.iter().filter_map(|skin| scene.pick_body(skin.body.name())).map(|it| it.copies.len());
+        let bodies = scene.bodies.iter().map(|table| table.count());
+        cooker.things = bodies.chain(skins).chain(scene.colliders.iter().map(|table| table.count())).sum();
         let mut cooked = Self {
             cooker,
             bodies: Vec::new(),
@@ -54,16 +65,24 @@ impl CookedScene {
             colliders: Vec::new(),
             attachments: Vec::new(),
             probes: Vec::new(),
+            environment: None,
+            tuned: Vec::new(),
             stiffnesses: Vec::new(),
             substeps: 0,
             warnings: scene.warnings.clone(),
             scene,
         };
-        cooked.cook_bodies()?;
-        cooked.cook_skins()?;
-        cooked.cook_colliders()?;
+        cooked.cook_bodies(earlier)?;
+        cooked.cook_skins(earlier)?;
+        cooked.cook_colliders(earlier)?;
         (0..cooked.scene.attachments.len()).try_for_each(|entry| cooked.cook_attachment(entry))?;
         cooked.find_probes()?;
+        if let Some(path) = &cooked.scene.stage.environment {
+            let known = earlier.iter().find(|it| it.scene.stage.environment.as_ref() == Some(path));
+            let read = || Panorama::load(&cooked.scene.files, path).map(Arc::new);
+            let panorama = known.and_then(|it| it.environment.clone()).map_or_else(read, Ok);
+            cooked.environment = Some(panorama.map_err(|cause| cooked.scene.error("stage.environment", cause))?);
+        }
         cooked.review();
         Ok(cooked)
     }
@@ -107,13 +126,40 @@ impl CookedScene {
         self.scene.pick_body(name).map(|picked| &copies(&self.bodies, &picked)[0])
     }
 
-    fn cook_bodies(&mut self) -> Result<()> {
+    /// The same for a collider.
+    pub fn collider_called(&self, name: &str) -> Option<&SceneCollider> {
+        self.scene.pick_collider(name).map(|picked| &copies(&self.colliders, &picked)[0])
+    }
+
+    /// Whether it has this body of another scene, in the same shape and place. Only an edit shares the surface.
+    pub fn has_same(&self, body: &NewBody) -> bool {
+        self.body_called(&body.name).is_some_and(|own| {
+            Arc::ptr_eq(&own.new.cooked.surface, &body.cooked.surface) && own.new.transform == body.transform
+        })
+    }
+
+    /// What it made of this skin on this body, if it has both.
+    fn skin_on(&self, def: &SkinDef, body: &NewBody) -> Option<Arc<CookedSkin>> {
+        let id = self.body_called(&body.name).filter(|_| self.has_same(body))?.new.id;
+        let skin = self.skins.iter().find(|skin| skin.new.body == id && skin.new.cooked.def == *def)?;
+        Some(skin.new.cooked.clone())
+    }
+
+    fn cook_bodies(&mut self, earlier: &[&Self]) -> Result<()> {
         let scene = &self.scene;
         let blame = |entry: usize, fault| scene.blame(format_args!("body.{entry}"), fault);
-        let defs: Vec<_> = scene.bodies.iter().map(|entry| &entry.def).collect();
-        let all = self.cooker.bodies(&defs).map_err(|(entry, fault)| blame(entry, fault))?;
+        let reused =
+            |def: &BodyDef| earlier.iter().find_map(|it| reuse::body(&it.body_called(&def.name)?.new.cooked, def));
+        let mut all: Vec<_> = scene.bodies.iter().map(|table| reused(table)).collect();
+        let missing: Vec<usize> = (0..all.len()).filter(|&entry| all[entry].is_none()).collect();
+        let defs: Vec<_> = missing.iter().map(|&entry| &scene.bodies[entry].def).collect();
+        let new = self.cooker.bodies(&defs).map_err(|(index, fault)| blame(missing[index], fault))?;
+        missing.iter().zip(new).for_each(|(&entry, cooked)| all[entry] = Some(cooked));
         let mut particles = 0.0;
-        for (entry, (table, cooked)) in scene.bodies.iter().zip(all).enumerate() {
+        for (entry, (table, cooked)) in scene.bodies.iter().zip(all.into_iter().flatten()).enumerate() {
+            let values = BodySetting::all(table).into_iter().map(|setting| (setting, setting.value(table)));
+            let tuned = values.filter(|(setting, value)| setting.value(&cooked.def) != *value);
+            self.tuned.extend(tuned.map(|(setting, value)| (Target::Body(entry, setting), value)));
             particles += (cooked.rest.len() * table.count()) as f64;
             check_particle_count(particles).map_err(|fault| blame(entry, fault))?;
             for (name, copy, life) in table.copies() {
@@ -126,12 +172,15 @@ impl CookedScene {
     }
 
     /// A skin on a repeated body is placed on it as its table has it, and each copy gets one.
-    fn cook_skins(&mut self) -> Result<()> {
+    fn cook_skins(&mut self, earlier: &[&Self]) -> Result<()> {
         for (entry, def) in self.scene.skins.iter().enumerate() {
             let blame = |fault| self.scene.blame(format_args!("skin.{entry}"), fault);
             let picked = self.scene.find_bodies("body", def.body.name()).map_err(blame)?;
             let (table, bodies) = (&self.scene.bodies[picked.entry], copies(&self.bodies, &picked));
             let mut cook = |body: &SceneBody| {
+                if let Some(skin) = earlier.iter().find_map(|it| it.skin_on(def, &body.new)) {
+                    return Ok(skin);
+                }
                 self.cooker.skin(def, &body.new.cooked, frame_of(&picked, body), body.new.transform).map_err(blame)
             };
             let first = cook(&bodies[0])?;
@@ -149,10 +198,12 @@ impl CookedScene {
         Ok(())
     }
 
-    fn cook_colliders(&mut self) -> Result<()> {
+    fn cook_colliders(&mut self, earlier: &[&Self]) -> Result<()> {
         let crowd = self.scene.colliders.iter().map(|table| table.count()).sum();
         for (entry, table) in self.scene.colliders.iter().enumerate() {
-            let cooked = self.cooker.collider(table, crowd);
+            let reused =
+                earlier.iter().find_map(|it| reuse::collider(&it.collider_called(&table.name)?.new.cooked, table));
+            let cooked = reused.map_or_else(|| self.cooker.collider(table, crowd), Ok);
             let cooked = cooked.map_err(|fault| self.scene.blame(format_args!("collider.{entry}"), fault))?;
             for (name, copy, life) in table.copies() {
                 let (position, rotation) =

@@ -213,6 +213,22 @@ impl<D: Named> Entry<D> {
     }
 }
 
+/// A `[[body]]` or a `[[collider]]`, by its place in its list.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Item {
+    Body(usize),
+    Collider(usize),
+}
+
+impl Item {
+    pub(super) fn key(self) -> String {
+        match self {
+            Self::Body(entry) => format!("body.{entry}"),
+            Self::Collider(entry) => format!("collider.{entry}"),
+        }
+    }
+}
+
 /// What a name stands for: all the copies of a table, or one of them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Picked {

@@ -27,14 +27,22 @@ impl Scene {
     /// As [`Scene::load`], with overrides such as `"cube.material.young=2e4"`, applied in order.
     pub fn load_with(path: impl AsRef<Path>, overrides: &[String]) -> Result<Self> {
         let (mut source, files, path_on_disk) = open(path.as_ref())?;
-        for text in overrides {
-            let (path, value) = split_override(text).ok_or_else(|| {
-                let remedy = "write KEY=VALUE, such as world.wind=[5,0,0]";
-                Error::Input(format!("cannot set {text:?}: {remedy}"))
-            })?;
-            source.set(path, value)?;
-        }
+        apply_all(&mut source, overrides)?;
         Self::read(source, files, path_on_disk)
+    }
+
+    /// The scene that the same file would be with this text.
+    pub(super) fn with_text(&self, text: String, overrides: &[String]) -> Result<Self> {
+        let mut source = self.source.with_text(text)?;
+        apply_all(&mut source, overrides)?;
+        Self::read(source, self.files.clone(), self.path_on_disk.clone())
+    }
+
+    /// A floor and a camera, to build a scene on.
+    pub(crate) fn empty_stage(flat: bool, overrides: &[String]) -> Result<Self> {
+        let text =
+            if flat { include_str!("../../assets/empty-flat.toml") } else { include_str!("../../assets/empty.toml") };
+        Self::parse(text)?.with_text(text.into(), overrides)
     }
 
     /// Reads a scene from TOML. The paths in it start from the working directory.
@@ -62,18 +70,21 @@ impl Scene {
         Ok(())
     }
 
-    /// The meshes and fonts that the scene names, as it writes them.
+    /// The meshes, fonts and pictures that the scene names, as it writes them.
     #[cfg(feature = "app")]
     pub(crate) fn named_files(&self) -> impl Iterator<Item = &str> {
         use crate::def::{MeshSource, Shape};
         let of_bodies = self.bodies.iter().flat_map(|body| [&body.placement, body.visible_placement()]);
         let of_colliders = self.colliders.iter().map(|collider| &collider.placement);
         let placements = of_bodies.chain(of_colliders).chain(self.skins.iter().map(|skin| &skin.placement));
-        placements.filter_map(|placement| match &placement.shape {
+        let shapes = placements.filter_map(|placement| match &placement.shape {
             Shape::Mesh(MeshSource::File(path)) => Some(path.as_str()),
             Shape::Text(text) => text.font.as_deref(),
             _ => None,
-        })
+        });
+        let looks = self.bodies.iter().map(|it| &it.look).chain(self.colliders.iter().map(|it| &it.look));
+        let textures = looks.chain(self.skins.iter().map(|it| &it.look)).filter_map(|look| look.texture.as_deref());
+        shapes.chain(textures).chain(self.stage.environment.as_deref())
     }
 
     /// The files on disk that the scene is made from, itself included.
@@ -127,6 +138,21 @@ impl Scene {
     }
 }
 
+fn apply_all(source: &mut Source, overrides: &[String]) -> Result<()> {
+    overrides.iter().try_for_each(|text| {
+        let (path, value) = split_override(text).ok_or_else(|| {
+            let remedy = "write KEY=VALUE, such as world.wind=[5,0,0]";
+            Error::Input(format!("cannot set {text:?}: {remedy}"))
+        })?;
+        source.set(path, value)
+    })
+}
+
+/// Whether a file is taken for a mesh, and not for a scene.
+pub fn is_mesh_name(path: &Path) -> bool {
+    MESH_EXTENSIONS.contains(&path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str())
+}
+
 /// Splits at the first `=` that is not inside a quoted name.
 fn split_override(text: &str) -> Option<(&str, &str)> {
     let mut splits = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
@@ -150,8 +176,7 @@ fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
         return Err(refuse(format!("it is {what}; give a scene (.toml) or a mesh")));
     }
     let files = Files::Folder(path.parent().unwrap_or(Path::new("")).to_owned());
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if MESH_EXTENSIONS.contains(&extension.as_str()) {
+    if is_mesh_name(path) {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         return Ok((Source::around_mesh(&name, &file_name)?, files, None));
     }
@@ -162,9 +187,7 @@ fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
         )));
     }
     let bytes = std::fs::read(path).map_err(|error| refuse(error.to_string()))?;
-    let source = Source::parse(&name, decode_text(&bytes))?;
-    #[cfg(feature = "app")]
-    let source = source.saved_as(bytes);
+    let source = Source::parse(&name, decode_text(&bytes))?.saved_as(bytes);
     Ok((source, files, Some(path.to_owned())))
 }
 

@@ -6,6 +6,10 @@
 
 mod contents;
 mod cooked;
+#[cfg(feature = "app")]
+mod deletion;
+#[cfg(feature = "app")]
+mod edit;
 mod entry;
 mod file;
 pub mod gallery;
@@ -14,12 +18,19 @@ mod loads;
 mod names;
 mod overrides;
 mod path;
+#[cfg(feature = "app")]
+mod placing;
 mod probe;
 mod read_track;
+mod reuse;
+#[cfg(feature = "app")]
+mod rewrite;
 #[cfg(feature = "app")]
 mod save;
 pub mod schema;
 mod source;
+#[cfg(feature = "app")]
+mod spell;
 mod strict;
 mod target;
 #[cfg(test)]
@@ -31,8 +42,15 @@ mod view;
 
 pub use contents::Scene;
 pub use cooked::{CookedScene, Planned, SceneBody, SceneCollider, copies_of};
-pub use entry::Life;
-pub use path::{join as join_path, split as split_path};
 #[cfg(feature = "app")]
-pub use save::save_values;
+pub use edit::Edit;
+pub use entry::{Item, Life, Variation};
+pub use load::is_mesh_name;
+pub use path::{join as join_path, split as split_path};
+pub use reuse::is_same_collider;
+#[cfg(feature = "app")]
+pub use save::{SceneFile, create_file};
+#[cfg(feature = "app")]
+pub use spell::written;
 pub use target::Target;
+pub use view::Stage;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value;
-use toml_edit::{Document, Item};
+use toml_edit::{Document, DocumentMut, Item};
 
 use super::names::Names;
 use super::tree::tree_of_item;
@@ -18,16 +18,16 @@ const CONTEXT: usize = 60;
 #[derive(Clone)]
 pub struct Source {
     name: String,
-    /// `None` where the user wrote no text, as for a bare mesh.
-    document: Option<Arc<Document<String>>>,
+    document: Arc<Document<String>>,
+    /// Whether messages point into the text. The user has not seen that of a bare mesh, nor one that was edited.
+    shows_lines: bool,
     /// The values, with overrides and default names. A number that is not finite is `Null`.
     tree: Arc<Value>,
     names: Arc<Names>,
     /// The steps of each overridden key, and the `PATH=VALUE` that set it.
     overrides: Vec<(Vec<String>, String)>,
-    /// The file's bytes when it was last read or written by this program.
-    #[cfg(feature = "app")]
-    pub on_disk: Arc<std::sync::Mutex<Vec<u8>>>,
+    /// The file's bytes when it was read.
+    pub on_disk: Arc<[u8]>,
 }
 
 impl Source {
@@ -38,27 +38,40 @@ impl Source {
         path::give_default_names(&mut tree);
         Ok(Self {
             name: name.to_owned(),
-            document: Some(Arc::new(document)),
+            document: Arc::new(document),
+            shows_lines: true,
             names: Arc::new(Names::new(&tree)),
             tree: Arc::new(tree),
             overrides: Vec::new(),
-            #[cfg(feature = "app")]
             on_disk: Arc::default(),
         })
     }
 
     /// Makes the scene for a bare mesh out of its template.
     pub fn around_mesh(name: &str, file_name: &str) -> Result<Self> {
-        let template = include_str!("../../assets/bare-mesh.toml");
-        let mut source = Self::parse(name, template.into())?;
-        Arc::make_mut(&mut source.tree)["body"][0]["shape"]["mesh"] = file_name.into();
-        Ok(Self { document: None, ..source })
+        let mut template = Self::parse(name, include_str!("../../assets/bare-mesh.toml").into())?.document();
+        let shape = toml_edit::InlineTable::from_iter([("mesh", file_name)]);
+        template["body"][0]["shape"] = toml_edit::value(shape);
+        Ok(Self { shows_lines: false, ..Self::parse(name, template.to_string())? })
     }
 
     /// Remembers the bytes that the text came from.
-    #[cfg(feature = "app")]
     pub fn saved_as(self, bytes: Vec<u8>) -> Self {
-        Self { on_disk: Arc::new(bytes.into()), ..self }
+        Self { on_disk: bytes.into(), ..self }
+    }
+
+    /// The same file with another text, and no overrides.
+    pub fn with_text(&self, text: String) -> Result<Self> {
+        Ok(Self { shows_lines: false, on_disk: self.on_disk.clone(), ..Self::parse(&self.name, text)? })
+    }
+
+    pub fn text(&self) -> &str {
+        self.document.raw()
+    }
+
+    /// A copy of the text that can be changed.
+    pub fn document(&self) -> DocumentMut {
+        Document::clone(&self.document).into_mut()
     }
 
     pub fn name(&self) -> &str {
@@ -121,7 +134,7 @@ impl Source {
     fn locate(&self, key: &str) -> Place<'_> {
         let steps = path::split(key).unwrap_or_default();
         let (mut span, mut depth) = (None, 0);
-        let mut item = self.document.as_ref().map(|document| document.as_item());
+        let mut item = Some(self.document.as_item());
         for step in &steps {
             let Some((next, next_span)) = item.and_then(|item| descend(item, step)) else {
                 break;
@@ -133,10 +146,7 @@ impl Source {
         if let Some((_, text)) = self.overrides.iter().rfind(|(set, _)| is_cause(set)) {
             return Place::Override(text);
         }
-        match (&self.document, span) {
-            (Some(document), Some(span)) => Place::Text(document.raw(), span),
-            _ => Place::Nowhere,
-        }
+        span.filter(|_| self.shows_lines).map_or(Place::Nowhere, |span| Place::Text(self.text(), span))
     }
 }
 

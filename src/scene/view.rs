@@ -52,6 +52,12 @@ pub struct Stage {
     /// Brightness of the light from all round, as a multiple of the usual. High values hide shadows.
     #[schemars(range(min = 0, max = 100))]
     pub ambient: f64,
+    /// A panorama that lights the scene in place of the studio: a Radiance `.hdr` file, twice as wide as high,
+    /// relative to the scene file. Its brightest part is the main light, and `light_direction` is not used.
+    /// Default: none.
+    pub environment: Option<String>,
+    /// Turns that panorama about the vertical, degrees.
+    pub environment_rotation: f64,
     /// Draws a grid on planes, for a sense of scale.
     pub grid: bool,
 }
@@ -64,6 +70,8 @@ impl Default for Stage {
             light_color: Color::WHITE,
             light_intensity: 1.0,
             ambient: 1.0,
+            environment: None,
+            environment_rotation: 0.0,
             grid: true,
         }
     }

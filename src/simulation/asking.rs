@@ -11,7 +11,7 @@ use super::reading::{Extents, Reading};
 use super::snapshot::{Detail, Hit, Snapshot};
 use crate::Result;
 use crate::def::BodyId;
-use crate::solver::Phase;
+use crate::solver::{Phase, Section};
 
 impl Simulation {
     /// Waits for the frames so far, and takes any later changes to the GPU.
@@ -67,6 +67,19 @@ impl Simulation {
         let Some(survey) = self.survey()? else { return Ok(Some(self.read(Detail::Summary)?.bodies[place].center)) };
         let gpu = self.gpu().clone();
         gpu.guard(|| self.runner.observer.gauge.center(&survey, self.runner.solver.buffers(), place))?.map(Some)
+    }
+
+    /// Waits for the place of one particle, if its body is in the world. It reads nothing else back.
+    pub(crate) fn read_particle(&mut self, id: BodyId, particle: u32) -> Result<Option<DVec3>> {
+        self.finish()?;
+        let Some(resident) = self.world().body(id).map(|body| &body.resident) else { return Ok(None) };
+        let entry = |section: Section, index: u32| {
+            let (buffer, bytes) = self.runner.solver.buffers().part(section, index + 1);
+            self.gpu().guard(|| self.gpu().read_words(buffer, bytes.end - 4 * section.stride()..bytes.end))?
+        };
+        let point = entry(Section::Points, resident.particles().start + particle)?;
+        let state = entry(Section::BodyStates, resident.slot.start)?;
+        Ok(Some(Reading::of_one(&point, &state).positions(0, &(0..1))[0]))
     }
 
     /// Of a world that has not changed since its last input. `None` leaves the measuring to the CPU.

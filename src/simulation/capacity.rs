@@ -34,13 +34,8 @@ pub fn cook_for(scene: Scene, meshes: Meshes, gpu: Option<&Gpu>) -> Result<Cooke
         Some(gpu) => Capacity::new(gpu, Schedule::of(gpu)?),
         None => Capacity::of_any_adapter(),
     };
-    let mut cooker = Cooker::new(scene.files.clone(), scene.world.is_flat(), meshes);
-    for together in arrivals(&scene, &mut cooker) {
-        if let Some((entry, fault)) = capacity.refusal(&together) {
-            return Err(scene.blame(format_args!("body.{entry}"), fault));
-        }
-    }
-    CookedScene::new(scene, cooker)
+    let cooker = Cooker::new(scene.files.clone(), scene.world.is_flat(), meshes);
+    capacity.cook(scene, cooker, &[])
 }
 
 /// Sets of large bodies that are sure to be in the world together: first all that are there at the start, then
@@ -65,6 +60,16 @@ impl Capacity {
     /// Of whichever device holds most.
     pub fn of_any_adapter() -> Self {
         Self { limit: Limit::of_any_adapter(), schedule: Schedule::GPU }
+    }
+
+    /// See [`CookedScene::new`].
+    pub fn cook(&self, scene: Scene, mut cooker: Cooker, earlier: &[&CookedScene]) -> Result<CookedScene> {
+        for together in arrivals(&scene, &mut cooker) {
+            if let Some((entry, fault)) = self.refusal(&together) {
+                return Err(scene.blame(format_args!("body.{entry}"), fault));
+            }
+        }
+        CookedScene::new(scene, cooker, earlier)
     }
 
     /// Refuses a body that would not fit even by itself.
@@ -147,7 +152,7 @@ mod tests {
     }
 
     fn really_fits(capacity: &Capacity, scene: Scene) -> bool {
-        let cooked = Arc::new(CookedScene::new(scene.clone(), cooker(&scene)).unwrap());
+        let cooked = Arc::new(CookedScene::new(scene.clone(), cooker(&scene), &[]).unwrap());
         let memory = Memory::new(capacity.limit.clone(), capacity.schedule, Default::default());
         let Ok(mut director) = Director::new(cooked.clone(), Settings::new(cooked), memory) else { return false };
         assert!(director.next().sizes.largest_buffer() <= BINDING, "it passed, and is too large");

@@ -3,10 +3,10 @@
 use glam::{DQuat, DVec3};
 
 use super::engine::Simulation;
-use super::paths::{Address, angles_of, check, check_pose, transform_to};
+use super::paths::{Address, check, check_pose, transform_to};
 use super::snapshot::Hit;
-use crate::def::{BodyId, BodySetting, ColliderId, FASTEST, Form, PoseSetting, Reference};
-use crate::scene::{Target, join_path};
+use crate::def::{BodyId, BodySetting, ColliderId, FASTEST, Form, PoseSetting, Reference, angles_of};
+use crate::scene::join_path;
 use crate::world::{Nudge, Setting, Thing, When};
 use crate::{Error, Result};
 
@@ -34,11 +34,6 @@ impl Simulation {
             return Err(Error::Input(format!("{path} is one number; use `set`")));
         }
         self.director.set_all(&[(path, address, value)])
-    }
-
-    /// The value takes the place of any track, and is reached by the end of the next frame.
-    pub(crate) fn set_value(&mut self, target: Target, value: DVec3) -> Result<()> {
-        self.director.set_all(&[("", Address::Table(target), value)])
     }
 
     /// A collider's position and rotation in the world, with its tracks and parents applied.

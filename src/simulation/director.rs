@@ -36,17 +36,24 @@ impl Director {
     /// With what the scene has at its start. `memory` is empty.
     pub fn new(cooked: Arc<CookedScene>, settings: Settings, memory: Memory) -> Result<Self> {
         let def = &cooked.scene.world;
+        let (world, frame) = (World::new(def.clone(), memory), -(def.settle * def.frame_rate).round() as i64);
+        let mut director = Self { settings, ..Self::around(world, cooked, frame) };
+        director.follow(0).map(|()| director)
+    }
+
+    /// Takes a world as it is, at this frame of a scene.
+    pub fn around(world: World, cooked: Arc<CookedScene>, frame: i64) -> Self {
+        let def = &cooked.scene.world;
         let is_soft = |entry: &usize| advice::softness(def, "", &cooked.stiffnesses[*entry], cooked.substeps).is_some();
-        let mut director = Self {
+        Self {
             timetable: Arc::new(Timetable::new(&cooked)),
-            world: World::new(def.clone(), memory),
-            frame: -(def.settle * def.frame_rate).round() as i64,
+            world,
+            frame,
             names_made: BTreeMap::new(),
             softened: (0..cooked.stiffnesses.len()).filter(is_soft).collect(),
-            settings,
+            settings: Settings::new(cooked.clone()),
             cooked,
-        };
-        director.follow(0).map(|()| director)
+        }
     }
 
     pub fn time(&self) -> f64 {
@@ -75,15 +82,19 @@ impl Director {
     }
 
     fn follow(&mut self, frame: u64) -> Result<()> {
-        let Some(Cue { removals, colliders, bodies, skins, attachments }) = self.timetable.at(frame) else {
-            return Ok(());
-        };
+        let timetable = self.timetable.clone();
+        timetable.at(frame).map_or(Ok(()), |cue| self.admit(cue, frame == 0))
+    }
+
+    /// Does what a cue says. The world's first also puts up its walls.
+    pub fn admit(&mut self, cue: &Cue, is_first: bool) -> Result<()> {
+        let Cue { removals, colliders, bodies, skins, attachments } = cue;
         removals.iter().for_each(|&thing| self.world.remove(thing));
         let driven = self.settings.driven(self.time());
         self.world.change(|world| {
             let is_new: Vec<bool> = driven.iter().map(|(setting, _)| !world.has(setting.thing())).collect();
             world.add_colliders(colliders.iter().cloned());
-            if frame == 0 {
+            if is_first {
                 world.add_walls();
             }
             bodies.iter().cloned().for_each(|body| world.add_body(body));

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
 use super::capacity::{Capacity, cook_for};
 use super::director::Director;
 use super::events::{Event, Log};
@@ -16,7 +14,7 @@ use super::timetable::foresee;
 use crate::cook::{Cooker, Meshes};
 use crate::def::WorldDef;
 use crate::gpu::Gpu;
-use crate::scene::{CookedScene, Scene, Target};
+use crate::scene::{CookedScene, Scene};
 use crate::solver::{Buffers, Features, Limit, Memory, Schedule, Solver};
 use crate::world::World;
 use crate::{Error, Result};
@@ -35,6 +33,8 @@ use crate::{Error, Result};
 /// # Ok::<(), wobble::Error>(())
 /// ```
 pub struct Simulation {
+    /// Tells the states that it saved from another's.
+    pub(super) identity: Arc<()>,
     pub(super) director: Director,
     pub(super) runner: Runner,
     pub(super) log: Log,
@@ -101,7 +101,8 @@ impl Simulation {
     pub(super) fn launch(cooked: Arc<CookedScene>, gpu: Gpu, every_feature: bool, trial: Trial) -> Result<Self> {
         let schedule = trial.schedule.map_or_else(|| Schedule::of(&gpu), Ok)?;
         let foreseen = if cooked.changes() { foresee(&cooked) } else { Features::default() };
-        let mut blank = Memory::new(Limit::of(&gpu), schedule, if every_feature { Features::ALL } else { foreseen });
+        let mut blank =
+            Memory::new(Limit::of(&gpu), schedule, if every_feature { Features::OF_LIBRARY } else { foreseen });
         let may_change = every_feature || cooked.changes();
         blank.is_changing = may_change;
         let director = Director::new(cooked.clone(), Settings::new(cooked.clone()), blank.clone());
@@ -112,6 +113,7 @@ impl Simulation {
         let mut solver = gpu.guard(|| Solver::new(&gpu, schedule))?;
         solver.first_pairs = trial.pairs;
         let mut simulation = Self {
+            identity: Arc::new(()),
             director,
             runner: Runner::new(gpu.clone(), solver, gpu.guard(|| Observer::new(&gpu, schedule))?),
             log: Log::default(),
@@ -154,8 +156,13 @@ impl Simulation {
                 .map(|it| (it.thing, it.mesh.vertices.start, it.body.resident.points.start))
                 .collect::<Vec<_>>()
         };
-        let is_alike =
-            layout(self.world()) == layout(&director.world) && self.world().names().eq(director.world.names());
+        // An edit can change a thing's look or shape, and leave it its id and its place in the buffers.
+        let sources = |world: &World| {
+            let bodies = world.bodies().map(|it| Arc::as_ptr(&it.cooked).addr());
+            bodies.chain(world.colliders().map(|it| Arc::as_ptr(&it.cooked).addr())).collect::<Vec<_>>()
+        };
+        let (now, then) = (self.world(), &director.world);
+        let is_alike = layout(now) == layout(then) && sources(now) == sources(then) && now.names().eq(then.names());
         let version = self.earlier_versions.wrapping_add(self.world().version()) + u64::from(!is_alike);
         self.earlier_versions = version.wrapping_sub(director.world.version());
         (self.director, self.log, self.events, self.latest) = (director, log, Vec::new(), None);
@@ -215,10 +222,5 @@ impl Simulation {
 
     pub(crate) fn gpu(&self) -> &Gpu {
         &self.runner.gpu
-    }
-
-    /// What a value of the scene is now.
-    pub(crate) fn value(&self, target: Target) -> DVec3 {
-        self.director.settings.at(target, self.time())
     }
 }

@@ -37,6 +37,13 @@ pub struct Log {
 }
 
 impl Log {
+    /// See [`World::renumber`](crate::world::World::renumber).
+    pub fn renumber(&mut self, new: impl Fn(u64) -> u64) {
+        let touching = std::mem::take(&mut self.touching).into_iter();
+        self.touching = touching.map(|(things, names)| (things.map(|it| it.renumbered(&new)), names)).collect();
+        self.mishaps.renumber(new);
+    }
+
     /// The events of the frame that ends at `time`, at `rate` frames a second.
     pub fn events(&mut self, report: &Report, roster: &Roster, time: f64, rate: f64) -> Vec<Event> {
         let touches = report.touches().filter_map(|[a, b]| {

@@ -36,6 +36,11 @@ pub struct Mishaps {
 }
 
 impl Mishaps {
+    pub fn renumber(&mut self, new: impl Fn(u64) -> u64) {
+        self.frozen.iter_mut().for_each(|(id, _)| id.0 = new(id.0));
+        self.stages = self.stages.iter().map(|(&(id, kind), &stage)| ((BodyId(new(id.0)), kind), stage)).collect();
+    }
+
     /// For the frame that ends at `time`, in which the bodies had these records.
     pub fn warnings(&mut self, report: &Report, roster: &Roster, records: &[shared::Body], time: f64) -> Vec<String> {
         let is_there = |id: BodyId| roster.bodies.binary_search_by_key(&id, |(_, other, _)| *other).ok();

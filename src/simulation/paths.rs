@@ -1,9 +1,9 @@
 //! From the names and values that a program gives to the settings that they mean.
 
-use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use glam::{DAffine3, DQuat, DVec3};
 
 use super::director::Director;
-use crate::def::{BodyDef, BodySetting, Form, PoseSetting};
+use crate::def::{BodyDef, BodySetting, Form, PoseSetting, angles_of};
 use crate::scene::{Target, join_path, split_path};
 use crate::world::Setting;
 use crate::{Error, Result};
@@ -102,12 +102,6 @@ impl Director {
 /// Refuses a value that a description could not have either.
 pub fn check(what: &str, form: Form, value: DVec3, flat: bool) -> Result<()> {
     form.check(value, flat).map_err(|fault| Error::Input(format!("{what} {fault}")))
-}
-
-/// As a description has them, degrees. A flat world takes only the turn about z.
-pub fn angles_of(rotation: DQuat, flat: bool) -> DVec3 {
-    let (z, y, x) = rotation.normalize().to_euler(EulerRot::ZYX);
-    if flat { DVec3::Z * z } else { DVec3::new(x, y, z) }.map(f64::to_degrees)
 }
 
 /// For the body called `name`.

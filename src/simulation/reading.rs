@@ -56,6 +56,16 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// From the words of one particle, and those of its body's state, which is then in slot 0.
+    pub fn of_one(particle: &'a [u32], state: &'a [u32]) -> Self {
+        Self {
+            particles: bytemuck::cast_slice(particle),
+            states: bytemuck::cast_slice(state),
+            reactions: &[],
+            skinned: &[],
+        }
+    }
+
     /// Of the body in this slot.
     pub fn origin(&self, slot: u32) -> DVec3 {
         point(&self.states[(slot * BODY_STATE + ORIGIN) as usize])

@@ -77,7 +77,8 @@ impl Settings {
     pub fn driven(&self, time: f64) -> Vec<(Setting, DVec3)> {
         // Tracks hold their start while a scene settles.
         let tracked = self.cooked.scene.tracks.iter().map(|track| (track.target, track.at(time.max(0.0))));
-        let of_tables = tracked.chain(self.given.iter().map(|(target, value)| (*target, *value)));
+        let given = self.given.iter().map(|(target, value)| (*target, *value));
+        let of_tables = self.cooked.tuned.iter().copied().chain(tracked).chain(given);
         let of_copies = of_tables.flat_map(|(target, value)| self.for_copies(target, value));
         of_copies.chain(self.own.iter().map(|(setting, value)| (*setting, *value))).collect()
     }

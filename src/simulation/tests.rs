@@ -298,7 +298,7 @@ fn a_gpus_schedule_runs_every_pass_and_feature_with_pipelines_from_before_the_fi
 
     let solver = &simulation.runner.solver;
     let unseen: Vec<Pass> = Pass::all().filter(|pass| !pass.is_merged() && !solver.seen.contains(pass)).collect();
-    assert_eq!((unseen, solver.tables().features), (Vec::new(), Features::ALL));
+    assert_eq!((unseen, solver.tables().features), (Vec::new(), Features::OF_LIBRARY));
     assert_eq!(solver.pipeline_count(), pipelines);
     let events = simulation.take_events();
     for between in [["lower", "floor"], ["lower", "gate"], ["lower", "upper"]] {

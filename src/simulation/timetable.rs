@@ -18,6 +18,26 @@ pub struct Cue {
     pub attachments: Vec<NewAttachment>,
 }
 
+impl Cue {
+    /// Adds all that a scene has after this many frames.
+    pub fn at(cooked: &CookedScene, frame: u64) -> Self {
+        fn present<T: Clone>(cooked: &CookedScene, all: &[Planned<T>], frame: u64) -> Vec<T> {
+            all.iter().filter(|it| cooked.frames_of(it.life).contains(&frame)).map(|it| it.new.clone()).collect()
+        }
+        Self {
+            removals: Vec::new(),
+            colliders: present(cooked, &cooked.colliders, frame),
+            bodies: present(cooked, &cooked.bodies, frame),
+            skins: present(cooked, &cooked.skins, frame),
+            attachments: present(cooked, &cooked.attachments, frame),
+        }
+    }
+
+    pub fn adds_something(&self) -> bool {
+        !(self.colliders.is_empty() && self.bodies.is_empty() && self.skins.is_empty() && self.attachments.is_empty())
+    }
+}
+
 /// By the number of frames since time 0. The cue at 0 comes before the scene settles.
 pub struct Timetable(BTreeMap<u64, Cue>);
 
@@ -64,6 +84,7 @@ pub fn foresee(cooked: &CookedScene) -> Features {
         sensors: skins.clone().any(|it| it.def.sensor) || colliders.clone().any(|it| it.def.sensor),
         colliders: cooked.scene.world.bounds.is_some() || colliders.clone().any(|it| it.formula != Formula::None),
         self_contact: bodies.clone().any(|it| it.def.self_contact) || skins.clone().any(|it| it.def.self_contact),
+        curves: bodies.clone().any(|it| it.surface.is_curved),
         ..Features::ALL
     };
     bodies.clone().for_each(|body| features.structures[structure_of(&body.shape.structure) as usize] = true);

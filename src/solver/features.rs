@@ -14,6 +14,8 @@ pub struct Features {
     pub sensors: bool,
     pub colliders: bool,
     pub self_contact: bool,
+    /// Whether any visible mesh curves between its particles.
+    pub curves: bool,
 }
 
 impl Features {
@@ -25,7 +27,11 @@ impl Features {
         sensors: true,
         colliders: true,
         self_contact: true,
+        curves: true,
     };
+
+    /// All that a program can ask for. Its meshes are never curved.
+    pub const OF_LIBRARY: Self = Self { curves: false, ..Self::ALL };
 
     pub fn has_sheets(self) -> bool {
         self.structures[SHEET as usize]
@@ -50,6 +56,7 @@ impl Features {
             ("SENSORS", self.sensors),
             ("COLLIDERS", self.colliders),
             ("SELF_CONTACT", self.self_contact),
+            ("CURVES", self.curves),
         ];
         switches.map(|(name, on)| format!("const HAS_{name} = {on};\n")).concat()
     }

@@ -18,12 +18,13 @@ pub enum Resource {
 }
 
 impl Group {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Forces,
         Self::Impulses,
         Self::Candidates,
         Self::ParticleMarks,
         Self::ContactMarks,
+        Self::Skinning,
         Self::Meshes,
         Self::Writes,
         Self::Captures,
@@ -40,16 +41,15 @@ impl Group {
             let ninth = schedule.wide.then_some((10, Write(Impulses)));
             state.into_iter().chain(rest).chain([(9, Write(own))]).chain(ninth).collect()
         };
+        let meshes = [(3, Read(Fans)), (8, Write(Skinned))];
         match self {
             Self::Forces => solver(Forces),
             Self::Impulses => solver(if schedule.wide { Forces } else { Impulses }),
             Self::Candidates => solver(Candidates),
             Self::ParticleMarks => solver(ParticleMarks),
             Self::ContactMarks => solver(ContactMarks),
-            Self::Meshes => {
-                let meshes = [(3, Read(Fans)), (4, Read(Bindings)), (5, Read(Shapes))];
-                [&state[..], &meshes, &[(8, Write(Skinned)), (9, Write(Vertices))]].concat()
-            }
+            Self::Skinning => [&state[..], &meshes, &[(1, Frame), (4, Read(Bindings)), (5, Read(Kinematics))]].concat(),
+            Self::Meshes => [&state[..], &meshes, &[(5, Read(Shapes)), (9, Write(Vertices))]].concat(),
             Self::Writes => vec![(3, EditList), (7, Write(Counters)), (9, Edited)],
             Self::Captures => [&state[..], &[(3, EditList), (9, Edited)]].concat(),
         }

@@ -139,6 +139,8 @@ pub enum Data {
     Pairs,
     ParticleMarks,
     ContactMarks,
+    /// How the visible vertices are embedded.
+    Bindings,
     Skinned,
     Vertices,
 }
@@ -151,6 +153,7 @@ pub enum Group {
     Candidates,
     ParticleMarks,
     ContactMarks,
+    Skinning,
     Meshes,
     Writes,
     Captures,
@@ -165,6 +168,7 @@ impl Data {
             Self::Candidates => Some(Group::Candidates),
             Self::ParticleMarks => Some(Group::ParticleMarks),
             Self::ContactMarks => Some(Group::ContactMarks),
+            Self::Bindings => Some(Group::Skinning),
             Self::Skinned | Self::Vertices => Some(Group::Meshes),
             Self::AnyBuffer => Some(Group::Writes),
             Self::Topology => Some(Group::Captures),
@@ -365,7 +369,7 @@ passes! {
 
     /// Moves the vertices of the visible meshes.
     Skin "skin": Skinning, Tasks(SKIN_TASKS), Running, ALWAYS,
-        [Particles] -> [Skinned];
+        [Bindings, Particles, BodyState, Surveys, Predictions] -> [Skinned];
     /// Gives the drawn vertices their normals and strains.
     Shade "shade": Drawing, Tasks(SHADE_TASKS), Running, ALWAYS,
         [Skinned, BodyState] -> [Vertices];

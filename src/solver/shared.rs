@@ -74,6 +74,15 @@ shared_constants! {
     PIN = 0;
     TETHER = 1;
     GRAB = 2;
+    /// The grabs of a pinch: its tip, and one that only keeps its particle within `place.x` of the hand.
+    PINCH = 3;
+    LEASH = 4;
+
+    // Mesh::curves
+    NO_CURVES = 0;
+    SHEET_CURVES = 1;
+    SHELL_CURVES = 2;
+    ROPE_CURVES = 3;
 
     // Binding::kind
     ON_PARTICLE = 0;
@@ -626,6 +635,21 @@ shared_structs! {
         fans: u32,
         skinned: u32,
         vertices: u32,
+        /// How it is curved between the particles; see `common/smoothing.wesl`.
+        curves: u32,
+        /// The skinned vertices as they would be with no curves, which tell the strain.
+        straight: u32,
+        /// Their normals, for a curved sheet's own mesh; otherwise `NONE`.
+        normals: u32,
+        /// Between the particles of a sheet's row or of a rope, and between a sheet's rows.
+        spans_across: u32,
+        spans_down: u32,
+        /// Of the particles, m.
+        spacing: f32,
+        /// For each particle of a shell: the other two corners of its triangles, and its position and
+        /// normal at rest.
+        rings: u32,
+        rest_nodes: u32,
         unused: u32,
     }
 

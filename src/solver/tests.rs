@@ -117,7 +117,7 @@ fn a_pass_uses_only_the_buffer_that_its_row_binds() {
             Group::Impulses => "sums",
             Group::Candidates => "candidates",
             Group::ParticleMarks | Group::ContactMarks => "marks",
-            Group::Meshes => "meshes",
+            Group::Skinning | Group::Meshes => "meshes",
             Group::Writes | Group::Captures => "edits",
         };
         for (handle, global) in module.global_variables.iter() {

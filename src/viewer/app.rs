@@ -1,25 +1,30 @@
 //! The viewer's state, and its loop: steps, then a picture, each once the GPU is done with the last.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
 use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
-use winit::keyboard::ModifiersState;
+use winit::keyboard::{ModifiersState, NamedKey};
 
+use super::catalog::{Addition, Role};
 use super::clock::Clock;
-use super::commands::{self, Command, VIEWS};
-use super::loader::Loading;
-use super::message::{Message, Progress};
+use super::commands::{self, Command};
+use super::dialog::{Dialog, Question};
+use super::loader::{Loading, Start};
+use super::message::{Loaded, Message, Progress};
 use super::notices::{self, Notices};
 use super::player::Player;
 use super::pointer::Pointer;
 use super::screen::{Screen, Work};
+use super::stamps::Stamps;
 use super::watch::Watch;
-use super::{Source, hud, panel, screenshot, theme};
-use crate::Result;
+use super::{Source, hud, panel, theme};
 use crate::gpu::{Choice, is_software};
-use crate::render::Views;
+use crate::render::{Quality, Views};
+use crate::scene::is_mesh_name;
+use crate::{Error, Result};
 
 /// How long to leave a surface alone that had no image to give.
 const RETRY: Duration = Duration::from_millis(100);
@@ -37,20 +42,22 @@ pub struct App {
     /// `None` until the first scene has loaded.
     pub player: Option<Player>,
     pub quitting: bool,
-    loading: Option<Loading>,
+    pub(super) loading: Option<Loading>,
     loads: u64,
-    watch: Watch,
+    pub(super) watch: Watch,
     messages: EventLoopProxy<Message>,
-    clock: Clock,
-    views: Views,
-    pointer: Pointer,
+    pub(super) clock: Clock,
+    pub(super) views: Views,
+    pub(super) pointer: Pointer,
     /// A press that came before the pointer's position did, as it can on Windows. It waits for the first move.
     early_press: Option<WindowEvent>,
     mouse_rests_at: Instant,
     modifiers: ModifiersState,
-    notices: Notices,
-    shows_panel: bool,
-    shows_help: bool,
+    pub(super) notices: Notices,
+    pub(super) dialog: Option<Dialog>,
+    title: String,
+    pub(super) shows_panel: bool,
+    pub(super) shows_help: bool,
     work: Option<Work>,
     /// When the window needs drawing again, if it does.
     redraw_at: Option<Instant>,
@@ -72,12 +79,14 @@ impl App {
             watch: Watch::new(messages.clone()),
             messages,
             clock: Clock::new(options.paused),
-            views: Views::default(),
+            views: Views { pins: true, ..Views::default() },
             pointer: Pointer::default(),
             early_press: None,
             mouse_rests_at: Instant::now(),
             modifiers: ModifiersState::default(),
             notices: Notices::default(),
+            dialog: None,
+            title: String::new(),
             shows_panel: true,
             shows_help: false,
             work: None,
@@ -87,7 +96,7 @@ impl App {
             screen: Screen::open(events, &options.adapter)?,
         };
         app.screen.gpu.slow_start().into_iter().for_each(|why| notices::print(format_args!("note: {why}")));
-        app.load(options.source.clone());
+        app.load(options.source.clone(), Start::Afresh);
         Ok(app)
     }
 
@@ -114,25 +123,25 @@ impl App {
             }
             self.clock.measured(work.steps, work.started.elapsed());
             if let Some(player) = self.player.as_mut().filter(|_| work.steps > 0) {
-                player.collect(self.pointer.is_grabbing())?;
+                player.collect(self.pointer.is_grabbing() || self.pointer.is_moving())?;
                 self.has_unseen_steps = true;
                 self.redraw();
             }
             self.work = None;
         }
         let now = Instant::now();
-        let current = self.player.as_ref().map(|player| &player.source);
-        if let Some(source) = current.filter(|_| self.loading.is_none() && self.watch.take_change(now)) {
-            self.load(source.clone());
+        if self.loading.is_none() && self.watch.take_change(now) {
+            self.run(Command::Reload)?;
         }
         let mut wake = self.watch.check_at.filter(|_| self.loading.is_none());
         if let Some(player) = self.player.as_mut().filter(|_| !self.has_unseen_steps) {
-            let step = player.simulation.frame_time();
-            let steps = self.clock.take_due(now, step);
-            if steps > 0 {
-                self.pointer.steer(player);
-                (0..steps).try_for_each(|_| player.simulation.step())?;
-                self.work = Some(Work::submitted(&self.screen.gpu, steps, now));
+            let step = player.take.simulation.frame_time();
+            if player.take.timeline.is_seeking() {
+                player.replay()?;
+                self.has_unseen_steps = true;
+                self.redraw();
+            } else if let steps @ 1.. = self.clock.take_due(now, step) {
+                self.step(steps, now)?;
                 return Ok(ControlFlow::Poll);
             }
             wake = earliest(wake, self.clock.next_due(step));
@@ -143,11 +152,29 @@ impl App {
         Ok(earliest(wake, self.redraw_at).map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
     }
 
+    fn step(&mut self, steps: u32, started: Instant) -> Result<()> {
+        let Some(player) = &mut self.player else { return Ok(()) };
+        if let Err(error) = player.carry_on() {
+            self.clock.pause();
+            self.redraw();
+            return self.report("The scene cannot go on from here with its edits", Err(error));
+        }
+        self.pointer.steer(player)?;
+        player.take.run(steps)?;
+        self.work = Some(Work::submitted(&self.screen.gpu, steps, started));
+        Ok(())
+    }
+
     pub fn on_message(&mut self, message: Message) -> Result<()> {
-        let Message::Loading(number, progress) = message else {
-            self.watch.nudge();
-            return Ok(());
-        };
+        match message {
+            Message::Loading(number, progress) => return self.on_progress(number, progress),
+            Message::FolderChanged => self.watch.nudge(),
+            Message::Interrupted => return Err(Error::Output("interrupted".into())),
+        }
+        Ok(())
+    }
+
+    fn on_progress(&mut self, number: u64, progress: Progress) -> Result<()> {
         let Some(loading) = self.loading.take_if(|loading| loading.number == number) else {
             return Ok(());
         };
@@ -161,22 +188,27 @@ impl App {
         };
         let name = loading.source.name();
         match (outcome, &self.player) {
-            (Ok(loaded), _) => self.play(Player::new(loading.source, *loaded, self.view_size())),
+            (Ok(loaded), _) => self.play(loading, *loaded)?,
             (Err(error), None) => return Err(error),
             (Err(error), Some(player)) => {
                 self.notices.fail(format!("{name} did not load; the last good scene is still running"), &error);
                 if player.source != loading.source {
                     return Ok(());
                 }
-                stamps.add(player.simulation.cooked().files().to_vec());
+                stamps.add(player.take.simulation.cooked().files().to_vec());
             }
         }
+        self.follow(stamps);
+        Ok(())
+    }
+
+    /// Reloads the scene when one of these files changes.
+    pub(super) fn follow(&mut self, stamps: Stamps) {
         if let Err(error) = self.watch.follow(stamps) {
             notices::print(format_args!(
-                "warning: saving {name} will not reload it, because it cannot be watched: {error}"
+                "warning: saving the scene will not reload it, because it cannot be watched: {error}"
             ));
         }
-        Ok(())
     }
 
     pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
@@ -194,9 +226,10 @@ impl App {
             WindowEvent::MouseInput { state, .. } if self.pointer.position.is_none() => {
                 self.early_press = state.is_pressed().then(|| event.clone());
             }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quitting = true,
+            WindowEvent::CloseRequested => self.run(Command::Quit)?,
+            WindowEvent::Destroyed => self.quitting = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::DroppedFile(path) => self.load(Source::Named(path.clone(), Vec::new())),
+            WindowEvent::DroppedFile(path) => self.take_drop(path)?,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 if let Some(command) = self.command_for(event) {
                     return self.run(command);
@@ -215,10 +248,24 @@ impl App {
         press.map_or(Ok(()), |press| self.on_window_event(&press))
     }
 
+    /// A mesh is added to the scene. A flat one cannot take it, so there the user is asked.
+    fn take_drop(&mut self, path: &Path) -> Result<()> {
+        match self.player.as_ref().filter(|_| is_mesh_name(path)) {
+            Some(player) if player.scene().world.is_flat() => {
+                self.dialog = Some(Dialog::new(Question::File(Role::Body), path.to_string_lossy(), None));
+                Ok(())
+            }
+            Some(_) => self.run(Command::Add(Addition::Mesh(path.into(), Role::Body))),
+            None => self.run(Command::Open(Source::Named(path.into(), Vec::new()))),
+        }
+    }
+
     fn command_for(&self, key: &KeyEvent) -> Option<Command> {
-        let is_typing = self.screen.input.egui_ctx().text_edit_focused();
+        let context = self.screen.input.egui_ctx();
+        let closes_menu = key.logical_key == NamedKey::Escape && egui::Popup::is_any_open(context);
+        let is_for_egui = context.text_edit_focused() || self.dialog.is_some() || closes_menu;
         let command = commands::for_key(&key.logical_key, key.physical_key, self.modifiers, key.repeat);
-        command.filter(|_| key.state.is_pressed() && !is_typing)
+        command.filter(|_| key.state.is_pressed() && !is_for_egui)
     }
 
     /// Whether the event is the scene's alone. egui would go on drawing to smooth a turn of the wheel.
@@ -235,7 +282,7 @@ impl App {
         }
         // Asked of the pointer's own position: egui learns of a move only with the next picture.
         let context = self.screen.input.egui_ctx();
-        let is_over_scene = self.pointer.position.is_some_and(|pixel| {
+        let is_over_scene = self.pointer.position.filter(|_| self.dialog.is_none()).is_some_and(|pixel| {
             let point = pixel.as_vec2() / context.pixels_per_point();
             let layer = context.layer_id_at(egui::pos2(point.x, point.y));
             pixel.x < f64::from(player.view_size[0]) && layer.is_none_or(|layer| layer.order == egui::Order::Background)
@@ -249,9 +296,10 @@ impl App {
                 self.pointer.press(player, button, !self.clock.paused)?;
             }
             WindowEvent::MouseInput { state: ElementState::Released, button, .. } => {
-                self.pointer.release(player, Some(button));
+                self.pointer.release(player, button, self.views.sensors)?;
+                self.apply_drag()?;
             }
-            WindowEvent::Focused(false) => self.pointer.release(player, None),
+            WindowEvent::Focused(false) => self.pointer.let_go(player)?,
             WindowEvent::MouseWheel { delta, .. } if is_over_scene => {
                 let notches = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => f64::from(lines),
@@ -266,74 +314,62 @@ impl App {
         Ok(false)
     }
 
-    fn run(&mut self, command: Command) -> Result<()> {
-        self.redraw();
-        match (command, &mut self.player) {
-            (Command::TogglePause, _) => self.clock.paused ^= true,
-            (Command::Step, _) => self.clock.step_once(),
-            (Command::ToggleView(index), _) => *VIEWS[index].1(&mut self.views) ^= true,
-            (Command::TogglePanel, _) => self.shows_panel ^= true,
-            (Command::ToggleHelp, _) => self.shows_help ^= true,
-            (Command::Escape, _) => self.quitting = !std::mem::take(&mut self.shows_help),
-            (Command::Open(source), _) => self.load(source),
-            (_, None) => {}
-            // Settling can take long, and a load leaves the window alive meanwhile.
-            (Command::Reset, Some(player)) if player.scene().world.settle > 0.0 => {
-                let source = player.source.clone();
-                self.load(source);
-            }
-            (Command::Reset, Some(player)) => {
-                self.pointer.release(player, None);
-                player.reset()?;
-                self.clock.restart();
-            }
-            (Command::FrameBodies, Some(player)) => player.frame_bodies()?,
-            (Command::SceneCamera, Some(player)) => player.use_scene_camera()?,
-            (Command::TogglePin, Some(player)) if self.pointer.is_grabbing() => {
-                player.simulation.toggle_pin();
-                self.notices.say("Pin switched. Grab the same point and press P to switch it back");
-            }
-            (Command::TogglePin, _) => self.notices.say("Hold a body with the mouse, then press P"),
-            (Command::Screenshot, Some(player)) => match screenshot::save(player, self.views) {
-                Ok(path) => self.notices.say(format!("Saved {}", path.display())),
-                Err(error) => self.notices.fail("No screenshot was saved", &error),
-            },
-            (Command::Save, Some(player)) => match player.save() {
-                Ok(()) => {
-                    self.watch.accept();
-                    self.notices.say(format!("Saved {}", player.source.name()));
-                }
-                Err(error) => self.notices.fail("Nothing was saved", &error),
-            },
+    /// Makes the edit that a drag of the gizmo has come to. Once nothing is dragged, the next edit is a new step to undo.
+    fn apply_drag(&mut self) -> Result<()> {
+        if let Some(edit) = self.pointer.take_edit() {
+            self.run(Command::Move(edit))?;
+        }
+        let is_over = !self.pointer.is_moving() && !self.screen.input.egui_ctx().egui_is_using_pointer();
+        if let Some(player) = self.player.as_mut().filter(|_| is_over) {
+            player.take.document.end_drag();
         }
         Ok(())
     }
 
-    fn load(&mut self, source: Source) {
+    pub(super) fn load(&mut self, source: Source, start: Start) {
         self.loads += 1;
         let device = (self.screen.gpu.clone(), self.screen.format);
-        self.loading = Some(Loading::start(self.loads, source, device, self.messages.clone()));
+        self.loading = Some(Loading::start(self.loads, (source, start), device, self.messages.clone()));
         self.redraw();
     }
 
-    fn play(&mut self, mut player: Player) {
-        if let Some(mut earlier) = self.player.take() {
-            self.pointer.release(&mut earlier, None);
-            if earlier.source == player.source {
-                player.inherit(&earlier);
-                self.notices.say(format!("Reloaded {}", player.source.name()));
-            } else {
-                earlier.tuning.report_unsaved();
+    fn play(&mut self, loading: Loading, Loaded { take, renderer, losses }: Loaded) -> Result<()> {
+        // What is added to an empty stage would fall before it could be placed.
+        self.clock.paused |= loading.is_afresh && matches!(loading.source, Source::Empty { .. });
+        let mut player = Player::new(loading.source, take, renderer, self.view_size());
+        match self.player.take() {
+            Some(mut earlier) => {
+                self.pointer.let_go(&mut earlier)?;
+                if loading.is_afresh {
+                    earlier.report_unsaved();
+                    self.views.cut = None;
+                } else {
+                    player.inherit(&earlier);
+                    self.notices.say(format!("Reloaded {}", player.source.name()));
+                }
             }
-        } else if is_software(&self.screen.gpu.info) {
-            self.notices.no_gpu(&self.screen.gpu.info.name);
+            None if is_software(&self.screen.gpu.info) => self.notices.no_gpu(&self.screen.gpu.info.name),
+            None => {}
         }
-        self.screen.window.set_title(&format!("{} - wobble", player.source.name()));
         self.player = Some(player);
         self.notices.error = None;
+        if !losses.is_empty() {
+            self.notices.fail("These unsaved edits did not survive the reload", &Error::Input(losses.join("\n")));
+        }
         self.clock.restart();
         // The start is seen before anything moves.
         self.has_unseen_steps = true;
+        Ok(())
+    }
+
+    fn update_title(&mut self) {
+        let Some(player) = &self.player else { return };
+        let mark = if player.take.document.is_unsaved() { " (unsaved)" } else { "" };
+        let title = format!("{}{mark} - wobble", player.source.name());
+        if title != self.title {
+            self.screen.window.set_title(&title);
+            self.title = title;
+        }
     }
 
     /// The pixels that the panel leaves to the scene.
@@ -344,7 +380,7 @@ impl App {
         [if self.shows_panel && 2 * width > 3 * panel { width - panel } else { width }, height]
     }
 
-    fn redraw(&mut self) {
+    pub(super) fn redraw(&mut self) {
         self.redraw_at = Some(Instant::now());
     }
 
@@ -353,7 +389,14 @@ impl App {
             self.redraw();
             return Ok(());
         }
+        self.apply_drag()?;
+        self.update_title();
         let started = Instant::now();
+        let mut held = None;
+        if let Some(player) = &mut self.player {
+            player.place_gizmo(self.clock.paused)?;
+            held = self.pointer.held_point(player)?;
+        }
         let Some(image) = self.screen.acquire()? else {
             self.redraw_at = self.screen.size().map(|_| started + RETRY);
             return Ok(());
@@ -362,26 +405,31 @@ impl App {
         let mut asked = Vec::new();
         let input = self.screen.take_input();
         let output = self.screen.input.egui_ctx().clone().run_ui(input, |ui| {
+            let mut room = ui.available_rect_before_wrap();
             if let Some(player) = &mut self.player {
                 player.fit(view_size, image.texture.width());
+                player.pixels_per_point = ui.pixels_per_point().into();
                 if view_size[0] < image.texture.width() {
-                    panel::show(ui, player, (&mut self.clock, self.views), &mut self.notices, &mut asked);
+                    panel::show(ui, player, (&mut self.clock, self.views), &mut asked);
+                    room = hud::timeline(ui, player, &mut asked);
                 }
-                hud::scene_status(ui, player, &self.clock, self.views, self.pointer.is_grabbing());
+                self.pointer.paint(&ui.painter_at(ui.available_rect_before_wrap()), player, held);
+                hud::scene_status(ui.ctx(), room, player, &self.clock, self.views, self.pointer.is_grabbing());
+                self.dialog.take_if(|dialog| dialog.show(ui.ctx(), &player.source.name(), &mut asked));
             }
-            hud::messages(ui, &mut self.notices, self.loading.as_ref(), &mut self.shows_help);
+            hud::messages(ui.ctx(), room, &mut self.notices, self.loading.as_ref(), &mut self.shows_help);
         });
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         self.redraw_at = delay.and_then(|delay| started.checked_add(delay));
 
         let mut encoder = self.screen.gpu.device.create_command_encoder(&Default::default());
-        if let Some(Player { renderer, simulation, camera, .. }) = &mut self.player {
-            renderer.is_draft =
-                is_software(&self.screen.gpu.info) && (!self.clock.paused || started < self.mouse_rests_at);
-            if renderer.is_draft && self.clock.paused {
+        if let Some(Player { renderer, take, camera, .. }) = &mut self.player {
+            let is_draft = is_software(&self.screen.gpu.info) && (!self.clock.paused || started < self.mouse_rests_at);
+            renderer.quality = if is_draft { Quality::Draft } else { Quality::Standard };
+            if is_draft && self.clock.paused {
                 self.redraw_at = earliest(self.redraw_at, Some(self.mouse_rests_at));
             }
-            renderer.record(&mut encoder, simulation, (&image.texture, view_size[0]), camera, self.views);
+            renderer.record(&mut encoder, &mut take.simulation, (&image.texture, view_size[0]), camera, self.views);
         }
         self.screen.present(encoder, image, self.player.is_none().then_some(theme::EMPTY), output);
         self.work = Some(Work::submitted(&self.screen.gpu, 0, started));

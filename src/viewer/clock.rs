@@ -48,6 +48,12 @@ impl Clock {
         *self = Self { time_scale: self.time_scale, ..Self::new(self.paused) };
     }
 
+    /// Also drops any single steps that are still to be taken.
+    pub fn pause(&mut self) {
+        self.paused = true;
+        self.single_steps = 0;
+    }
+
     /// Pauses, and takes one step.
     pub fn step_once(&mut self) {
         self.paused = true;

@@ -1,18 +1,22 @@
-//! What floats over the scene: the clock, the main keys, the strain legend, messages and help.
+//! What floats over the scene: the clock, the timeline, the main keys, the strain legend, messages and help.
 
 use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Color32, Context, FontId, Id, Rect, RichText, Ui, pos2, vec2};
 
 use super::clock::Clock;
-use super::commands::HELP;
+use super::commands::{Command, HELP};
 use super::loader::{Loading, STAGES};
 use super::notices::Notices;
 use super::player::Player;
+use super::scrubber;
+use super::take::Take;
 use super::theme::{self, faint};
 use crate::render::{STRAIN_COLORS, STRAIN_LIMIT, Views};
 
 const MARGIN: f32 = 12.0;
+/// The height that the timeline takes from the bottom of the view.
+const TIMELINE_ROOM: f32 = 28.0;
 /// A reload that is over sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -30,12 +34,24 @@ fn float(context: &Context, room: Rect, (name, takes_clicks): (&str, bool), at: 
     });
 }
 
-pub fn scene_status(ui: &Ui, player: &Player, clock: &Clock, views: Views, is_grabbing: bool) {
-    let (context, room) = (ui.ctx(), ui.available_rect_before_wrap());
+/// Gives the room that it leaves.
+pub fn timeline(ui: &Ui, player: &Player, asked: &mut Vec<Command>) -> Rect {
+    let room = ui.available_rect_before_wrap();
+    float(ui.ctx(), room, ("timeline", true), Align2::LEFT_BOTTOM, |ui| {
+        ui.set_width((room.width() - 2.0 * MARGIN - theme::pill().total_margin().sum().x).max(0.0));
+        scrubber::show(ui, &player.take, asked);
+    });
+    room.with_max_y(room.bottom() - TIMELINE_ROOM)
+}
+
+pub fn scene_status(context: &Context, room: Rect, player: &Player, clock: &Clock, views: Views, is_grabbing: bool) {
+    let Take { simulation, timeline, .. } = &player.take;
     float(context, room, ("clock", false), Align2::LEFT_TOP, |ui| {
         ui.horizontal(|ui| {
-            ui.monospace(format!("{:.2} s", player.simulation.time()));
-            if clock.paused {
+            ui.monospace(format!("{:.2} s", simulation.time()));
+            if timeline.is_rewound(simulation) {
+                ui.colored_label(theme::WARNING, "rewound");
+            } else if clock.paused {
                 ui.colored_label(theme::WARNING, "paused");
             } else if let Some(speed) = clock.slow_motion() {
                 let decimals = if speed < 0.02 { 3 } else { 2 };
@@ -50,7 +66,8 @@ pub fn scene_status(ui: &Ui, player: &Player, clock: &Clock, views: Views, is_gr
     });
     let turning = if player.camera.height.is_some() { "pan" } else { "orbit" };
     let drag = if clock.paused { turning.to_owned() } else { format!("grab or {turning}") };
-    let space = if clock.paused { "play" } else { "pause" };
+    let play = if timeline.is_rewound(simulation) { "play on from here" } else { "play" };
+    let space = if clock.paused { play } else { "pause" };
     let mut keys = vec![("F1", "all keys"), ("Drag", &drag), ("Space", space), ("R", "reset")];
     keys.extend([("W", "springs"), ("F", "frame"), ("Tab", "panel")]);
     if is_grabbing {
@@ -96,9 +113,14 @@ fn legend(ui: &mut Ui) {
     painter.add(bar);
 }
 
-pub fn messages(ui: &Ui, notices: &mut Notices, loading: Option<&Loading>, shows_help: &mut bool) {
-    let (context, room) = (ui.ctx(), ui.available_rect_before_wrap());
-    let inner = room.shrink2(vec2(0.0, 58.0));
+pub fn messages(
+    context: &Context,
+    room: Rect,
+    notices: &mut Notices,
+    loading: Option<&Loading>,
+    shows_help: &mut bool,
+) {
+    let inner = room.shrink2(vec2(0.0, 36.0));
     notices.toast.take_if(|(_, until)| *until <= Instant::now());
     if let Some((news, until)) = &notices.toast {
         float(context, inner, ("toast", false), Align2::CENTER_BOTTOM, |ui| drop(ui.label(news)));

@@ -7,10 +7,12 @@ use std::time::Instant;
 
 use winit::event_loop::EventLoopProxy;
 
-use super::message::{Message, Progress};
+use super::document::Document;
+use super::message::{Loaded, Message, Progress};
 use super::stamps::Stamps;
+use super::take::Take;
 use crate::cook::Meshes;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, is_software};
 use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::simulation::{Simulation, cook_for};
@@ -32,6 +34,18 @@ pub enum Source {
     Named(PathBuf, Vec<String>),
     /// An example, even if a file has the same name.
     Gallery(&'static str),
+    /// A floor to build on, with overrides.
+    Empty { is_flat: bool, overrides: Vec<String> },
+}
+
+/// What a load makes of the scene that is open.
+pub enum Start {
+    /// Nothing: another takes its place.
+    Afresh,
+    /// Its files are read again, and its unsaved edits are made again.
+    Reloading(Document),
+    /// It starts again as it is.
+    Again(Document),
 }
 
 impl Source {
@@ -39,6 +53,7 @@ impl Source {
         match self {
             Self::Named(path, overrides) => Scene::load_with(path, overrides),
             Self::Gallery(name) => Scene::example(name),
+            Self::Empty { is_flat, overrides } => Scene::empty_stage(*is_flat, overrides),
         }
     }
 
@@ -47,6 +62,7 @@ impl Source {
         match self {
             Self::Named(path, _) => path.file_name().unwrap_or_default().to_string_lossy().into(),
             Self::Gallery(name) => (*name).into(),
+            Self::Empty { .. } => "untitled".into(),
         }
     }
 }
@@ -56,6 +72,7 @@ pub struct Loading {
     /// Tells its messages from those of a load that it replaced.
     pub number: u64,
     pub source: Source,
+    pub is_afresh: bool,
     pub stage: usize,
     pub started: Instant,
 }
@@ -63,16 +80,17 @@ pub struct Loading {
 impl Loading {
     pub fn start(
         number: u64,
-        source: Source,
+        (source, start): (Source, Start),
         (gpu, format): (Gpu, wgpu::TextureFormat),
         messages: EventLoopProxy<Message>,
     ) -> Self {
-        let loading = Self { number, source: source.clone(), stage: 0, started: Instant::now() };
+        let is_afresh = matches!(start, Start::Afresh);
+        let loading = Self { number, source: source.clone(), is_afresh, stage: 0, started: Instant::now() };
         std::thread::spawn(move || {
             // Sending fails only once the window has closed.
             let report = |progress| drop(messages.send_event(Message::Loading(number, progress)));
             let mut stamps = Stamps::default();
-            let attempt = || load(&source, gpu, format, &mut stamps, |at| report(Progress::Stage(at)));
+            let attempt = || load(&source, start, gpu, format, &mut stamps, |at| report(Progress::Stage(at)));
             let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| {
                 Err(Error::Device("loading failed unexpectedly; the terminal has the details".into()))
             });
@@ -84,18 +102,25 @@ impl Loading {
 
 fn load(
     source: &Source,
+    start: Start,
     gpu: Gpu,
     format: wgpu::TextureFormat,
     stamps: &mut Stamps,
     reach: impl Fn(usize),
-) -> Result<Box<(Simulation, Renderer)>> {
+) -> Result<Box<Loaded>> {
     if let Source::Named(path, _) = source {
         stamps.add([path.clone()]);
     }
-    let scene = source.read()?;
+    let (document, losses) = match start {
+        Start::Afresh => (Document::new(source.read()?), Vec::new()),
+        Start::Reloading(earlier) => earlier.carried_over(source.read()?),
+        Start::Again(document) => (document, Vec::new()),
+    };
+    let scene = document.scene().clone();
     stamps.add(scene.watched_files());
     reach(1);
-    let cooked = cook_for(scene, Meshes::Refined, Some(&gpu))?;
+    let meshes = if is_software(&gpu.info) { Meshes::Refined } else { Meshes::Smooth };
+    let cooked = cook_for(scene, meshes, Some(&gpu))?;
     // Materials and textures are known only once their mesh has been read.
     stamps.add(cooked.files().to_vec());
     reach(if cooked.scene.world.settle > 0.0 { 3 } else { 2 });
@@ -106,6 +131,6 @@ fn load(
         simulation.reset()?;
     }
     reach(4);
-    let renderer = Renderer::new(&simulation, format, [1, 1]);
-    Ok(Box::new((simulation, renderer)))
+    let renderer = Renderer::new(&simulation, format).prepared();
+    Ok(Box::new(Loaded { take: Take::new(simulation, document), renderer, losses }))
 }

@@ -1,25 +1,40 @@
-//! The window: plays a scene, and lets people look into it, pull at it and tune it.
+//! The window: plays a scene, and lets people look into it, pull at it and edit it.
 
 mod app;
+mod catalog;
 mod clock;
 mod commands;
+mod cutting;
+mod dialog;
+mod dispatch;
+mod document;
+mod gizmo;
 mod history;
 mod hud;
+mod inspector;
 mod loader;
 mod message;
+mod movable;
 mod navigation;
 mod notices;
 mod panel;
+mod picking;
 mod player;
 mod plots;
 mod pointer;
 mod screen;
 mod screenshot;
+mod scrubber;
 mod sliders;
 mod stamps;
+mod take;
+#[cfg(test)]
+mod tests;
 mod theme;
-mod tuning;
+mod timeline;
 mod watch;
+
+use std::time::Duration;
 
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -35,6 +50,9 @@ use crate::{Error, Result};
 use app::App;
 use message::Message;
 
+/// After a signal to end, a window that is busy for longer than this is not waited for.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
 /// Opens the window and returns when it is closed.
 pub fn run(options: Options) -> Result<()> {
     // A mistake in the scene is the more useful news, and needs no window.
@@ -47,9 +65,20 @@ pub fn run(options: Options) -> Result<()> {
                 .into(),
         ));
     };
+    end_gently_when_interrupted(events.create_proxy());
     let mut shell = Shell { options, messages: events.create_proxy(), app: None, outcome: Ok(()) };
     events.run_app(&mut shell).map_err(|error| Error::Device(format!("the window failed: {error}")))?;
     shell.outcome
+}
+
+/// Gives the window a moment to print the edits that are not saved.
+fn end_gently_when_interrupted(messages: EventLoopProxy<Message>) {
+    // This fails where signals are ignored, as under `nohup`, and they stay so.
+    let _ = ctrlc::try_set_handler(move || {
+        let _ = messages.send_event(Message::Interrupted);
+        std::thread::sleep(LAST_WORDS);
+        std::process::exit(1);
+    });
 }
 
 /// Makes the [`App`] once the platform allows a window, and ends the loop on its first error.
@@ -99,7 +128,7 @@ impl ApplicationHandler<Message> for Shell {
     // The surface has to go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(player) = self.app.take().and_then(|app| app.player) {
-            player.tuning.report_unsaved();
+            player.report_unsaved();
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Moves the camera as the mouse asks. Screen positions run from −1 to 1, with y up.
+//! Moves the camera as the mouse asks, and finds what lies where in its picture. Screen positions run from −1 to 1,
+//! with y up.
 
 use glam::{DVec2, DVec3};
 
@@ -41,11 +42,47 @@ pub fn point_at(camera: &Camera, screen: DVec2, aspect: f64) -> DVec3 {
     camera.target + right * offset.x + up * offset.y
 }
 
-/// The origin and unit direction of the ray through a screen position.
-pub fn ray(camera: &Camera, screen: DVec2, aspect: f64) -> (DVec3, DVec3) {
-    let point = point_at(camera, screen, aspect);
-    match camera.height {
-        Some(_) => (point + DVec3::Z, DVec3::NEG_Z),
-        None => (camera.position, (point - camera.position).normalize_or(DVec3::NEG_Z)),
+/// A camera's picture in the window. Places in it are in points, from its top left corner.
+pub struct Viewport<'a> {
+    pub camera: &'a Camera,
+    pub size: DVec2,
+}
+
+impl Viewport<'_> {
+    pub fn on_screen(&self, place: DVec2) -> DVec2 {
+        (2.0 * place / self.size - 1.0) * DVec2::new(1.0, -1.0)
+    }
+
+    /// The origin and unit direction of the ray through a place.
+    pub fn ray(&self, place: DVec2) -> (DVec3, DVec3) {
+        let point = point_at(self.camera, self.on_screen(place), self.size.x / self.size.y);
+        match self.camera.height {
+            Some(_) => (point + DVec3::Z, DVec3::NEG_Z),
+            None => (self.camera.position, (point - self.camera.position).normalize_or(DVec3::NEG_Z)),
+        }
+    }
+
+    /// Where that ray meets the plane through `point`, if it does.
+    pub fn on_plane(&self, place: DVec2, point: DVec3, normal: DVec3) -> Option<DVec3> {
+        let (origin, direction) = self.ray(place);
+        let distance = (point - origin).dot(normal) / direction.dot(normal);
+        (distance.is_finite() && distance > 0.0).then(|| origin + direction * distance)
+    }
+
+    /// The place of a point that is in front of the camera.
+    pub fn project(&self, point: DVec3) -> Option<DVec2> {
+        let ([right, up, _], offset, size) = (self.camera.axes(), point - self.camera.target, self.point_size(point));
+        (size > 0.0).then(|| self.size / 2.0 + DVec2::new(offset.dot(right), -offset.dot(up)) / size)
+    }
+
+    /// The metres that one point of the picture covers at the depth of this one in the world.
+    pub fn point_size(&self, point: DVec3) -> f64 {
+        let depth = (self.camera.position - point).dot(self.camera.axes()[2]) / self.camera.distance();
+        2.0 * self.camera.half_view(1.0).y / self.size.y * if self.camera.height.is_some() { 1.0 } else { depth }
+    }
+
+    /// A unit vector.
+    pub fn toward_camera(&self, point: DVec3) -> DVec3 {
+        if self.camera.height.is_some() { DVec3::Z } else { (self.camera.position - point).normalize_or(DVec3::Z) }
     }
 }

@@ -22,19 +22,25 @@ impl Notices {
         self.toast = Some((news.into(), Instant::now() + TOAST_TIME));
     }
 
+    pub fn warn(&mut self, news: impl Into<String>) {
+        self.toast = Some((news.into(), Instant::now() + LONG_TOAST_TIME));
+    }
+
     /// Says that the window is on the software driver with this name.
     pub fn no_gpu(&mut self, driver: &str) {
         print(format_args!(
             "note: {driver} is a software driver, which is many times slower than a GPU; if you have one, install \
              its driver, and see that `wobble info` lists it"
         ));
-        self.toast =
-            Some(("On a software driver, which is slow. See `wobble info`".into(), Instant::now() + LONG_TOAST_TIME));
+        self.warn("On a software driver, which is slow. See `wobble info`");
     }
 
     /// Shows an error, and prints it where it can be copied from.
     pub fn fail(&mut self, heading: impl Into<String>, error: &Error) {
-        print(format_args!("error: {error}"));
+        // A drag can be refused in every frame.
+        if self.error.as_ref().is_none_or(|(_, shown)| *shown != error.to_string()) {
+            print(format_args!("error: {error}"));
+        }
         self.error = Some((heading.into(), error.to_string()));
     }
 }

@@ -1,55 +1,58 @@
-//! The side panel: the gallery, the views, the bodies and the world, figures, and saving.
+//! The side panel: the gallery, the views, figures, the scene's things and values, and saving.
 
-use egui::{Button, CollapsingHeader, ComboBox, Frame, Panel, RichText, ScrollArea, Ui};
+use egui::{Button, CollapsingHeader, ComboBox, Frame, Id, Panel, RichText, ScrollArea, Ui, UiBuilder};
 
 use super::Source;
+use super::catalog::{self, Addition, Role};
 use super::clock::Clock;
 use super::commands::{Command, VIEWS};
-use super::notices::Notices;
+use super::inspector::Inspector;
 use super::player::Player;
+use super::sliders::{self, Scale};
 use super::theme::{self, faint, short};
-use super::{plots, sliders};
-use crate::def::WorldSetting::{AirDensity, Gravity, Wind};
+use super::{cutting, plots};
 use crate::render::Views;
-use crate::scene::{Target, copies_of, gallery};
+use crate::scene::{Edit, Item, gallery};
 use crate::simulation::EventKind;
 
 /// In points.
 pub const WIDTH: f32 = 310.0;
-/// More bodies than this are chosen from a list.
+/// More bodies and colliders than this are chosen from a list.
 const MAX_BUTTONS: usize = 9;
 
-/// Whatever is clicked that a key could also ask for goes to `asked`.
-pub fn show(
-    ui: &mut Ui,
-    player: &mut Player,
-    (clock, views): (&mut Clock, Views),
-    notices: &mut Notices,
-    asked: &mut Vec<Command>,
-) {
+/// Whatever is clicked or changed goes to `asked`.
+pub fn show(ui: &mut Ui, player: &Player, (clock, views): (&mut Clock, Views), asked: &mut Vec<Command>) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(10);
     let panel = Panel::right("panel").exact_size(WIDTH).resizable(false).show_separator_line(false);
+    let mut edits = Vec::new();
     panel.frame(frame).show(ui, |ui| {
         let foot = Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
-        Panel::bottom("saving").frame(foot).show(ui, |ui| saving(ui, player, notices, asked));
+        Panel::bottom("saving").frame(foot).show(ui, |ui| saving(ui, player, asked));
         choose_scene(ui, player, asked);
         transport(ui, clock, asked);
         choose_views(ui, views, asked);
+        if !player.scene().world.is_flat() && (views.springs || views.cut.is_some()) {
+            cutting::show(ui, player, views.cut, asked);
+        }
         figures(ui, player, clock);
         ui.separator();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().indent = 14.0;
+            // The scroll bar floats over this edge.
+            ui.set_max_width(ui.available_width() - 8.0);
+            section(ui, "objects", "Objects".into(), true, |ui| objects(ui, player, asked, &mut edits));
+            section(ui, "world", "World".into(), false, |ui| {
+                time_scale(ui, clock);
+                Inspector::new(player, "world", &mut edits).world(ui);
+            });
+            section(ui, "stage", "Stage".into(), false, |ui| Inspector::new(player, "stage", &mut edits).stage(ui));
+            // Below the sliders, which would otherwise move under the mouse as a drag brings a warning.
             if !player.warnings.is_empty() {
                 let title = RichText::new(format!("Warnings ({})", player.warnings.len())).color(theme::WARNING);
                 section(ui, "warnings", title, true, |ui| {
                     player.warnings.iter().for_each(|warning| drop(ui.small(warning)));
                 });
             }
-            section(ui, "bodies", "Bodies".into(), true, |ui| bodies(ui, player, notices));
-            section(ui, "world", "World".into(), true, |ui| {
-                sliders::time_scale(ui, &mut clock.time_scale);
-                sliders::show(ui, player, &[Gravity, Wind, AirDensity].map(Target::World), notices);
-            });
             let scene = player.scene();
             let has_sensor = scene.colliders.iter().any(|it| it.sensor) || scene.skins.iter().any(|it| it.sensor);
             section(ui, if has_sensor { "sensor events" } else { "events" }, "Events".into(), has_sensor, |ui| {
@@ -58,15 +61,20 @@ pub fn show(
             section(ui, "plots", "Plots".into(), true, |ui| plots::show(ui, player));
         });
     });
+    asked.extend(edits.into_iter().map(Command::Edit));
 }
 
 fn section(ui: &mut Ui, id: &str, title: RichText, open: bool, add: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(title.size(14.0)).id_salt(id).default_open(open).show_unindented(ui, add);
-    ui.add_space(4.0);
+    // The ids of its controls must not depend on what comes before it, or a drag would end as that changes.
+    ui.scope_builder(UiBuilder::new().scope_id(Id::unique(id)), |ui| {
+        CollapsingHeader::new(title.size(14.0)).id_salt(id).default_open(open).show_unindented(ui, add);
+    });
+    ui.add_space(2.0);
 }
 
 fn choose_scene(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
     ui.horizontal(|ui| {
+        ui.menu_button("File", |ui| file_menu(ui, player, asked));
         ui.label(faint("Gallery"));
         let list = ComboBox::from_id_salt("gallery").width(ui.available_width()).height(600.0).truncate();
         list.selected_text(player.source.name()).show_ui(ui, |ui| {
@@ -78,6 +86,24 @@ fn choose_scene(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
             }
         });
     });
+}
+
+fn file_menu(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
+    let empty = |is_flat| Command::Open(Source::Empty { is_flat, overrides: Vec::new() });
+    let entries = [
+        ("New scene", "", true, empty(false)),
+        ("New flat scene", "", true, empty(true)),
+        ("Open…", "Ctrl+O", true, Command::AskForFile(Role::Body)),
+        ("Save", "Ctrl+S", true, Command::Save),
+        ("Save as…", "Ctrl+Shift+S", true, Command::AskWhereToSave),
+        ("Revert", "", player.take.document.is_unsaved(), Command::Revert),
+        ("Screenshot", "S", true, Command::Screenshot),
+    ];
+    for (name, key, is_enabled, command) in entries {
+        if ui.add_enabled(is_enabled, Button::new(name).shortcut_text(key)).clicked() {
+            asked.push(command);
+        }
+    }
 }
 
 fn transport(ui: &mut Ui, clock: &Clock, asked: &mut Vec<Command>) {
@@ -108,36 +134,96 @@ fn choose_views(ui: &mut Ui, mut views: Views, asked: &mut Vec<Command>) {
     });
 }
 
-/// A choice among the scene's tables, since the copies of one share their sliders.
-fn bodies(ui: &mut Ui, player: &mut Player, notices: &mut Notices) {
-    let cooked = player.simulation.cooked().clone();
-    let Some(body) = player.selection().cloned() else {
-        ui.label(faint("The scene has no bodies."));
+fn objects(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>, edits: &mut Vec<Edit>) {
+    let (scene, selection) = (player.scene(), player.selection());
+    ui.horizontal(|ui| {
+        add_menu(ui, "Add body", Role::Body, player, asked);
+        add_menu(ui, "Add collider", Role::Collider, player, asked);
+        let delete = ui.add_enabled(selection.is_some(), Button::new("Delete"));
+        if let Some((_, item)) = selection.filter(|_| delete.clicked()) {
+            edits.push(Edit::Delete(scene.name_of(item).into()));
+        }
+    });
+    choose_object(ui, player, asked);
+    let Some((name, item)) = selection else {
+        ui.label(faint("The scene has no bodies yet."));
         return;
     };
-    let tables = &cooked.scene.bodies;
+    ui.add(egui::Label::new(faint(describe(player, name, item))).truncate());
+    let owner = scene.name_of(item);
+    let mut inspector = Inspector::new(player, owner, edits);
+    // A number that is being typed must not go to the next thing that is selected.
+    ui.scope_builder(UiBuilder::new().scope_id(Id::unique(("inspector", owner))), |ui| inspector.physics(ui, item));
+    // A collider has little else to show.
+    let is_collider = matches!(item, Item::Collider(_));
+    let mut part = |title: &str, add: fn(&mut Inspector, &mut Ui, Item)| {
+        let header = CollapsingHeader::new(title).id_salt((title, is_collider)).default_open(is_collider);
+        header.show_unindented(ui, |ui| {
+            ui.scope_builder(UiBuilder::new().scope_id(Id::unique((title, owner))), |ui| add(&mut inspector, ui, item));
+        });
+    };
+    part("Place and size", |inspector, ui, item| inspector.placement(ui, item));
+    part("Look", |inspector, ui, item| inspector.look(ui, item));
+}
+
+fn add_menu(ui: &mut Ui, title: &str, role: Role, player: &Player, asked: &mut Vec<Command>) {
+    let is_flat = player.scene().world.is_flat();
+    ui.menu_button(title, |ui| {
+        for template in catalog::templates(is_flat).iter().filter(|template| template.role == role) {
+            if ui.button(template.title).clicked() {
+                asked.push(Command::Add(Addition::Template(template)));
+            }
+        }
+        if !is_flat && ui.button("Mesh file…").clicked() {
+            asked.push(Command::AskForFile(role));
+        }
+    });
+}
+
+/// A choice among the scene's tables, since the copies of one share their values.
+fn choose_object(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
+    let (scene, selected) = (player.scene(), player.selection().map(|(_, item)| item));
+    let items = (0..scene.bodies.len()).map(Item::Body).chain((0..scene.colliders.len()).map(Item::Collider));
     let choices = |ui: &mut Ui| {
-        for (entry, table) in tables.iter().enumerate() {
-            if ui.selectable_label(entry == body.entry, &table.name).clicked() {
-                let ids = || copies_of(&cooked.bodies, entry).iter().map(|copy| copy.new.id);
-                let present = ids().find(|&id| player.simulation.world().body(id).is_some());
-                player.selected = present.or(ids().next()).unwrap_or_default();
+        for item in items {
+            if ui.selectable_label(selected == Some(item), scene.name_of(item)).clicked() {
+                asked.push(Command::Pick(scene.name_of(item).into()));
             }
         }
     };
-    if tables.len() <= MAX_BUTTONS {
+    if scene.bodies.len() + scene.colliders.len() <= MAX_BUTTONS {
         ui.horizontal_wrapped(choices);
     } else {
-        let list = ComboBox::from_id_salt("bodies").width(ui.available_width()).truncate();
-        list.selected_text(&tables[body.entry].name).show_ui(ui, choices);
+        let list = ComboBox::from_id_salt("objects").width(ui.available_width()).truncate();
+        list.selected_text(selected.map_or("", |item| scene.name_of(item))).show_ui(ui, choices);
     }
-    let shape = &body.new.cooked.shape;
-    let (kind, mass) = (body.new.cooked.def.kind().name(), short(shape.mass));
-    ui.label(faint(format!("{kind}, {mass} kg, {}", counts(shape.rest.len(), shape.spring_count))));
-    if tables[body.entry].count() > 1 {
-        ui.label(faint(format!("{} copies; the plots are of {}", tables[body.entry].count(), body.new.name)));
+}
+
+/// `name` is that of the copy that is selected.
+fn describe(player: &Player, name: &str, item: Item) -> String {
+    let (scene, cooked) = (player.scene(), player.take.simulation.cooked());
+    let (what, copies) = match (item, cooked.body_called(name)) {
+        (Item::Body(entry), Some(body)) => {
+            let (table, shape) = (&scene.bodies[entry], &body.new.cooked.shape);
+            let mass = player.take.simulation.world().body(body.new.id).map_or(shape.mass, |body| body.mass());
+            let counts = counts(shape.rest.len(), shape.spring_count);
+            (format!("{}, {} kg, {counts}", table.kind().name(), short(mass)), table.count())
+        }
+        (Item::Body(_), None) => ("added after this moment".into(), 1),
+        (Item::Collider(entry), _) => {
+            let table = &scene.colliders[entry];
+            let role = if table.sensor { "sensor" } else { "collider" };
+            (format!("{role}, {}", table.placement.shape.name()), table.count())
+        }
+    };
+    if copies > 1 { format!("{name} of {copies}: {what}") } else { what }
+}
+
+fn time_scale(ui: &mut Ui, clock: &mut Clock) {
+    let slider = |ui: &mut Ui| sliders::slider(ui, &Scale::wide("×", 0.02..=4.0), clock.time_scale);
+    if let Some(scale) = sliders::row(ui, "Time scale", false, slider) {
+        clock.time_scale = scale.clamp(0.001, 100.0);
     }
-    sliders::show(ui, player, &cooked.scene.body_targets(body.entry), notices);
 }
 
 fn counts(particles: usize, springs: usize) -> String {
@@ -146,7 +232,7 @@ fn counts(particles: usize, springs: usize) -> String {
 }
 
 fn events(ui: &mut Ui, player: &Player) {
-    let events = &player.history.events;
+    let events = player.take.history.events_until(player.take.simulation.time());
     if events.is_empty() {
         ui.label(faint("Nothing has touched yet."));
         return;
@@ -154,7 +240,7 @@ fn events(ui: &mut Ui, player: &Player) {
     let row = ui.text_style_height(&egui::TextStyle::Body);
     let list = ScrollArea::vertical().id_salt("events").max_height(110.0).auto_shrink([false, true]);
     list.show_rows(ui, row, events.len(), |ui, rows| {
-        for event in events.range(rows) {
+        for event in &events[rows] {
             let verb = if event.kind == EventKind::Begin { "touches" } else { "leaves" };
             let [first, second] = &event.between;
             ui.add(egui::Label::new(format!("{:.2} s   {first} {verb} {second}", event.time)).truncate());
@@ -163,7 +249,7 @@ fn events(ui: &mut Ui, player: &Player) {
 }
 
 fn figures(ui: &mut Ui, player: &Player, clock: &Clock) {
-    let simulation = &player.simulation;
+    let simulation = &player.take.simulation;
     let (particles, springs, substeps) =
         (simulation.world().particle_count(), simulation.world().spring_count(), simulation.substeps());
     let step = clock.step_cost.map_or(String::new(), |cost| format!("step {:.1} ms, ", 1e3 * cost));
@@ -177,25 +263,21 @@ fn figures(ui: &mut Ui, player: &Player, clock: &Clock) {
     }
 }
 
-fn saving(ui: &mut Ui, player: &mut Player, notices: &mut Notices, asked: &mut Vec<Command>) {
-    let unsaved = player.tuning.unsaved().count();
+fn saving(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
+    let document = &player.take.document;
+    let buttons = [
+        ("Save", "Writes the scene and the camera into the scene file (Ctrl+S)", true, Command::Save),
+        ("Undo", "Ctrl+Z", document.can_undo(), Command::Undo),
+        ("Redo", "Ctrl+Y", document.can_redo(), Command::Redo),
+    ];
     ui.horizontal(|ui| {
-        let save = ui.add_enabled(player.scene().path_on_disk.is_some(), Button::new("Save"));
-        let save = save.on_hover_text("Writes the tuned values and the camera into the scene file (Ctrl+S)");
-        if save.on_disabled_hover_text(player.no_file_hint()).clicked() {
-            asked.push(Command::Save);
+        for (name, hint, is_enabled, command) in buttons {
+            if ui.add_enabled(is_enabled, Button::new(name)).on_hover_text(hint).clicked() {
+                asked.push(command);
+            }
         }
-        let revert = ui.add_enabled(unsaved > 0, Button::new("Revert"));
-        if revert.on_hover_text("Goes back to the file's values").clicked()
-            && let Err(error) = player.tuning.revert(&mut player.simulation)
-        {
-            notices.fail("The file's values could not be brought back", &error);
-        }
-        if ui.button("Screenshot").on_hover_text("S").clicked() {
-            asked.push(Command::Screenshot);
-        }
-        if unsaved > 0 {
-            ui.colored_label(theme::WARNING, format!("{unsaved} unsaved"));
+        if document.is_unsaved() {
+            ui.colored_label(theme::WARNING, "unsaved edits");
         }
     });
 }

@@ -1,65 +1,112 @@
-//! A scene that is loaded: its simulation, its picture, and what the user has done to both.
+//! A scene that is loaded: its run, its picture, and what is selected in it.
 
-use glam::DVec3;
+use std::path::Path;
+use std::time::Duration;
+
+use glam::{DVec2, DVec3};
 
 use super::Source;
-use super::history::History;
+use super::catalog::Addition;
+use super::document::Document;
+use super::movable::Movable;
+use super::navigation::Viewport;
 use super::notices;
-use super::tuning::Tuning;
-use crate::def::BodyId;
+use super::take::Take;
+use crate::Result;
 use crate::render::{Camera, Renderer, Span};
-use crate::scene::{Scene, SceneBody, gallery};
-use crate::simulation::{Detail, Simulation};
-use crate::{Error, Result};
+use crate::scene::{Edit, Item, Scene, Target};
+use crate::simulation::{Detail, Travel};
 
 const MAX_WARNINGS: usize = 50;
 /// The usual shape of a picture.
 const WIDE: f64 = 16.0 / 9.0;
+/// A replay stops for a picture after this long, so that the window stays alive.
+const REPLAY_TIME: Duration = Duration::from_millis(250);
 
 pub struct Player {
     pub source: Source,
-    pub simulation: Simulation,
+    pub take: Take,
     pub renderer: Renderer,
     pub camera: Camera,
     /// The pixels of the window that the panel leaves to the scene.
     pub view_size: [u32; 2],
-    /// The body whose plots are shown, and whose table's sliders are.
-    pub selected: BodyId,
-    pub tuning: Tuning,
-    pub history: History,
+    pub pixels_per_point: f64,
+    /// The name of the body or collider, or of the copy of one, that the panel shows.
+    selected: Option<String>,
+    /// Whether the user chose that. Only then does it get a gizmo.
+    is_picked: bool,
+    /// What has the gizmo in the last picture.
+    pub movable: Option<Movable>,
     pub warnings: Vec<String>,
 }
 
 impl Player {
-    pub fn new(source: Source, loaded: (Simulation, Renderer), view_size: [u32; 2]) -> Self {
-        let (mut simulation, renderer) = loaded;
-        simulation.watch_figures();
+    pub fn new(source: Source, take: Take, renderer: Renderer, view_size: [u32; 2]) -> Self {
         let mut player = Self {
             source,
-            camera: Camera::for_scene(&simulation, aspect(view_size)),
+            camera: Camera::for_scene(&take.simulation, aspect(view_size)),
             view_size,
-            selected: BodyId::default(),
-            tuning: Tuning::new(simulation.scene()),
-            history: History::default(),
+            pixels_per_point: 1.0,
+            selected: None,
+            is_picked: false,
+            movable: None,
             warnings: Vec::new(),
-            simulation,
+            take,
             renderer,
         };
-        player.warn(player.simulation.cooked().warnings.clone());
+        player.warn(player.scene_warnings());
         player
     }
 
+    /// As the user has made it. A picture of the past may be of an earlier one.
     pub fn scene(&self) -> &Scene {
-        self.simulation.scene()
+        self.take.document.scene()
     }
 
-    /// It need not be in the world now.
-    pub fn selection(&self) -> Option<&SceneBody> {
-        self.simulation.cooked().bodies.get(self.selected.0 as usize)
+    /// With its table. Until something is picked, it is the first body. It need not be in the world now.
+    pub fn selection(&self) -> Option<(&str, Item)> {
+        let bodies = &self.take.simulation.cooked().bodies;
+        let mut names = self.selected.iter().chain(bodies.iter().map(|body| &body.new.name));
+        names.find_map(|name| Some((name.as_str(), self.scene().item(name)?)))
+    }
+
+    /// The same, if the user chose it.
+    pub fn picked(&self) -> Option<(&str, Item)> {
+        self.selection().filter(|(name, _)| self.is_picked && self.selected.as_deref() == Some(name))
+    }
+
+    /// Selects a thing, and gives it the gizmo. Picking nothing takes that away, and leaves the panel as it is.
+    pub fn pick(&mut self, name: Option<String>) {
+        let is_picked = name.is_some();
+        name.into_iter().for_each(|name| self.select(name));
+        self.is_picked = is_picked;
+    }
+
+    /// Shows a thing in the panel. Of a repeated table's copies, that is the first that is in the world.
+    pub fn select(&mut self, name: String) {
+        self.is_picked = false;
+        let simulation = &self.take.simulation;
+        let item = simulation.scene().item(&name).filter(|item| simulation.scene().name_of(*item) == name);
+        let copies = simulation.cooked().bodies.iter().filter(|body| item == Some(Item::Body(body.entry)));
+        let shown = copies.min_by_key(|body| simulation.world().body(body.new.id).is_none());
+        self.selected = Some(shown.map_or(name, |body| body.new.name.clone()));
+    }
+
+    /// Finds what has the gizmo now. In a pause it may wait for the GPU.
+    pub fn place_gizmo(&mut self, is_paused: bool) -> Result<()> {
+        self.movable = match self.picked().map(|(name, _)| name.to_owned()) {
+            Some(name) => Movable::called(&name, &mut self.take.simulation, is_paused)?,
+            None => None,
+        };
+        Ok(())
     }
 
     pub fn aspect(&self) -> f64 {
         aspect(self.view_size)
+    }
+
+    pub fn viewport(&self) -> Viewport<'_> {
+        Viewport { camera: &self.camera, size: DVec2::from(self.view_size.map(f64::from)) / self.pixels_per_point }
     }
 
     /// Gives the scene `view_size` of a window this wide. A scene that places its own camera was
@@ -72,50 +119,84 @@ impl Player {
         self.camera.widening = if is_placed { covered.min(WIDE / self.aspect()).clamp(1.0, 1.4) } else { 1.0 };
     }
 
-    /// Carries the view and the tuning over a reload. An edit to `[camera]` itself does apply.
+    /// Carries the view and the selection over a reload. An edit to `[camera]` itself does apply.
     pub fn inherit(&mut self, earlier: &Self) {
-        let keys = |scene: &Scene| {
-            let camera = &scene.camera;
-            (camera.position, camera.target, camera.height, camera.follow.clone(), scene.world.dimensions)
+        let keys = |player: &Self| {
+            let Scene { camera, world, .. } = player.take.document.on_file();
+            (camera.position, camera.target, camera.height, camera.follow.clone(), world.dimensions)
         };
-        if keys(self.scene()) == keys(&earlier.tuning.on_file) {
+        if keys(self) == keys(earlier) {
             let kept = earlier.starting_camera();
             self.camera.position = kept.position;
             self.camera.target = kept.target;
             self.camera.height = kept.height;
         }
-        let selected = earlier.selection().and_then(|body| self.simulation.cooked().body_called(&body.new.name));
-        self.selected = selected.map(|body| body.new.id).unwrap_or_default();
-        self.tuning.inherit(&mut self.simulation, &earlier.tuning);
+        self.selected.clone_from(&earlier.selected);
+        self.is_picked = earlier.is_picked;
     }
 
-    /// Gathers what the finished steps brought. The camera waits while a body is held, or following
-    /// the body would move the hand that moves it.
-    pub fn collect(&mut self, is_grabbing: bool) -> Result<()> {
-        self.simulation.poll()?;
-        self.history.add_events(self.simulation.take_events());
-        let warnings = self.simulation.take_warnings();
+    /// Gathers what the finished steps brought. The camera waits while something is held, or following
+    /// a body would move the hand that moves it.
+    pub fn collect(&mut self, is_holding: bool) -> Result<()> {
+        self.take.collect()?;
+        let warnings = self.take.simulation.take_warnings();
         self.warn(warnings);
-        let state = self.simulation.latest();
-        if let Some(state) = state {
-            self.history.record(state);
-        }
-        let scene = self.simulation.scene();
-        self.camera.advance(scene, self.simulation.time(), state.filter(|_| !is_grabbing));
+        let simulation = &self.take.simulation;
+        self.camera.advance(simulation.scene(), simulation.time(), simulation.latest().filter(|_| !is_holding));
         Ok(())
     }
 
-    /// Starts again from time 0, with the tuned values.
-    pub fn reset(&mut self) -> Result<()> {
-        self.simulation.reset()?;
+    /// Makes the frame that is shown the present. See [`Take::carry_on`].
+    pub fn carry_on(&mut self) -> Result<()> {
+        let was_rewound = self.take.timeline.is_rewound(&self.take.simulation);
+        self.take.carry_on()?;
+        if was_rewound {
+            self.camera.revise(self.take.simulation.cooked());
+        }
+        Ok(())
+    }
+
+    /// Goes some of the way to the frame that is sought.
+    pub fn replay(&mut self) -> Result<()> {
+        self.take.replay(REPLAY_TIME)?;
+        self.camera.revise(self.take.simulation.cooked());
         self.camera = self.starting_camera();
-        self.history = History::default();
-        self.warnings.clone_from(&self.simulation.cooked().warnings);
+        self.camera.update(&mut self.take.simulation)
+    }
+
+    /// See [`Take::change`].
+    pub fn change(
+        &mut self,
+        change: impl FnOnce(&mut Document) -> Result<()>,
+        travel: Travel,
+        is_paused: bool,
+    ) -> Result<()> {
+        self.take.change(change, travel, is_paused)?;
+        self.camera.revise(self.take.simulation.cooked());
+        // They are not printed, since a drag would print new figures in every frame.
+        self.warnings = self.scene_warnings();
+        Ok(())
+    }
+
+    /// Adds a thing, and picks it.
+    pub fn add(&mut self, addition: &Addition, is_paused: bool) -> Result<()> {
+        let (name, edit) = addition.edit(self.take.document.scene(), &mut self.take.simulation, &self.camera)?;
+        self.change(|document| document.edit(edit), Travel::Jump, is_paused)?;
+        self.pick(Some(name));
+        Ok(())
+    }
+
+    /// Starts again from time 0, with the edits.
+    pub fn reset(&mut self) -> Result<()> {
+        self.take.reset()?;
+        self.camera.revise(self.take.simulation.cooked());
+        self.camera = self.starting_camera();
+        self.warnings = self.scene_warnings();
         Ok(())
     }
 
     pub fn frame_bodies(&mut self) -> Result<()> {
-        let state = self.simulation.read(Detail::Summary)?;
+        let state = self.take.simulation.read(Detail::Summary)?;
         let boxes = state.bodies.iter().map(|body| body.bounds);
         let finite = boxes.filter(|(min, max)| min.is_finite() && max.is_finite());
         let points: Vec<DVec3> =
@@ -128,44 +209,64 @@ impl Player {
 
     pub fn use_scene_camera(&mut self) -> Result<()> {
         let widening = self.camera.widening;
-        self.camera = Camera::for_scene(&self.simulation, self.aspect());
+        self.camera = Camera::for_scene(&self.take.simulation, self.aspect());
         self.camera.widening = widening;
-        self.camera.update(&mut self.simulation)
+        self.camera.update(&mut self.take.simulation)
     }
 
-    pub fn save(&mut self) -> Result<()> {
-        if self.scene().path_on_disk.is_none() {
-            return Err(Error::Output(self.no_file_hint()));
+    /// Writes the scene and the camera into its file, or into a new one.
+    pub fn save(&mut self, new_path: Option<&Path>) -> Result<()> {
+        let view = self.view_edits();
+        let document = &mut self.take.document;
+        document.save(&view, new_path)?;
+        // An override that the file has taken in would hide a later change to it.
+        if let Some(path) = document.path() {
+            self.source = Source::Named(path.into(), document.on_file().overrides());
         }
-        let saved = self.tuning.save(&self.starting_camera())?;
-        // An override would hide the value that has just been saved under its key.
-        if let Source::Named(_, overrides) = &mut self.source {
-            overrides.retain(|text| {
-                let target = text.split_once('=').map(|(key, _)| self.tuning.on_file.target(key.trim()));
-                !matches!(target, Some(Ok(target)) if saved.contains(&target))
-            });
-        }
-        self.tuning.on_file = self.source.read()?;
         Ok(())
     }
 
-    /// Why there is nothing to save into, and what to do about it.
-    pub fn no_file_hint(&self) -> String {
-        match gallery::find(&self.source.name()) {
-            Ok(example) => {
-                format!("This scene is built in. `wobble new {}` writes a copy that you can save into.", example.name)
-            }
-            Err(_) => "A bare mesh has no scene file. `wobble new staircase` writes one that \
-                       you can put the mesh in."
-                .into(),
+    /// Prints the edits that are about to be lost. A value is in the form that brings it back.
+    pub fn report_unsaved(&self) {
+        let Some(edits) = self.take.document.unsaved_edits() else {
+            return notices::print(format_args!("not saved: what was undone or edited since the last save"));
+        };
+        for edit in edits {
+            let text = match edit {
+                Edit::Set { value: Some(_), .. } => format!("--set '{}'", edit.to_string().replace('\'', r"'\''")),
+                _ => edit.to_string(),
+            };
+            notices::print(format_args!("not saved: {text}"));
         }
+    }
+
+    /// What makes the present view the one to start with. Tracks keep what they animate.
+    fn view_edits(&self) -> Vec<Edit> {
+        let camera = self.starting_camera();
+        // Four digits of the view's size: finer than a pixel, and short enough to read.
+        let digits = 10f64.powf(3.0 - camera.half_view(1.0).y.log10().floor());
+        let tidy = |value: DVec3| (value * digits).round() / digits;
+        let distance = match camera.height {
+            Some(height) => (Target::CameraHeight, DVec3::X * height),
+            None => (Target::CameraPosition, camera.position),
+        };
+        let view = [distance, (Target::CameraTarget, camera.target)];
+        let still = view.into_iter().filter(|(target, _)| self.scene().track(*target).is_none());
+        still.map(|(target, value)| self.scene().setting(target, tidy(value))).collect()
     }
 
     /// The view with tracks and following wound back to time 0.
     fn starting_camera(&self) -> Camera {
         let mut camera = self.camera.clone();
-        camera.advance(self.scene(), 0.0, None);
+        camera.rewind(self.scene());
         camera
+    }
+
+    /// That a stage has no body on it yet is no news to someone who is building on it.
+    fn scene_warnings(&self) -> Vec<String> {
+        let is_bare =
+            self.scene().bodies.is_empty() && (self.take.document.is_unsaved() || self.take.document.path().is_none());
+        if is_bare { Vec::new() } else { self.take.simulation.cooked().warnings.clone() }
     }
 
     fn warn(&mut self, warnings: Vec<String>) {

@@ -1,18 +1,36 @@
-//! The mouse over the scene: grabbing, orbiting, panning and zooming.
+//! The mouse over the scene: picking, grabbing, dragging the gizmo, orbiting, panning and zooming.
 
+use egui::Painter;
 use glam::{DVec2, DVec3};
 use winit::event::MouseButton;
 
-use super::navigation;
+use super::gizmo::{self, Handle};
+use super::movable::Movable;
 use super::player::Player;
+use super::timeline::Action;
+use super::{navigation, picking};
 use crate::Result;
+use crate::scene::Edit;
+use crate::simulation::Hit;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// A press is a click if the pointer never gets further from it than this, in points.
+const CLICK_SLOP: f64 = 3.0;
+
 enum Drag {
     Orbit,
     Pan,
-    /// Holds a body at the depth of this point.
-    Grab(DVec3),
+    /// Holds a body at the depth where it was hit. The point that is held lies at `offset` from the hit's particle.
+    Grab {
+        hit: Hit,
+        offset: DVec3,
+    },
+    /// Holds a handle of the gizmo, as that was at the press, and has reached `from` then.
+    Move {
+        movable: Box<Movable>,
+        handle: Handle,
+        from: DVec3,
+        written: DVec3,
+    },
 }
 
 #[derive(Default)]
@@ -20,83 +38,166 @@ pub struct Pointer {
     /// In pixels; `None` while it is outside the window.
     pub position: Option<DVec2>,
     drag: Option<(MouseButton, Drag)>,
+    /// Where the button went down, in points, for as long as that may be a click.
+    click: Option<DVec2>,
+    /// What a drag of the gizmo has come to, until it is taken.
+    edit: Option<Edit>,
 }
 
 impl Pointer {
     pub fn is_grabbing(&self) -> bool {
-        matches!(self.drag, Some((_, Drag::Grab(_))))
+        matches!(self.drag, Some((_, Drag::Grab { .. })))
+    }
+
+    pub fn is_moving(&self) -> bool {
+        matches!(self.drag, Some((_, Drag::Move { .. })))
     }
 
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
 
+    pub fn take_edit(&mut self) -> Option<Edit> {
+        self.edit.take()
+    }
+
     /// A paused body cannot follow the hand, so with `can_grab` off a drag on it turns the view.
     pub fn press(&mut self, player: &mut Player, button: MouseButton, can_grab: bool) -> Result<()> {
-        let Some(screen) = self.on_screen(player).filter(|_| self.drag.is_none()) else {
+        let Some(place) = self.place(player).filter(|_| self.drag.is_none()) else {
             return Ok(());
         };
-        let mut drag = match button {
-            MouseButton::Left if player.camera.height.is_none() => Drag::Orbit,
-            MouseButton::Left | MouseButton::Right | MouseButton::Middle => Drag::Pan,
+        let drag = match button {
+            MouseButton::Left => match take_handle(player, place) {
+                Some(drag) => Some(drag),
+                None if can_grab => grab(player, place)?,
+                None => None,
+            },
+            MouseButton::Right | MouseButton::Middle => Some(Drag::Pan),
             _ => return Ok(()),
         };
-        if button == MouseButton::Left {
-            let (origin, direction) = navigation::ray(&player.camera, screen, player.aspect());
-            if let Some(hit) = player.simulation.cast_ray(origin, direction)? {
-                player.selected = hit.id;
-                if can_grab {
-                    player.simulation.grab(&hit)?;
-                    drag = Drag::Grab(hit.point);
-                }
-            }
-        }
-        self.drag = Some((button, drag));
+        self.click = Some(place).filter(|_| button == MouseButton::Left);
+        self.drag =
+            Some((button, drag.unwrap_or(if player.camera.height.is_none() { Drag::Orbit } else { Drag::Pan })));
         Ok(())
     }
 
-    /// Ends the drag that `button` began, or with `None` any drag.
-    pub fn release(&mut self, player: &mut Player, button: Option<MouseButton>) {
-        let ended = self.drag.take_if(|(held, _)| button.is_none_or(|button| button == *held));
-        if let Some((_, Drag::Grab(_))) = ended {
-            player.simulation.release();
+    /// Ends the drag that `button` began. If it was only a click, that picks what is under it, or unpicks it if it
+    /// was picked already: a floor may leave no empty place to click on.
+    pub fn release(&mut self, player: &mut Player, button: MouseButton, shows_sensors: bool) -> Result<()> {
+        let Some((_, drag)) = self.drag.as_ref().filter(|(held, _)| *held == button) else { return Ok(()) };
+        match (drag, self.click) {
+            (Drag::Orbit | Drag::Pan, Some(place)) => {
+                let ray = player.viewport().ray(place);
+                let name = picking::pick(&mut player.take.simulation, ray, shows_sensors)?;
+                player.pick(name.filter(|name| player.picked().is_none_or(|(picked, _)| picked != name)));
+            }
+            (Drag::Grab { hit, .. }, Some(_)) => {
+                player.pick(player.take.simulation.body_name(hit.id).map(String::from))
+            }
+            _ => {}
+        }
+        self.let_go(player)
+    }
+
+    /// Ends any drag.
+    pub fn let_go(&mut self, player: &mut Player) -> Result<()> {
+        match self.drag.take() {
+            Some((_, Drag::Grab { .. })) => player.take.act(Action::Release),
+            _ => Ok(()),
         }
     }
 
     pub fn move_to(&mut self, player: &mut Player, pixel: DVec2) {
-        let before = self.on_screen(player);
+        let before = self.place(player);
         self.position = Some(pixel);
-        let Some((before, now)) = before.zip(self.on_screen(player)) else { return };
-        let aspect = player.aspect();
-        match self.drag {
-            Some((_, Drag::Orbit)) => navigation::orbit(&mut player.camera, now - before, aspect),
-            Some((_, Drag::Pan)) => navigation::pan(&mut player.camera, now - before, aspect),
+        let Some((before, now)) = before.zip(self.place(player)) else { return };
+        self.click.take_if(|click| click.distance(now) > CLICK_SLOP);
+        let (view, aspect) = (player.viewport(), player.aspect());
+        let moved = view.on_screen(now) - view.on_screen(before);
+        match &self.drag {
+            Some((_, Drag::Orbit)) => navigation::orbit(&mut player.camera, moved, aspect),
+            Some((_, Drag::Pan)) => navigation::pan(&mut player.camera, moved, aspect),
+            Some((_, Drag::Move { movable, handle, from, written })) if self.click.is_none() => {
+                let Some(to) = movable.gizmo.reach(&view, *handle, now) else { return };
+                let motion = movable.gizmo.motion(&view, *handle, *from, to);
+                self.edit = Some(movable.edit(motion, *written, view.point_size(movable.gizmo.center)));
+            }
             _ => {}
         }
     }
 
     /// `notches` is positive towards the scene.
     pub fn zoom(&self, player: &mut Player, notches: f64) {
-        let (cursor, aspect) = (self.on_screen(player).unwrap_or_default(), player.aspect());
+        let cursor = self.place(player).map(|place| player.viewport().on_screen(place)).unwrap_or_default();
+        let aspect = player.aspect();
         navigation::zoom(&mut player.camera, 0.88f64.powf(notches), cursor, aspect);
     }
 
     /// Tells the simulation where the hand is, before it steps.
-    pub fn steer(&self, player: &mut Player) {
-        let (camera, aspect) = (&player.camera, player.aspect());
-        let screen = self.on_screen(player);
-        if let (Some((_, Drag::Grab(anchor))), Some(screen)) = (self.drag, screen) {
-            let (origin, direction) = navigation::ray(camera, screen, aspect);
-            let [_, _, back] = camera.axes();
-            let distance = (anchor - origin).dot(back) / direction.dot(back);
-            player.simulation.drag_to(origin + direction * distance);
+    pub fn steer(&self, player: &mut Player) -> Result<()> {
+        if let Some(hand) = self.hand(player) {
+            player.take.act(Action::DragTo(hand))?;
         }
-        let in_view = screen.filter(|screen| screen.abs().max_element() <= 1.0);
-        player.simulation.set_cursor(in_view.map(|screen| navigation::point_at(camera, screen, aspect)));
+        if player.scene().bodies.iter().any(|body| body.follow_cursor) {
+            let screen = self.place(player).map(|place| player.viewport().on_screen(place));
+            let in_view = screen.filter(|screen| screen.abs().max_element() <= 1.0);
+            let cursor = in_view.map(|screen| navigation::point_at(&player.camera, screen, player.aspect()));
+            player.take.act(Action::Cursor(cursor))?;
+        }
+        Ok(())
     }
 
-    fn on_screen(&self, player: &Player) -> Option<DVec2> {
-        let share = self.position? / DVec2::from(player.view_size.map(f64::from));
-        Some(DVec2::new(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y))
+    /// Where the point of a body that is held is now. It waits for the GPU.
+    pub fn held_point(&self, player: &mut Player) -> Result<Option<DVec3>> {
+        let Some((_, Drag::Grab { hit, offset })) = &self.drag else { return Ok(None) };
+        Ok(player.take.simulation.read_particle(hit.id, hit.particle)?.map(|particle| particle + offset))
     }
+
+    /// Paints the gizmo, and the pull on the point that is `held`.
+    pub fn paint(&self, painter: &Painter, player: &Player, held: Option<DVec3>) {
+        let (view, place) = (player.viewport(), self.place(player));
+        if let Some(Movable { gizmo, .. }) = &player.movable {
+            let hot = match &self.drag {
+                Some((_, Drag::Move { handle, .. })) => Some(*handle),
+                Some(_) => None,
+                None => place.and_then(|place| gizmo.handle_at(&view, place)),
+            };
+            gizmo.paint(painter, &view, hot);
+        }
+        if let Some((held, hand)) = held.and_then(|held| view.project(held)).zip(place) {
+            gizmo::paint_pull(painter, held, hand);
+        }
+    }
+
+    fn hand(&self, player: &Player) -> Option<DVec3> {
+        let Some((_, Drag::Grab { hit, .. })) = &self.drag else { return None };
+        player.viewport().on_plane(self.place(player)?, hit.point, player.camera.axes()[2])
+    }
+
+    /// In points.
+    fn place(&self, player: &Player) -> Option<DVec2> {
+        Some(self.position? / player.pixels_per_point)
+    }
+}
+
+fn take_handle(player: &Player, place: DVec2) -> Option<Drag> {
+    let (movable, view) = (player.movable.as_ref()?, player.viewport());
+    let handle = movable.gizmo.handle_at(&view, place)?;
+    let from = movable.gizmo.reach(&view, handle, place)?;
+    let written = player.scene().placement(player.picked()?.1).position;
+    Some(Drag::Move { movable: Box::new(movable.clone()), handle, from, written })
+}
+
+fn grab(player: &mut Player, place: DVec2) -> Result<Option<Drag>> {
+    // A hit holds only for the scene that it was found in.
+    player.carry_on()?;
+    let (origin, direction) = player.viewport().ray(place);
+    let simulation = &mut player.take.simulation;
+    let Some(hit) = simulation.cast_ray(origin, direction)? else { return Ok(None) };
+    let offset = simulation.read_particle(hit.id, hit.particle)?.map_or(DVec3::ZERO, |particle| hit.point - particle);
+    if let Some(name) = simulation.body_name(hit.id).map(String::from) {
+        player.select(name);
+    }
+    player.take.act(Action::Grab(hit))?;
+    Ok(Some(Drag::Grab { hit, offset }))
 }

@@ -46,6 +46,8 @@ impl Screen {
             .ok_or_else(|| cannot_open("the adapter cannot draw on this display"))?;
         let context = egui::Context::default();
         super::theme::apply(&context);
+        // A press and its release are a picture apart, however long that takes.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let scale = Some(window.scale_factor() as f32);
         let longest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         Ok(Self {
@@ -67,13 +69,17 @@ impl Screen {
         (!size.contains(&0)).then(|| size.map(|side| side.min(longest)))
     }
 
-    /// egui's input for one picture. It ends at the first press or release, and the rest waits for
-    /// the next: on a slow machine a whole click or drag fits between two, and egui would miss it.
+    /// egui's input for one picture. It ends at the first press or release, and the rest waits for the next: on a
+    /// slow machine a whole click or drag fits between two, and egui would miss it. A release also waits for the
+    /// moves before it, which would otherwise not count as a drag.
     pub fn take_input(&mut self) -> egui::RawInput {
         let mut input = self.input.take_egui_input(&self.window);
         let button = input.events.iter().position(|event| matches!(event, egui::Event::PointerButton { .. }));
         if let Some(index) = button {
-            self.input.egui_input_mut().events = input.events.split_off(index + 1);
+            let has_moved = input.events[..index].iter().any(|event| matches!(event, egui::Event::PointerMoved(_)));
+            let ends_a_drag =
+                has_moved && matches!(input.events[index], egui::Event::PointerButton { pressed: false, .. });
+            self.input.egui_input_mut().events = input.events.split_off(if ends_a_drag { index } else { index + 1 });
             self.input.egui_ctx().request_repaint();
         }
         input

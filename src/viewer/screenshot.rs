@@ -9,8 +9,8 @@ use crate::{Error, Result};
 
 /// Writes `SCENE-001.png` in the current folder, or the first such name that is free.
 pub fn save(player: &mut Player, views: Views) -> Result<PathBuf> {
-    let mut offscreen = Offscreen::new(&player.simulation, player.view_size)?;
-    let picture = offscreen.picture(&mut player.simulation, &player.camera, views)?;
+    let mut offscreen = Offscreen::new(&player.take.simulation, player.view_size)?;
+    let picture = offscreen.picture(&mut player.take.simulation, &player.camera, views)?;
     let name = player.source.name();
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     write_numbered(&stem, &picture).map_err(|error| {

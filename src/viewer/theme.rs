@@ -3,6 +3,8 @@
 use egui::{Color32, CornerRadius, Frame, Margin, RichText, Stroke, vec2};
 
 pub const ACCENT: Color32 = Color32::from_rgb(232, 72, 98);
+/// Of a slider's bar. It is dark enough to read its number on.
+pub const FILL: Color32 = Color32::from_rgb(142, 54, 74);
 pub const WARNING: Color32 = Color32::from_rgb(255, 196, 84);
 pub const TEXT: Color32 = Color32::from_rgb(226, 229, 236);
 pub const FAINT: Color32 = Color32::from_rgb(150, 157, 173);
@@ -18,15 +20,12 @@ pub fn apply(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
-        style.spacing.slider_rail_height = 5.0;
         let visuals = &mut style.visuals;
         visuals.panel_fill = PANEL;
         visuals.window_fill = PANEL;
         visuals.extreme_bg_color = Color32::from_rgb(21, 23, 29);
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-        visuals.slider_trailing_fill = true;
-        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.55 };
         visuals.indent_has_left_vline = false;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = TEXT;
@@ -52,11 +51,21 @@ pub fn faint(text: impl Into<String>) -> RichText {
 
 /// A number to three significant digits, with an exponent only when it is far from 1.
 pub fn short(value: f64) -> String {
-    let size = value.abs();
-    if size != 0.0 && !(1e-3..1e6).contains(&size) {
-        return format!("{value:.2e}");
+    to_digits(value, 3)
+}
+
+/// The same to as many as a slider shows.
+pub fn figure(value: f64) -> String {
+    to_digits(value, 4)
+}
+
+pub fn to_digits(value: f64, digits: usize) -> String {
+    let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0;
+    if rounded == 0.0 || (1e-3..1e6).contains(&f64::abs(rounded)) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
     }
-    three_digits(value).to_string()
 }
 
 pub fn three_digits(value: f64) -> f64 {

@@ -47,6 +47,10 @@ impl Watch {
         present.try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
     }
 
+    pub fn stamps(&self) -> &Stamps {
+        &self.stamps
+    }
+
     /// Something happened in a folder. A busy neighbour cannot put the check off.
     pub fn nudge(&mut self) {
         self.check_at.get_or_insert(Instant::now() + QUIET);

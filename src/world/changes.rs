@@ -30,7 +30,7 @@ impl World {
         Ok(())
     }
 
-    fn note_change(&mut self) {
+    pub(super) fn note_change(&mut self) {
         self.version += 1;
         self.is_unlisted = true;
     }

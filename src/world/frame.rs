@@ -206,7 +206,8 @@ impl World {
         }
         // The hand is only ever somewhere to head for.
         for grip in self.hand.pins.iter().chain(&self.hand.grip) {
-            records[grip.kinematic.start as usize] = Motion::still(DAffine3::from_translation(grip.target)).record();
+            records[grip.kinematic.start as usize] =
+                Motion::still(DAffine3::from_translation(grip.target + grip.offset)).record();
         }
         self.colliders.values_mut().for_each(|collider| collider.posed.arrive());
         self.bodies.values_mut().flat_map(|body| &mut body.pins).for_each(|pin| pin.posed.arrive());

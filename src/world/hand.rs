@@ -1,26 +1,35 @@
 //! What a user does to bodies while they run: grabbing, pinning, and leading with the cursor.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::body::Body;
+use crate::cook::Structure;
 use crate::def::BodyId;
 use crate::solver::resident::Anchors;
-use crate::solver::shared::{Anchor, GRAB};
+use crate::solver::shared::{Anchor, GRAB, LEASH, PINCH};
 use crate::solver::{Block, Memory, Pool};
 
 /// A hand pulls with at most this acceleration of the whole body, m/s². More drags it through colliders.
 const STRENGTH: f64 = 60.0;
-/// A hand takes this share of a body's size, since a single particle would be pulled out in a spike.
+/// A hand takes this share of a body's size. A single particle is too light to carry the rest, and would be
+/// pulled out of a solid in a spike.
 const GRIP: f32 = 0.12;
-/// And at least this many spacings, which takes a particle's neighbours.
+/// Leashes leave the shape alone, so a pinch takes more, and then sags less under a load.
+const PINCH_GRIP: f32 = 0.2;
+/// Either takes at least this many spacings, to reach a particle's neighbours.
 const MIN_GRIP: f32 = 1.1;
 const MAX_GRIPPED: usize = 512;
 
-/// Particles that are drawn towards places around a point.
+/// Particles that are drawn towards a point.
+///
+/// Those of a solid keep their places around it. Cloth and ropes are pinched: one particle is held, and
+/// those around it help to carry the load on leashes, so that they hang from it as the threads let them.
 #[derive(Clone)]
 pub struct Grip {
     pub body: BodyId,
     pub target: DVec3,
+    /// From the target to the pinched particle, so that taking hold moves nothing.
+    pub offset: DVec3,
     pub kinematic: Block,
     pub anchors: Anchors,
     /// Whether it stays when it is let go.
@@ -39,10 +48,12 @@ impl Grip {
     /// `near` has the body's particles by their distance from `point`, with where each is from there.
     pub fn new(memory: &mut Memory, body: &Body, mut near: Vec<(u32, DVec3)>, point: DVec3) -> Self {
         let (cooked, shape) = (&body.cooked, &body.cooked.shape);
+        let is_pinch = shape.structure.is_cloth() || matches!(shape.structure, Structure::Rod(_));
+        let share = if is_pinch { PINCH_GRIP } else { GRIP };
         // Nearness at rest keeps a fold of cloth from being taken along with the layer above it.
         let middle = cooked.rest[near[0].0 as usize];
         let reach = if cooked.def.has_material() {
-            (GRIP * shape.extent.max_element()).max(MIN_GRIP * shape.spacing)
+            (share * shape.extent.max_element()).max(MIN_GRIP * shape.spacing)
         } else {
             0.0
         };
@@ -50,10 +61,21 @@ impl Grip {
         near.truncate(MAX_GRIPPED);
         let mass: f64 = near.iter().map(|(particle, _)| f64::from(shape.masses[*particle as usize])).sum();
         let (pull, kinematic) = ((STRENGTH * shape.mass / mass) as f32, memory.take(Pool::Kinematics, 1));
-        let anchor =
-            |offset: DVec3| Anchor { place: offset.as_vec3(), reach: pull, kinematic: kinematic.start, kind: GRAB };
-        let anchors = Anchors::new(memory, near.into_iter().map(|(particle, offset)| (particle, anchor(offset))));
-        Self { body: body.id, target: point, kinematic, anchors, is_pinned: false }
+        let (nearest, offset) = (near[0].0, if is_pinch { near[0].1 } else { DVec3::ZERO });
+        let anchor = |(particle, from_point): (u32, DVec3)| {
+            let place = (from_point - offset).as_vec3();
+            let (kind, place) = if !is_pinch {
+                (GRAB, place)
+            } else if particle == nearest {
+                (PINCH, place)
+            } else {
+                // A fold may open out, and a blown-up balloon must not pucker.
+                (LEASH, Vec3::X * cooked.rest[particle as usize].distance(middle).max(place.length()))
+            };
+            (particle, Anchor { place, reach: pull, kinematic: kinematic.start, kind })
+        };
+        let anchors = Anchors::new(memory, near.into_iter().map(anchor));
+        Self { body: body.id, target: point, offset, kinematic, anchors, is_pinned: false }
     }
 
     pub fn free(&self, memory: &mut Memory) {

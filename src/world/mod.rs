@@ -12,12 +12,14 @@ mod collider;
 mod frame;
 mod grabbing;
 mod hand;
+mod holds;
 mod install;
 mod kinematic;
 mod material;
 mod new;
 mod nudge;
 mod pacing;
+mod revising;
 mod state;
 mod stirring;
 

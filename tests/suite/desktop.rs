@@ -132,9 +132,14 @@ impl Desktop {
     /// Presses Esc, checks that the viewer ends well, and gives its stderr.
     pub fn quit(mut self) -> String {
         self.xdo("key Escape");
+        self.await_end()
+    }
+
+    /// The same for a viewer that has been told to quit.
+    pub fn await_end(&mut self) -> String {
         let start = Instant::now();
         while self.viewer.0.try_wait().unwrap().is_none() {
-            assert!(start.elapsed() < PATIENCE, "Esc did not quit");
+            assert!(start.elapsed() < PATIENCE, "the viewer did not quit");
             std::thread::sleep(Duration::from_millis(50));
         }
         let stderr = self.read("stderr");

@@ -159,3 +159,28 @@ fn a_body_is_drawn_only_while_it_is_there() {
     });
     assert!(matches!(red_pixels, [0, many, 0] if many > 30), "{red_pixels:?}");
 }
+
+#[test]
+fn only_a_transparent_png_has_an_alpha_channel() {
+    let sandbox = Sandbox::with_scene(DROP);
+    render(&sandbox, "-o plain.png --quality draft");
+    render(&sandbox, "-o clear.png --transparent --samples 2");
+    assert_eq!(image::open(sandbox.path("plain.png")).unwrap().color(), image::ColorType::Rgb8);
+    let clear = picture(&sandbox, "clear.png");
+    assert!(clear.get_pixel(0, 0)[3] == 0 && clear.pixels().any(|pixel| pixel[3] == 255 && pixel[0] / 2 > pixel[2]));
+    assert_says(&sandbox.refusal(&arguments("-o clear.gif --transparent")), &["only a PNG", "f_####.png"]);
+    assert_says(&sandbox.refusal(&arguments("-o cut.png --cut w=1")), &["an axis", "z=0.1"]);
+}
+
+#[test]
+fn a_panorama_from_the_current_folder_lights_a_gallery_scene_and_is_never_overwritten() {
+    let sandbox = Sandbox::new();
+    let green = RgbaImage::from_pixel(8, 4, [40, 255, 40, 255].into());
+    green.save(sandbox.path("it's green.png")).unwrap();
+    let command = ["render", "bouncy-cube", "--size", "40x30", "--environment", "it's green.png", "-o"];
+    sandbox.wobble(&[&command[..], &["lit.png"]].concat());
+    let floor = *picture(&sandbox, "lit.png").get_pixel(2, 28);
+    assert!(floor[1] / 2 > floor[0], "{floor:?}");
+    sandbox.refusal(&[&command[..], &["it's green.png"]].concat());
+    assert_eq!(picture(&sandbox, "it's green.png"), green);
+}

@@ -14,6 +14,7 @@ mod film;
 mod gallery;
 #[cfg(target_os = "linux")]
 mod gl;
+mod grabbing;
 mod harness;
 mod imports;
 mod large;
@@ -29,6 +30,7 @@ mod run;
 mod sleep;
 mod spawning;
 mod strides;
+mod textures;
 mod touching;
 mod trial;
 #[cfg(target_os = "linux")]

@@ -9,7 +9,14 @@ use crate::desktop::{Desktop, SIZE, VIEW_WIDTH};
 const RED: usize = 0;
 const GREEN: usize = 1;
 /// A place in the view with neither a body nor a label.
-const EMPTY: [u32; 2] = [40, 380];
+const EMPTY: [u32; 2] = [40, 340];
+/// The row of the timeline.
+const TIMELINE: u32 = SIZE[1] - 24;
+/// Colours of the window: a selected button, a slider's bar, the line of a pull, and the knob of a rewound timeline.
+const SELECTED: [u8; 3] = [232, 72, 98];
+const BAR: [u8; 3] = [142, 54, 74];
+const PULL: [u8; 3] = [255, 222, 70];
+const REWOUND: [u8; 3] = [255, 196, 84];
 
 /// A red cube that floats in the middle of the view.
 const CUBE: &str = r##"# A comment that saving keeps.
@@ -67,8 +74,13 @@ fn is_near(place: Option<[u32; 2]>, goal: [u32; 2], pixels: u32) -> bool {
 /// The pixels of the view, away from its labels, that differ clearly.
 fn changed(before: &RgbImage, after: &RgbImage) -> usize {
     let pairs = before.enumerate_pixels().zip(after.pixels());
-    let in_view = pairs.filter(|((x, y, _), _)| *x < VIEW_WIDTH && (70..SIZE[1] - 110).contains(y));
+    let in_view = pairs.filter(|((x, y, _), _)| *x < VIEW_WIDTH && (70..SIZE[1] - 120).contains(y));
     in_view.filter(|((_, _, old), new)| (0..3).any(|i| old[i].abs_diff(new[i]) > 24)).count()
+}
+
+/// The first row in which a column has this colour.
+fn row_of(picture: &RgbImage, x: u32, color: [u8; 3]) -> Option<u32> {
+    (0..SIZE[1]).find(|&y| picture.get_pixel(x, y).0 == color)
 }
 
 /// Opens a scene with a red body, and gives the first picture of it and the body's place.
@@ -144,12 +156,22 @@ fn the_window_survives_shrinking_and_hiding() {
 }
 
 #[test]
-fn a_grabbed_body_follows_the_mouse_and_r_puts_it_back() {
+fn a_grab_shows_its_pull_and_can_be_scrubbed_through_and_reset() {
     let (mut desktop, _, place) = open(CUBE, &[]);
-    let goal = [place[0] + 110, place[1] - 70];
-    desktop.drag(1, place, goal);
+    let ([x, y], goal) = (place, [place[0] + 110, place[1] - 70]);
+    // In a pause the body stays behind, so the line has a length.
+    desktop.xdo(&format!("mousemove {x} {y} mousedown 1 key space mousemove {} {}", goal[0], goal[1]));
+    desktop.see("the pull", |now| row_of(now, x + 88, PULL).is_some_and(|row| row.abs_diff(y - 56) <= 3));
+    desktop.xdo("key space");
     desktop.see("the cube under the mouse", |now| is_near(middle(now, RED), goal, 45));
-    desktop.xdo("mouseup 1 key r");
+
+    desktop.xdo("mouseup 1 key Left");
+    desktop.see("the step back", |now| (0..VIEW_WIDTH).any(|x| now.get_pixel(x, TIMELINE).0 == REWOUND));
+    desktop.drag(1, [VIEW_WIDTH / 2, TIMELINE], [0, TIMELINE]);
+    desktop.see("the start", |now| is_near(middle(now, RED), place, 2));
+    desktop.xdo(&format!("mousemove {VIEW_WIDTH} {TIMELINE} mouseup 1"));
+    desktop.see("the grab again", |now| is_near(middle(now, RED), goal, 45));
+    desktop.xdo("key r");
     desktop.see("the reset", |now| is_near(middle(now, RED), place, 2));
     desktop.quit();
 }
@@ -173,26 +195,54 @@ fn a_blob_can_follow_the_cursor() {
 }
 
 #[test]
-fn a_slider_changes_a_value_that_saving_writes_into_the_file() {
+fn a_scene_is_edited_undone_and_saved_on_the_way_out() {
     let (mut desktop, start, _) = open(CUBE, &["--paused"]);
-    // The first slider is Young's modulus. Its filled rail starts well inside the panel.
-    let is_rail = |picture: &RgbImage, y| {
-        (VIEW_WIDTH + 110..VIEW_WIDTH + 130).all(|x| picture.get_pixel(x, y).0 == [232, 72, 98])
-    };
-    let row = (0..SIZE[1]).find(|y| is_rail(&start, *y)).expect("a slider") + 1;
-    desktop.xdo(&format!("mousemove {} {row} click 1", VIEW_WIDTH + 116));
-    desktop.see("the slider to move", |now| !is_rail(now, row));
-    desktop.drag(3, EMPTY, [EMPTY[0] + 60, EMPTY[1]]);
-    desktop.xdo("mouseup 3 key ctrl+s");
+    // The gizmo's white dot is at the cube's centre, which is the camera's target.
+    let [x, y] = [VIEW_WIDTH / 2, SIZE[1] / 2];
+    let has_gizmo_at = |picture: &RgbImage, x| picture.get_pixel(x, y).0 == [255; 3];
+    desktop.xdo(&format!("mousemove {} {} click 1", x - 20, y + 20));
+    desktop.see("the gizmo", |now| has_gizmo_at(now, x));
+    desktop.drag(1, [x, y], [x + 40, y]);
+    desktop.see("the first half of the move", |now| row_of(now, x + 40, PULL).is_some());
+    desktop.xdo(&format!("mousemove {} {y} mouseup 1 mousemove {} {}", x + 90, EMPTY[0], EMPTY[1]));
+    desktop.see("the move", |now| has_gizmo_at(now, x + 90));
+    desktop.xdo("key ctrl+z");
+    desktop.see("the whole move undone", |now| has_gizmo_at(now, x));
+    desktop.xdo("key ctrl+y");
+    desktop.see("the move redone", |now| has_gizmo_at(now, x + 90));
 
-    let saved = desktop.wait_for("the save", |now| Some(now.read("scene.toml")).filter(|text| text != CUBE));
-    let edited: Vec<&str> = saved.lines().filter(|line| !CUBE.contains(line)).collect();
-    let [position, target, material] = edited[..] else { panic!("other lines changed:\n{saved}") };
-    assert!(position.starts_with("position = [") && target.starts_with("target = [-0."), "{saved}");
+    // The first slider is Young's modulus.
+    let (left, bar) = (VIEW_WIDTH + 16, VIEW_WIDTH + 194);
+    let slider = row_of(&start, bar, BAR).expect("a slider") + 1;
+    desktop.drag(1, [bar, slider + 8], [bar - 60, slider + 8]);
+    desktop.xdo("mouseup 1");
+    let tuned = desktop.see("the slider to move", |now| now.get_pixel(bar, slider).0 != BAR);
+
+    // "Add body" is above the button of the selected body, and its menu hides that.
+    let button = row_of(&tuned, left, SELECTED).expect("the cube's button");
+    desktop.xdo(&format!("mousemove {left} {} click 1", button - 14));
+    desktop.see("the menu", |now| now.get_pixel(left, button + 2).0 != SELECTED);
+    desktop.xdo(&format!("mousemove {} {} click 1", left + 20, button + 60));
+    let added = desktop.see("the new body", |now| changed(&tuned, now) > 3000);
+
+    desktop.xdo("key Escape");
+    desktop.see("the question", |now| changed(&added, now) > 50_000);
+    assert_eq!(desktop.read("scene.toml"), CUBE);
+    desktop.xdo("key Return");
+    assert!(!desktop.await_end().contains("not saved"));
+
+    let saved = desktop.read("scene.toml");
+    let (cube, foam) = saved.split_once("\n[[body]]\nname = \"foam\"\n").expect(&saved);
+    let edited: Vec<&str> = cube.lines().filter(|line| !CUBE.contains(line)).collect();
+    let [material, position] = edited[..] else { panic!("other lines changed:\n{saved}") };
+    assert!(
+        cube.starts_with("# A comment") && position.starts_with("position = [0.") && foam.contains("shape"),
+        "{saved}"
+    );
     let young = material.strip_prefix("material = { preset = \"rubber\", young = ");
     let young: f64 = young.and_then(|rest| rest.strip_suffix(" }  # soft")).expect(material).parse().unwrap();
-    assert!((100.0..3000.0).contains(&young), "{young}");
-    assert!(!desktop.quit().contains("not saved"));
+    assert!((14e3..16e3).contains(&young), "{young}");
+    wobble::Scene::load(desktop.path("scene.toml")).unwrap();
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod blob;
 mod cloth;
 mod network;
 mod points;
-mod rope;
+pub mod rope;
 mod solid;
 
 use super::draft::{Context, Draft};

@@ -18,7 +18,17 @@ const USUAL_SEGMENTS: (u32, u32) = (8, 64);
 const MIN_SEGMENT: f32 = 1e-7;
 /// The skin's frame is carried along the rope for every vertex, so the cost grows with the square.
 const MAX_SEGMENTS: u32 = 2000;
-const SIDES: u32 = 12;
+
+/// How finely a rope's skin is divided.
+#[derive(Clone, Copy)]
+pub struct Tessellation {
+    /// Around it; a multiple of four.
+    pub sides: u32,
+    /// From one particle to the next.
+    pub cuts: u32,
+}
+
+const USUAL_TESSELLATION: Tessellation = Tessellation { sides: 12, cuts: 1 };
 
 /// `segments + 1` points at even steps along a path.
 fn resample(path: &[Vec3], length: f32, segments: u32) -> Vec<Vec3> {
@@ -34,23 +44,31 @@ fn resample(path: &[Vec3], length: f32, segments: u32) -> Vec<Vec3> {
     (0..=segments).map(point).collect()
 }
 
-/// Rings around the particles, and smaller ones that round off the ends.
-fn skin(rest: &[Vec3], radius: f32, flat: bool) -> (Mesh, Vec<Binding>) {
-    let last = rest.len() as u32 - 1;
-    let end = |particle: u32, degrees: f32| (particle, Vec2::from_angle(degrees.to_radians()) * radius);
-    let mut rings = vec![end(0, 180.0), end(0, 150.0), end(0, 120.0)];
-    rings.extend((0..=last).map(|i| end(i, 90.0)));
-    rings.extend([end(last, 60.0), end(last, 30.0), end(last, 0.0)]);
-    let sides = if flat { 2 } else { SIDES };
+/// Rings around the particles and between them, and smaller ones that round off the ends.
+pub fn skin(rest: &[Vec3], spacing: f32, radius: f32, flat: bool, tessellation: Tessellation) -> (Mesh, Vec<Binding>) {
+    let Tessellation { sides, cuts } = tessellation;
+    let (last, arcs) = (rest.len() as u32 - 1, sides / 4);
+    let profile = |arc: u32| Vec2::from_angle((90.0 * arc as f32 / arcs as f32).to_radians()) * radius;
+    // Each ring's particle, its share of the way to the next, and its place along the rope and out from it.
+    let mut rings: Vec<_> = (arcs + 1..=2 * arcs).rev().map(|arc| (0, 0.0, profile(arc))).collect();
+    rings.extend((0..=last * cuts).map(|i| (i / cuts, (i % cuts) as f32 / cuts as f32, profile(arcs))));
+    rings.extend((0..arcs).rev().map(|arc| (last, 0.0, profile(arc))));
+    let sides = if flat { 2 } else { sides };
     let frames = frames(rest);
     let (mut mesh, mut bindings) = (Mesh::default(), Vec::new());
-    for (ring, &(particle, profile)) in (0..).zip(&rings) {
+    for (ring, &(particle, share, profile)) in (0..).zip(&rings) {
         let width = if profile.y < 0.01 * radius { 0.0 } else { profile.y };
         for side in 0..sides {
             let around = Vec2::from_angle(TAU * side as f32 / sides as f32) * width;
             let place = Vec3::new(profile.x, around.x, if flat { 0.0 } else { around.y });
-            mesh.positions.push(rest[particle as usize] + frames[particle as usize] * place);
-            bindings.push(Binding::Rope(particle, place));
+            let beside = |particle: u32| rest[particle as usize] + frames[particle as usize] * place;
+            if share == 0.0 {
+                mesh.positions.push(beside(particle));
+                bindings.push(Binding::Rope(particle, place));
+            } else {
+                mesh.positions.push(beside(particle).lerp(beside(particle + 1), share));
+                bindings.push(Binding::Rope(particle, place.with_x(share * spacing)));
+            }
             if ring > 0 && !(flat && side == 0) {
                 let (a, b) = (ring * sides + side, ring * sides + (side + 1) % sides);
                 mesh.triangles.extend([[a - sides, b - sides, b], [a - sides, b, a]]);
@@ -83,7 +101,7 @@ pub fn build(context: Context) -> Checked<Draft> {
         let rest = rest[i as usize].distance(rest[i as usize + 1]);
         Spring { ends: [i, i + 1], rest, stiffness: section / spacing, damping: 0.0 }
     };
-    let (mesh, bindings) = skin(&rest, radius, context.flat);
+    let (mesh, bindings) = skin(&rest, spacing, radius, context.flat, USUAL_TESSELLATION);
     let bending = section * radius * radius / 4.0 / spacing.powi(3);
     Ok(Draft {
         structure: Structure::Rod(Rod {

@@ -48,6 +48,10 @@ impl std::ops::Deref for Structure {
 }
 
 impl Structure {
+    pub fn is_cloth(&self) -> bool {
+        matches!(self, Self::Sheet(_) | Self::Shell(_))
+    }
+
     /// Whether each spring has constants of its own, and is softened by itself.
     pub fn is_explicit(&self) -> bool {
         matches!(self, Self::Explicit(_) | Self::Ring(_))

@@ -39,7 +39,7 @@ pub fn body(def: &BodyDef, flat: bool) -> Checked {
         let pose = in_plane(flat, &[("position", pin.position)], &[("rotation", pin.rotation)]);
         pose.and(selector(&pin.selector, def, &def.regions)).map_err(|fault| fault.under(format_args!("pin.{i}")))?;
     }
-    shape::look(&def.look, flat)
+    shape::look(&def.look, &def.placement.shape, flat)
 }
 
 /// The tables at the top of a file, which paths could not tell from a thing of that name.

@@ -4,7 +4,7 @@ use super::body::{region_name, selector};
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
 use crate::def::fault::{Checked, require};
-use crate::def::{AttachmentDef, BodyDef, ColliderDef, FASTEST, SkinDef, To, WorldDef};
+use crate::def::{AttachmentDef, BodyDef, ColliderDef, FASTEST, Shape, SkinDef, To, WorldDef};
 
 pub fn world(def: &WorldDef) -> Checked {
     ranges::numbers("World", def)?;
@@ -18,7 +18,10 @@ pub fn world(def: &WorldDef) -> Checked {
 pub fn collider(def: &ColliderDef, flat: bool) -> Checked {
     ranges::numbers("Collider", &ColliderDef { placement: without_arrays(&def.placement), ..def.clone() })?;
     shape::placement(&def.placement, Owner::Collider, flat)?;
-    shape::look(&def.look, flat)
+    let is_sensing_plane = def.sensor && def.placement.shape == Shape::Plane;
+    let message = "a plane that is a sensor cannot show one; use a `box`";
+    require(!is_sensing_plane || def.look.texture.is_none(), "texture", message)?;
+    shape::look(&def.look, &def.placement.shape, flat)
 }
 
 /// `body` is the one that carries it.
@@ -28,7 +31,7 @@ pub fn skin(def: &SkinDef, body: &BodyDef, flat: bool) -> Checked {
     def.region.as_ref().map_or(Ok(()), |name| region_name(&body.regions, name))?;
     let message = "a sensor stops nothing, so it cannot also `collide`; keep one of the two";
     require(!(def.sensor && def.collide), "sensor", message)?;
-    shape::look(&def.look, flat)
+    shape::look(&def.look, &def.placement.shape, flat)
 }
 
 /// `body` is the one that it holds.

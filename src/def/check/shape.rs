@@ -113,8 +113,24 @@ fn arrays(data: &MeshData) -> Checked {
     require(data.uvs.is_empty() || data.uvs.len() == count, "uvs", message)
 }
 
-pub fn look(look: &LookDef, flat: bool) -> Checked {
+pub fn look(look: &LookDef, shape: &Shape, flat: bool) -> Checked {
+    texture(look, shape, flat)?;
     let flat_only =
         [("outline", look.outline.is_some()), ("outline_width", look.outline_width.is_some()), ("fill", !look.fill)];
     if flat { Ok(()) } else { forbid(&flat_only, "is for flat scenes; remove it") }
+}
+
+fn texture(look: &LookDef, shape: &Shape, flat: bool) -> Checked {
+    let scales = [("texture_repeat", look.texture_repeat.is_some()), ("texture_size", look.texture_size.is_some())];
+    let Some(path) = &look.texture else { return forbid(&scales, "needs a `texture`; name a picture, or remove it") };
+    require(!path.trim().is_empty(), "texture", "give the path of a picture")?;
+    at_most_one(&scales)?;
+    match shape {
+        Shape::Points(_) | Shape::Scaffold(_) => {
+            Err(Fault::new("texture", format!("the shape `{}` has no surface to show it; use `color`", shape.name())))
+        }
+        Shape::Plane if flat => Err(Fault::new("texture", "a flat scene's plane cannot show one; use a `box`")),
+        Shape::Plane => forbid(&scales[..1], "a plane has no end; give `texture_size` in metres"),
+        _ => Ok(()),
+    }
 }

@@ -126,7 +126,10 @@ impl<'a> Candidate<'a> {
                 (Arc::clone(&surface.mesh), Arc::clone(&surface.draw), Role::Soft { body }, !surface.closed)
             }
             Source::Rigid(collider) => {
-                let mesh = collider.new.cooked.mesh.clone().unwrap_or_else(|| Arc::new(square_for_plane(cooked)));
+                let mesh = collider.new.cooked.mesh.clone().unwrap_or_else(|| {
+                    let (square, texturing) = (square_for_plane(cooked), collider.new.cooked.texturing.as_ref());
+                    Arc::new(texturing.map(|texturing| texturing.on_plane(&square)).unwrap_or(square))
+                });
                 let draw = Arc::new(DrawMesh::new(&mesh));
                 (mesh, draw, Role::Rigid, true)
             }

@@ -7,6 +7,7 @@ mod palette;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use image::ExtendedColorType::{self, Rgb8, Rgba8};
 use image::RgbaImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
@@ -63,6 +64,8 @@ pub struct Film {
     encoder: Encoder,
     staging: Staging,
     frames: usize,
+    /// Whether PNGs get an alpha channel.
+    pub keeps_alpha: bool,
 }
 
 impl Film {
@@ -77,13 +80,15 @@ impl Film {
             Format::Gif => Encoder::Gif(Gif::new(staging.scratch()?, size, fps)?, path.to_owned()),
             Format::Mp4 => Encoder::Mp4(Mp4::start(&mut staging, path, size, fps)?),
         };
-        Ok(Self { encoder, staging, frames: 0 })
+        Ok(Self { encoder, staging, frames: 0, keeps_alpha: false })
     }
 
     pub fn push(&mut self, picture: &RgbaImage) -> Result<()> {
         let colors: Vec<[u8; 3]> = picture.pixels().map(|p| [p[0], p[1], p[2]]).collect();
         let staging = &mut self.staging;
-        let png = |file: &mut io::BufWriter<_>| write_png(file, &colors, picture.dimensions());
+        let (bytes, layout) =
+            if self.keeps_alpha { (&picture.as_raw()[..], Rgba8) } else { (colors.as_flattened(), Rgb8) };
+        let png = |file: &mut io::BufWriter<_>| write_png(file, bytes, layout, picture.dimensions());
         match &mut self.encoder {
             Encoder::Picture(path) => staging.write(path, png)?,
             Encoder::Numbered(names) => staging.write(&names.path(self.frames), png)?,
@@ -108,8 +113,7 @@ impl Film {
     }
 }
 
-fn write_png(file: impl Write, colors: &[[u8; 3]], (width, height): (u32, u32)) -> io::Result<()> {
+fn write_png(file: impl Write, bytes: &[u8], layout: ExtendedColorType, (width, height): (u32, u32)) -> io::Result<()> {
     let encoder = PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::Adaptive);
-    let layout = image::ExtendedColorType::Rgb8;
-    image::ImageEncoder::write_image(encoder, colors.as_flattened(), width, height, layout).map_err(io::Error::other)
+    image::ImageEncoder::write_image(encoder, bytes, width, height, layout).map_err(io::Error::other)
 }

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use super::{Files, Mesh};
 use crate::Result;
 use source::Source;
+pub use textures::load_texture;
 
 /// Warnings after this many are only counted.
 const MAX_WARNINGS: usize = 20;

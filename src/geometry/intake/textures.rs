@@ -1,4 +1,4 @@
-//! Decodes each texture once. One that cannot be read is a warning.
+//! Decodes each texture once. One of a mesh's own that cannot be read is a warning.
 
 use std::io::Cursor;
 use std::sync::Arc;
@@ -7,7 +7,8 @@ use image::{ImageFormat, ImageReader, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
-use crate::Result;
+use crate::geometry::Files;
+use crate::{Error, Result};
 
 /// In pixels: a larger texture is scaled down to this, which every adapter can hold.
 const MAX_SIDE: u32 = 4096;
@@ -29,20 +30,28 @@ impl Textures {
         read: impl FnOnce(&mut Source) -> Result<Vec<u8>>,
     ) -> Option<Arc<RgbaImage>> {
         let entry = self.0.entry(name.to_owned()).or_insert_with(|| {
-            let decoded = read(source).map_err(|error| error.to_string()).and_then(|bytes| {
-                decode(&bytes)
-                    .map_err(|error| format!("cannot decode {name} ({error}); save it as PNG, JPEG, WebP, BMP or TGA"))
-            });
+            let decoded = read(source).and_then(|bytes| decode(name, &bytes));
             decoded.map_err(|cause| source.warn(format!("a texture is left out: {cause}"))).ok().map(Arc::new)
         });
         entry.clone()
     }
 }
 
-fn decode(bytes: &[u8]) -> image::ImageResult<RgbaImage> {
+/// Reads a picture that has at least one pixel.
+pub fn load_texture(files: &Files, path: &str) -> Result<RgbaImage> {
+    let image = decode(path, &files.read(path)?)?;
+    if image.is_empty() {
+        return Err(Error::Input(format!("{path} has no pixels; save the picture again")));
+    }
+    Ok(image)
+}
+
+fn decode(name: &str, bytes: &[u8]) -> Result<RgbaImage> {
+    let explain =
+        |error| Error::Input(format!("cannot decode {name} ({error}); save it as PNG, JPEG, WebP, BMP or TGA"));
     // The contents decide, as extensions often lie. Only TGA has no signature.
     let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
-    let image = ImageReader::with_format(Cursor::new(bytes), format).decode()?.into_rgba8();
+    let image = ImageReader::with_format(Cursor::new(bytes), format).decode().map_err(explain)?.into_rgba8();
     let shrink = image.width().max(image.height()).div_ceil(MAX_SIDE);
     Ok(match shrink {
         0 | 1 => image,

@@ -1,6 +1,7 @@
 mod remeshing;
 mod repair;
 mod shapes;
+mod uvs;
 
 use glam::{DAffine3, DVec3, UVec3, Vec3};
 

@@ -1,5 +1,7 @@
 //! Tests of loading, none of which needs an adapter.
 
+#[cfg(feature = "app")]
+mod editing;
 mod format;
 mod mistakes;
 mod overrides;

@@ -94,7 +94,7 @@ pub struct Links {
     pub ends: Points,
     /// The slots of its bodies, if it joins two.
     pub joint: Option<[u32; 2]>,
-    particles: Arc<[u32]>,
+    pub particles: Arc<[u32]>,
     records: Block,
     warm_starts: Block,
     is_captured_in_body: bool,

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use glam::{UVec2, Vec3};
+
 use super::body::ResidentBody;
 use super::shares::{Key, Shares};
-use crate::cook::Surface;
+use crate::cook::{Structure, Surface};
+use crate::geometry::{area_vector, corners};
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::{Pool, Section};
-use crate::solver::shared;
+use crate::solver::shared::{self, NO_CURVES, NONE, ROPE_CURVES, SHEET_CURVES, SHELL_CURVES};
 use crate::solver::words::{Words, lists, pack_binding};
 
 /// What the copies of a mesh share.
@@ -15,14 +18,17 @@ use crate::solver::words::{Words, lists, pack_binding};
 pub struct MeshData {
     bindings: Block,
     shape: Block,
-    /// Each drawn vertex's source and fan, then the fans.
+    /// Each drawn vertex's source and fan, then the fans, then for a curved shell its particles' rings and
+    /// rest nodes.
     sources: Block,
     fans: u32,
+    rings: u32,
+    rest_nodes: u32,
 }
 
 impl MeshData {
-    fn new(memory: &mut Memory, surface: &Surface, particles: u32) -> Self {
-        let draw = &surface.draw;
+    fn new(memory: &mut Memory, surface: &Surface, body: &ResidentBody) -> Self {
+        let (draw, particles) = (&surface.draw, body.record.count);
         let bindings: Vec<_> = surface.bindings.iter().map(|&binding| pack_binding(binding, 0, particles)).collect();
         let mut shape = Words::default();
         shape.push(&surface.mesh.positions);
@@ -35,13 +41,33 @@ impl MeshData {
             [0, 1, 2].map(|corner| (draw.fans[triangle[corner as usize] as usize], [(first + 3 * t) << 2 | corner]))
         });
         let fans = sources.push(&lists(draw.fans.iter().max().map_or(0, |&last| last as usize + 1), corners));
+        let (rings, rest_nodes) = match &body.cooked.shape.structure {
+            Structure::Shell(shell) if surface.is_curved => {
+                let (rest, triangles) = (&body.cooked.rest, &shell.triangles);
+                let others = triangles.iter().flat_map(|&[a, b, c]| [(a, [b, c]), (b, [c, a]), (c, [a, b])]);
+                (sources.push(&lists(rest.len(), others)), sources.push(&rest_nodes(rest, triangles)))
+            }
+            _ => (0, 0),
+        };
         Self {
             bindings: memory.store(Section::Bindings, &bindings),
             shape: memory.store(Section::Shapes, &shape.0),
             sources: memory.store(Section::Fans, &sources.0),
             fans,
+            rings,
+            rest_nodes,
         }
     }
+}
+
+/// Each particle's position and normal.
+fn rest_nodes(rest: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[[f32; 4]; 2]> {
+    let mut normals = vec![Vec3::ZERO; rest.len()];
+    for &triangle in triangles {
+        triangle.iter().for_each(|&i| normals[i as usize] += area_vector(corners(rest, triangle)));
+    }
+    let node = |(point, normal): (&Vec3, Vec3)| [*point, normal.normalize_or_zero()].map(|it| it.extend(0.0).into());
+    rest.iter().zip(normals).map(node).collect()
 }
 
 #[derive(Clone)]
@@ -60,10 +86,20 @@ pub struct ResidentMesh {
 
 impl ResidentMesh {
     pub fn new(memory: &mut Memory, shares: &mut Shares<MeshData>, body: &ResidentBody, surface: &Surface) -> Self {
+        memory.features.curves |= surface.is_curved;
         let key = Key::of(&surface.draw);
-        let data = shares.join(key, || MeshData::new(memory, surface, body.record.count));
+        let data = shares.join(key, || MeshData::new(memory, surface, body));
         let (sources, drawn) = (surface.bindings.len(), surface.draw.sources.len());
-        let (skinned, vertices) = (memory.take(Pool::Skinned, sources), memory.take(Pool::Vertices, drawn));
+        let (curves, spans) = match &body.cooked.shape.structure {
+            Structure::Sheet(sheet) if surface.is_curved => (SHEET_CURVES, sheet.counts - 1),
+            Structure::Shell(_) if surface.is_curved => (SHELL_CURVES, UVec2::ZERO),
+            Structure::Rod(_) if surface.is_curved => (ROPE_CURVES, UVec2::new(body.record.count - 1, 0)),
+            _ => (NO_CURVES, UVec2::ZERO),
+        };
+        let has_normals = curves == SHEET_CURVES && std::ptr::eq(surface, &*body.cooked.surface);
+        // The straight vertices and the normals lie after the skinned vertices.
+        let rows = 1 + usize::from(surface.is_curved) + usize::from(has_normals);
+        let (skinned, vertices) = (memory.take(Pool::Skinned, rows * sources), memory.take(Pool::Vertices, drawn));
         let record = shared::Mesh {
             particles: body.record.first,
             bindings: data.bindings.start,
@@ -72,6 +108,14 @@ impl ResidentMesh {
             fans: data.sources.start.wrapping_add(data.fans),
             skinned: skinned.start,
             vertices: vertices.start,
+            curves,
+            straight: skinned.start.wrapping_add(sources as u32),
+            normals: if has_normals { skinned.start.wrapping_add(2 * sources as u32) } else { NONE },
+            spans_across: spans.x,
+            spans_down: spans.y,
+            spacing: body.cooked.shape.spacing,
+            rings: data.sources.start.wrapping_add(data.rings),
+            rest_nodes: data.sources.start.wrapping_add(data.rest_nodes),
             unused: 0,
         };
         Self {

@@ -1,11 +1,14 @@
 //! Pictures of small scenes, and what must be in them.
 
+mod light;
+mod springs;
+
 use std::sync::{Arc, LazyLock};
 
 use glam::DVec3;
 use image::RgbaImage;
 
-use super::{Camera, Offscreen, Views};
+use super::{Camera, Cut, Offscreen, Views};
 use crate::gpu::{Choice, Gpu};
 use crate::scene::Scene;
 use crate::simulation::Simulation;
@@ -88,6 +91,7 @@ fn every_view_changes_the_picture_and_leaves_no_trace() {
         Views { strain: true, ..plain },
         Views { sensors: false, ..plain },
         Views { contacts: true, ..plain },
+        Views { cut: Some(Cut { axis: 2, at: 0.0 }), ..plain },
     ] {
         let picture = studio.show(views);
         assert!(pictures.iter().all(|other| changed(other, &picture) > 30), "{views:?}");
@@ -103,6 +107,7 @@ fn every_look_key_changes_the_picture() {
     assert!(Studio::of(scene.clone()).picture() == plain);
     for (key, value) in [
         ("cube.roughness", "0.1"),
+        ("cube.sheen", "1"),
         ("cube.translucency", "0.8"),
         ("cube.visible", "false"),
         ("collider.0.color", "blue"),
@@ -221,11 +226,11 @@ fn a_hull_joins_only_the_outer_points_and_letters_mark_each() {
 /// A software driver interpolates a constant exactly, so no picture here would show what goes wrong on a GPU.
 #[test]
 fn only_what_varies_over_a_triangle_is_interpolated() {
-    let (_, wgsl) = super::pipelines::sources().into_iter().find(|(name, _)| *name == "surfaces").unwrap();
+    let wgsl = super::shader_sources().into_iter().find(|(name, _)| *name == "surfaces").unwrap().1;
     let module = naga::front::wgsl::parse_str(&wgsl).unwrap();
     let input = module.entry_points[0].function.arguments[0].ty;
     let naga::TypeInner::Struct { members, .. } = &module.types[input].inner else { panic!("not a struct") };
     let is_smooth = |member: &&naga::StructMember| matches!(member.binding, Some(naga::Binding::Location { interpolation, .. }) if interpolation != Some(naga::Interpolation::Flat));
     let smooth: Vec<_> = members.iter().filter(is_smooth).filter_map(|member| member.name.as_deref()).collect();
-    assert_eq!(smooth, ["world", "normal", "uv", "color", "strain"]);
+    assert_eq!(smooth, ["world", "normal", "uv", "color", "strain", "grid"]);
 }

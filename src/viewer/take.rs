@@ -1,0 +1,115 @@
+//! A run of a scene that is being edited. It keeps the simulation, its timeline and the document in step.
+
+use std::time::Duration;
+
+use super::document::Document;
+use super::history::History;
+use super::timeline::{Action, BUDGET, Timeline};
+use crate::Result;
+use crate::simulation::{Simulation, Travel};
+
+/// While it is rewound, the simulation has the scene as it was then, and the document has it as it is now.
+pub struct Take {
+    pub simulation: Simulation,
+    pub document: Document,
+    pub timeline: Timeline,
+    pub history: History,
+}
+
+impl Take {
+    /// `simulation` is of the document's scene, at time 0.
+    pub fn new(mut simulation: Simulation, document: Document) -> Self {
+        simulation.watch_figures();
+        Self { simulation, document, timeline: Timeline::new(BUDGET), history: History::default() }
+    }
+
+    /// Runs new frames from the one that is shown.
+    pub fn run(&mut self, frames: u32) -> Result<()> {
+        self.carry_on()?;
+        self.timeline.run(&mut self.simulation, frames)
+    }
+
+    pub fn act(&mut self, action: Action) -> Result<()> {
+        self.carry_on()?;
+        self.timeline.act(&mut self.simulation, action)
+    }
+
+    /// Changes the document, and the simulation with it. After an error the document is as it was.
+    pub fn change(
+        &mut self,
+        change: impl FnOnce(&mut Document) -> Result<()>,
+        travel: Travel,
+        is_paused: bool,
+    ) -> Result<()> {
+        let mut document = self.document.clone();
+        change(&mut document)?;
+        if !document.scene().reads_as(self.document.scene()) {
+            self.end_here()?;
+            self.catch_up()?;
+            self.timeline.revise(&mut self.simulation, document.scene().clone(), travel, is_paused)?;
+        }
+        self.document = document;
+        Ok(())
+    }
+
+    /// Makes the frame that is shown the present, with the scene as it is now.
+    pub fn carry_on(&mut self) -> Result<()> {
+        self.end_here()?;
+        if self.simulation.scene().reads_as(self.document.scene()) {
+            return Ok(());
+        }
+        self.timeline.revise(&mut self.simulation, self.document.scene().clone(), Travel::Jump, false)
+    }
+
+    fn end_here(&mut self) -> Result<()> {
+        self.replay(Duration::MAX)?;
+        if self.timeline.is_rewound(&self.simulation) {
+            self.timeline.cut(&self.simulation);
+            self.history.cut(self.simulation.time());
+            // The hand that was there is not the user's any more.
+            self.timeline.act(&mut self.simulation, Action::Release)?;
+        }
+        Ok(())
+    }
+
+    /// Starts again from time 0.
+    pub fn reset(&mut self) -> Result<()> {
+        self.timeline.seek(self.simulation.frame());
+        self.carry_on()?;
+        self.simulation.reset()?;
+        self.timeline = Timeline::new(BUDGET);
+        self.history = History::default();
+        Ok(())
+    }
+
+    /// See [`Timeline::seek`].
+    pub fn seek(&mut self, frame: u64) -> Result<()> {
+        self.catch_up()?;
+        self.timeline.seek(frame);
+        Ok(())
+    }
+
+    /// See [`Timeline::replay`].
+    pub fn replay(&mut self, patience: Duration) -> Result<()> {
+        if self.timeline.is_seeking() {
+            self.timeline.replay(&mut self.simulation, patience)?;
+            // The history has them from the first time.
+            self.simulation.take_events();
+        }
+        Ok(())
+    }
+
+    /// Puts what the finished frames brought into the history.
+    pub fn collect(&mut self) -> Result<()> {
+        self.simulation.poll()?;
+        self.history.add_events(self.simulation.take_events(), self.simulation.frame_time());
+        self.simulation.latest().into_iter().for_each(|state| self.history.record(state));
+        Ok(())
+    }
+
+    /// The same for all frames so far, before a restore drops it.
+    fn catch_up(&mut self) -> Result<()> {
+        self.simulation.finish()?;
+        self.collect()
+    }
+}

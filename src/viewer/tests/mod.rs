@@ -1,0 +1,26 @@
+//! Tests of what the window does, without a window.
+
+mod controls;
+mod documents;
+mod running;
+
+use std::sync::Arc;
+
+use super::document::Document;
+use super::take::Take;
+use crate::cook::Meshes;
+use crate::gpu::{Choice, Gpu};
+use crate::scene::{Edit, Scene};
+use crate::simulation::{Simulation, Travel, cook_for};
+
+fn start(text: &str) -> Take {
+    let (scene, gpu) = (Scene::parse(text).unwrap(), Gpu::open(&Choice::default()).unwrap());
+    let cooked = cook_for(scene.clone(), Meshes::Refined, Some(&gpu)).unwrap();
+    Take::new(Simulation::from_cooked(Arc::new(cooked), gpu).unwrap(), Document::new(scene))
+}
+
+/// As one step to undo.
+fn edit(take: &mut Take, edit: Edit, is_paused: bool) {
+    take.change(|document| document.edit(edit), Travel::Jump, is_paused).unwrap();
+    take.document.end_drag();
+}
