@@ -6,9 +6,8 @@ import package::render::maps::{blurred, mirrored, on_screen};
 import package::render::material::Material;
 import package::render::shadows::Light;
 import package::render::vertices::Surface;
+import package::render_shared::MATT;
 
-// As in `mirror.rs`: a plane this rough mirrors nothing.
-const MATT = 0.6;
 // A polished floor has a thick coat, which reflects this much more than a bare surface.
 const POLISH = 0.08;
 // The share of the way to the horizon at which a floor starts to fade.

@@ -3,12 +3,10 @@
 
 import package::render::frame::{TAU, frame, largest};
 import package::render::maps::{panorama, smooth_sampler};
+import package::render_shared::MATT_LEVEL;
 
-const SUN_STRENGTH = 0.8;
 // What glass, water and plastic reflect of the light that meets them head on.
 const HEAD_ON_REFLECTANCE = 0.04;
-// As in `environment.rs`.
-const MATT_LEVEL = 5.0;
 
 @if(environment)
 fn panorama_towards(ray: vec3f, level: f32) -> vec3f {

@@ -1,9 +1,10 @@
 // What a point of a surface is made of, and how one that is not clear returns light.
 
 import package::render::frame::{frame, largest, strain_color};
-import package::render::lighting::{SUN_STRENGTH, ambient_light, fresnel, lamp, surroundings};
+import package::render::lighting::{ambient_light, fresnel, lamp, surroundings};
 import package::render::shadows::{Light, hard_sunlight};
 import package::render::vertices::Surface;
+import package::render_shared::SUN_STRENGTH;
 
 @group(2) @binding(0) var albedo_map: texture_2d<f32>;
 @group(2) @binding(1) var albedo_sampler: sampler;

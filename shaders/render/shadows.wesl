@@ -5,9 +5,8 @@ import package::render::maps::{
     GOLDEN_TURN, comparison, first_spoke, occlusion, on_screen, opaque_map, sky_maps, smooth_sampler, sun_depths,
     sun_map, tints
 };
+import package::render_shared::MAP_DEPTH;
 
-// The maps are this many times as deep as they are wide.
-const MAP_DEPTH = 6.0;
 // The widest penumbra, as a share of the map's width, and the narrowest, in texels.
 const WIDEST = 0.014;
 const NARROWEST = 1.8;

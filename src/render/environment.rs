@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
 use super::paint::luminance;
+use super::shared::{MATT_LEVEL, SUN_STRENGTH};
 use crate::geometry::Panorama;
 
 /// The power of the cosine over which each level after the first is blurred. The last is a matt surface's.
 /// A texel of the second level is already as wide as its blur.
-const LOBES: [Option<i32>; 5] = [None, Some(300), Some(40), Some(8), Some(1)];
+const LOBES: [Option<i32>; MATT_LEVEL] = [None, Some(300), Some(40), Some(8), Some(1)];
 /// The width in texels at which the panorama is summed for a blur.
 const SUMMED_WIDTH: usize = 128;
 /// The lamp is what lies within this cosine of the brightest place, and is this many times as bright as the mean.
@@ -20,8 +21,6 @@ const LAMP_COSINE: f32 = 0.92;
 const LAMP_CONTRAST: f32 = 2.0;
 /// The tangent of its angular radius. Below this the shadow maps' texels show, and above it their taps.
 const LAMP_SIZES: (f32, f32) = (0.02, 0.35);
-/// As in `lighting.wesl`.
-const SUN_STRENGTH: f32 = 0.8;
 /// What a white floor returns under the built-in studio. Panoramas come in any unit, and are exposed to match.
 const USUAL_LIGHT: f32 = 1.12;
 

@@ -6,6 +6,7 @@ use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4};
 use super::environment::Lamp;
 use super::paint::linear;
 use super::quality::{SKY_MAPS, Sample};
+use super::shared::MAP_DEPTH;
 use super::targets::Sizes;
 use super::viewpoints::Viewpoints;
 use super::{Camera, Quality, Views, mirror};
@@ -19,8 +20,6 @@ pub const STRAIN_COLORS: [[u8; 3]; 5] = [[36, 72, 255], [30, 185, 245], [104, 11
 
 const STUDIO_BACKGROUND: [u8; 3] = [226, 231, 239];
 const PAPER_BACKGROUND: [u8; 3] = [248, 245, 239];
-/// As in `shadows.wesl`.
-const MAP_DEPTH: f64 = 6.0;
 /// The tangent of the lamp's angular radius: a studio's, not the real sun's.
 const LAMP_SIZE: f64 = 0.13;
 /// The share of that which one sample's shadows show, to fill the gaps between the samples.

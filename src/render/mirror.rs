@@ -2,11 +2,9 @@
 
 use glam::{DMat3, DMat4, DVec3, DVec4};
 
+use super::shared::MATT;
 use crate::def::Look;
 use crate::world::{When, World};
-
-/// As in `floor.wesl`: a plane this rough mirrors nothing.
-const MATT: f32 = 0.6;
 
 /// The first glossy plane that faces `eye`, as a normal and an offset.
 pub fn plane(world: &World, eye: DVec3) -> Option<DVec4> {

@@ -24,6 +24,7 @@ mod placements;
 mod quality;
 mod renderer;
 mod shading;
+mod shared;
 mod springs;
 mod strokes;
 mod targets;

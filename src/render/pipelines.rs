@@ -7,6 +7,7 @@ use wgpu::{BindingResource, BindingType, ShaderStages, TextureFormat, VertexStep
 
 use super::paint::Paint;
 use super::shading::{Depth, Geometry, Module, Shading, Tier, ways};
+use super::shared;
 use super::vertices::{Corner, Piece, Placement, Vertex};
 use crate::geometry::{Sampler, Wrap};
 use crate::gpu::compile_each;
@@ -21,7 +22,8 @@ pub const LAYER_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// A module's WGSL, for the built-in studio or for light from a panorama.
 pub fn source(module: Module, tier: Tier, has_environment: bool) -> String {
     let conditions = tier.condition().into_iter().chain(has_environment.then_some("environment")).collect();
-    Linker { conditions, ..Linker::default() }.link(&format!("render/{}", module.name()))
+    let generated = vec![("render_shared", shared::wgsl())];
+    Linker { generated, conditions, ..Linker::default() }.link(&format!("render/{}", module.name()))
 }
 
 pub struct Pipelines {

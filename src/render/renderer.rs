@@ -89,7 +89,9 @@ impl Renderer {
             self.contents = Contents::new(simulation, &self.pipelines, self.diagonal, Some(&mut self.contents));
             self.viewpoints = bind(&self.frames, simulation, &self.pipelines);
         }
-        self.contents.overlays.notice_holds(simulation.world());
+        if views.pins {
+            self.contents.overlays.notice_holds(simulation.world());
+        }
         let pixels = [width.clamp(1, target.width()), target.height()];
         let mirror = mirror::plane(simulation.world(), camera.position);
         let sizes = self.sizes(simulation, target, pixels, views, mirror.is_some());

@@ -1,5 +1,7 @@
 //! Lines and dots between points that stay on the GPU.
 
+use std::borrow::Cow;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
@@ -70,9 +72,12 @@ impl Strokes {
     pub fn new(pipelines: &Pipelines, slot: Slot, points: &wgpu::Buffer, strokes: &[Stroke]) -> Option<Self> {
         // More than that are also more than a picture has pixels: an even share is shown.
         let stride = strokes.len().div_ceil(Self::most(&pipelines.device)).max(1);
-        let strokes: &Vec<Stroke> = &strokes.iter().copied().step_by(stride).collect();
+        let strokes: Cow<[Stroke]> = match stride {
+            1 => strokes.into(),
+            _ => strokes.iter().copied().step_by(stride).collect(),
+        };
         (!strokes.is_empty()).then(|| {
-            let buffer = filled(&pipelines.device, "strokes", wgpu::BufferUsages::STORAGE, strokes);
+            let buffer = filled(&pipelines.device, "strokes", wgpu::BufferUsages::STORAGE, &strokes);
             Self { slot, bindings: pipelines.strokes(points, &buffer), count: strokes.len() as u32 }
         })
     }

@@ -2,7 +2,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | `package::shared` | The structs and constants of `shared.rs` |
+//! | `package::shared` | The structs and constants of `shared/` |
 //! | `package::records` | A loader for each of those structs that lies in `topology` |
 //! | `package::config` | The world's features, and the lanes of a task |
 //! | `package::main` | The entry points |
