@@ -22,6 +22,7 @@
 //! | Move colliders and pins | [`Simulation::set_pose`], [`Simulation::move_collider`], [`Simulation::move_pin`] |
 //! | Change materials, gas and wind | [`Simulation::set`], [`Simulation::set_vector`] |
 //! | Push or place a body | [`Simulation::push_at`], [`Simulation::set_velocity`], [`Simulation::teleport`] |
+//! | Read what things feel from each other | [`Simulation::measure_forces`], [`Simulation::contact_forces`], [`Simulation::force_on`] |
 //! | Go back to an earlier moment | [`Simulation::save`], [`Simulation::restore`] |
 //! | Read without waiting | [`Simulation::watch`], [`Simulation::latest`], [`Simulation::cast_ray_latest`], [`Simulation::take_events`] |
 //!
@@ -63,8 +64,8 @@ pub use error::{Error, Result};
 pub use gpu::ScheduleKind;
 pub use scene::Scene;
 pub use simulation::{
-    BodyState, Detail, Event, EventKind, Hit, Mesh, Prefab, ProbeState, RegionState, Setup, Simulation, SkinState,
-    Snapshot, State,
+    BodyState, ContactForce, Detail, Event, EventKind, Hit, Mesh, Prefab, ProbeState, RegionState, RigidState, Setup,
+    Simulation, SkinState, Snapshot, State,
 };
 pub use {glam, wgpu};
 

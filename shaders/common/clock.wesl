@@ -2,6 +2,7 @@
 // itself chooses: see `rounds.wesl`.
 
 import package::common::buffers::{at, bodies, counter, frame, halted, scratch};
+import package::common::math::TINY;
 import package::common::tick::substep;
 import package::common::words::{from_quad, to_quad};
 import package::shared::ROUND_END;
@@ -124,6 +125,15 @@ fn is_slow_step(body: u32) -> bool {
 // The seconds until the next of those.
 fn hold_time(body: u32) -> f32 {
     return f32(bodies[body].slow_every) * step_time();
+}
+
+// The share of every velocity that `velocity_decay` leaves in this step.
+fn velocity_kept() -> f32 {
+    let h = step_time();
+    if h > frame.h && frame.velocity_kept < 1.0 {
+        return pow(max(frame.velocity_kept, TINY), h / frame.h);
+    }
+    return 1.0 - (1.0 - frame.velocity_kept) * (h / frame.h);
 }
 
 fn gravity() -> vec3<f32> {

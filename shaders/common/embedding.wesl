@@ -1,8 +1,10 @@
-// Embedded points, which follow a few particles, their nodes: in a cell, on a triangle, or beside a rope.
+// Embedded points, which follow a few particles, their nodes: in a cell, on a triangle, beside a rope, or on
+// a rigid body.
 
-import package::common::math::direction;
-import package::common::particles::position_of;
-import package::shared::{BESIDE_ROPE, Binding, IN_CELL, ON_TRIANGLE};
+import package::common::math::{direction, rotate};
+import package::common::particles::{position_of, rotation_of};
+import package::config::HAS_RIGID;
+import package::shared::{BESIDE_ROPE, Binding, IN_CELL, ON_RIGID, ON_TRIANGLE};
 
 // Keeps the rotation finite where a rope doubles back on itself.
 const MIN_TRANSPORT_DIVISOR = 1e-4;
@@ -75,6 +77,9 @@ fn bound_position(binding: Binding) -> vec3<f32> {
             return a + beside_rope(binding);
         }
         default: {
+            if HAS_RIGID && binding.kind == ON_RIGID {
+                return a + rotate(rotation_of(p.x), t);
+            }
             return a + t;
         }
     }

@@ -8,6 +8,9 @@ const NEAR_ZERO = 1e-20;
 const FAR = 1e30;
 const ZERO = vec3(0.0);
 
+// Built-in sines may be off by 2^-11, so half-angles under this take the Taylor series, in radians.
+const MAX_SERIES_ANGLE = 0.3;
+
 // All of a float but its sign, and the bits of 2^30.
 const MAGNITUDE_BITS = 0x7fffffffu;
 const MAX_SOUND_BITS = 0x4e800000u;
@@ -34,6 +37,37 @@ fn rotate(q: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
 
 fn unrotate(q: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
     return rotate(vec4(-q.xyz, q.w), v);
+}
+
+// The rotation `q`, and then a turn about `by` through its length in radians.
+fn turned(q: vec4<f32>, by: vec3<f32>) -> vec4<f32> {
+    let turn = 0.5 * by;
+    let angle = length(turn);
+    if angle > 0.0 {
+        let a2 = angle * angle;
+        let small = angle < MAX_SERIES_ANGLE;
+        let s = turn * select(sin(angle) / angle, 1.0 - a2 / 6.0 * (1.0 - a2 / 20.0), small);
+        let c = select(cos(angle), 1.0 - a2 / 2.0 * (1.0 - a2 / 12.0), small);
+        return normalize(vec4(c * q.xyz + q.w * s + cross(s, q.xyz), c * q.w - dot(s, q.xyz)));
+    }
+    return q;
+}
+
+fn outer(v: vec3<f32>) -> mat3x3<f32> {
+    return mat3x3(v * v.x, v * v.y, v * v.z);
+}
+
+fn scaling(factor: f32) -> mat3x3<f32> {
+    return mat3x3(factor, 0.0, 0.0, 0.0, factor, 0.0, 0.0, 0.0, factor);
+}
+
+fn trace(m: mat3x3<f32>) -> f32 {
+    return m[0].x + m[1].y + m[2].z;
+}
+
+// The inverse of a symmetric matrix, times its determinant.
+fn adjugate(m: mat3x3<f32>) -> mat3x3<f32> {
+    return mat3x3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
 }
 
 // False for NaN, infinity and anything past 2^30. Compilers may fold `x != x`, so this reads bits.

@@ -12,7 +12,7 @@ import package::common::buffers::{bodies, counter, frame, scratch};
 import package::common::clock::{OwnStep, own_step, this_round};
 import package::common::tick::substep;
 import package::common::words::{from_quad, to_quad};
-import package::shared::{BODY_STATE, DETECTIONS, NONE, PACE, RIGID, ROUND_END, ROUSED, Surface};
+import package::shared::{BODY_STATE, DETECTIONS, NONE, PACE, KINEMATIC, ROUND_END, ROUSED, Surface};
 
 const AWAKE = 0u;
 // Its whole island is at rest, and falls asleep as the next frame opens.
@@ -50,7 +50,7 @@ fn is_asleep(body: u32) -> bool {
 }
 
 fn is_surface_asleep(surface: Surface) -> bool {
-    return (surface.flags & RIGID) == 0u && is_asleep(surface.owner);
+    return (surface.flags & KINEMATIC) == 0u && is_asleep(surface.owner);
 }
 
 // Whether a body is asleep once this frame has opened.

@@ -6,10 +6,11 @@ import package::common::math::{direction, nearest_integers};
 import package::common::scratch::{quad_of, reals};
 import package::common::surfaces::{is_fresh, surface_at, surface_origin};
 import package::common::words::{from_quad, to_quad};
+import package::config::HAS_RIGID;
 import package::shared::{
-    BUSY_PAIRS, COUPLED_IN_WORD, DETECTIONS, DORMANT, EDGES, FORGIVING, FRESH, LAST_BUCKET_MASK, LAST_CAPACITY,
-    NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE, PAIR_BLOCK, PAIR_QUADS, RESCUE, RIGID, SENSING, SENSOR, SHARING, SOLID,
-    SWAPPED, UNTANGLING,
+    BUSY_PAIRS, COUPLED_IN_WORD, DETECTIONS, DORMANT, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, LAST_BUCKET_MASK,
+    LAST_CAPACITY, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE, PAIR_BLOCK, PAIR_QUADS, RESCUE, RIGID, SENSING, SENSOR, SHARING,
+    SOLID, SWAPPED, UNTANGLING,
 };
 
 // A surface keeps at least this many tolerances from a collider's triangles and edges, or rounding would
@@ -21,7 +22,7 @@ const NORMAL_BITS = 10u;
 const NORMAL_STEPS = f32((1u << (NORMAL_BITS - 1u)) - 1u);
 const NORMAL_SHIFTS = vec3(0u, NORMAL_BITS, 2u * NORMAL_BITS);
 
-// A point and a face, or two edges. The last four fields are not stored, since they follow from the surfaces.
+// A point and a face, or two edges. The last five fields are not stored, since they follow from the surfaces.
 struct Pair {
     points: vec4<u32>,
     flags: u32,
@@ -37,6 +38,8 @@ struct Pair {
     friction: f32,
     tolerance: f32,
     max_bias_velocity: f32,
+    // The part of the thickness that lies within a rigid body.
+    core: f32,
 }
 
 // What all pairs between two surfaces have in common.
@@ -46,7 +49,7 @@ fn pair_between(first: u32, second: u32) -> Pair {
     var pair: Pair;
     pair.shift = surface_origin(a) - surface_origin(b);
     pair.surfaces = first | (second << 16u);
-    let is_on_collider = (b.flags & RIGID) != 0u;
+    let is_on_collider = (b.flags & KINEMATIC) != 0u;
     let from_collider = min(a.radius, max(a.rest_offset, MIN_OFFSET * a.tolerance));
     pair.thickness = select(a.radius, from_collider, is_on_collider) + b.radius;
     pair.friction = sqrt(a.friction * b.friction);
@@ -54,7 +57,12 @@ fn pair_between(first: u32, second: u32) -> Pair {
     pair.max_bias_velocity = min(a.max_bias_velocity, b.max_bias_velocity);
     pair.flags = select(0u, SENSING, ((a.flags | b.flags) & SENSOR) != 0u);
     pair.flags |= select(0u, FRESH, is_fresh(a) || is_fresh(b));
-    pair.flags |= select(0u, FORGIVING, (a.flags & SOLID) != 0u && (b.flags & (SOLID | RIGID)) != 0u);
+    pair.flags |= select(0u, FORGIVING, (a.flags & SOLID) != 0u && (b.flags & (SOLID | KINEMATIC)) != 0u);
+    if HAS_RIGID {
+        pair.core = select(0.0, a.radius, (a.flags & RIGID) != 0u) + select(0.0, b.radius, (b.flags & RIGID) != 0u);
+        let is_hard = (a.flags & RIGID) != 0u && (b.flags & (RIGID | KINEMATIC)) != 0u && (pair.flags & SENSING) == 0u;
+        pair.flags |= select(0u, HARD, is_hard);
+    }
     return pair;
 }
 
@@ -174,6 +182,9 @@ fn keep_pair(found: Pair, earlier: Pair) {
     let slot = pair_slot(index, busy, side, frame.pair_capacity);
     pair.next = atomicExchange(&counters[head_of(hash_of(pair.points) & (at.buckets - 1u), side)], slot + 1u) - 1u;
     set_pair(slot, pair);
+    if HAS_RIGID && (pair.flags & HARD) != 0u {
+        return;
+    }
     couple(pair.points.x, side);
     couple(pair.points.y, side);
     couple(pair.points.z, side);

@@ -45,6 +45,16 @@ fn store_particle(place: u32, particle: Particle) {
     particles[2u * place + 1u] = to_quad(vec4(words.xyz, (words.w & ~FLAG_BITS) | (particle.flags >> FLAG_SHIFT)));
 }
 
+// A rigid body has one particle, at its centre of mass. The next point's eight words hold the rotation from its
+// principal axes to the world's, and its spin. They have no second copy.
+fn rotation_of(particle: u32) -> vec4<f32> {
+    return reals(particles[2u * particle + 2u]);
+}
+
+fn rigid_spin_of(particle: u32) -> vec3<f32> {
+    return reals(particles[2u * particle + 3u]).xyz;
+}
+
 // For a body that does not move in this substep: see `copies.wesl`.
 fn carry_over(point: u32) {
     particles[2u * other_home(point)] = particles[2u * home(point)];

@@ -1,14 +1,14 @@
 // The contact points that are not particles: those embedded in a body, and those of a collider.
 // They come in tasks, whose owner is their surface, or NONE for the ends of an attachment.
 
-import package::common::buffers::{at, kinematics};
+import package::common::buffers::{at, kinematics, particles};
 import package::common::clock::now;
 import package::common::dispatch::Task;
 import package::common::impulses::{Prediction, set_prediction};
 import package::common::kinematics::pose_of;
 import package::common::math::rotate;
-import package::common::particles::{Particle, store_particle};
-import package::common::scratch::{scratch_at, set_scratch};
+import package::common::particles::{Particle, particle_at, rigid_spin_of, rotation_of, store_particle};
+import package::common::scratch::{quad_of, scratch_at, set_scratch};
 import package::config::HAS_SHEET;
 import package::records::{BINDING_WORDS, load_binding};
 import package::shared::{Binding, Surface};
@@ -25,12 +25,28 @@ fn store_point(point: u32, particle: Particle) {
     }
 }
 
+// A rigid body's particle, and what `rotation_of` and `rigid_spin_of` read beside it.
+fn store_rigid(point: u32, center: Particle, rotation: vec4<f32>, spin: vec3<f32>) {
+    store_point(point, center);
+    particles[2u * point + 2u] = quad_of(rotation);
+    particles[2u * point + 3u] = quad_of(vec4(spin, 0.0));
+}
+
 fn place_on_kinematic(point: u32, binding: Binding) {
     let kinematic = binding.particles.x;
     let pose = pose_of(kinematic, now());
     let arm = rotate(pose.rotation, binding.place);
     let velocity = kinematics[kinematic].velocity + cross(kinematics[kinematic].spin, arm);
     store_point(point, Particle(pose.position + arm, velocity, 0.0, 0.0, 0u));
+    set_prediction(point, Prediction(velocity, 0.0));
+}
+
+// Its inverse mass is zero, since pairs and links push the body and not the point.
+fn place_on_rigid(point: u32, binding: Binding) {
+    let center = particle_at(binding.particles.x);
+    let arm = rotate(rotation_of(binding.particles.x), binding.place);
+    let velocity = center.velocity + cross(rigid_spin_of(binding.particles.x), arm);
+    store_point(point, Particle(center.position + arm, velocity, 0.0, 0.0, 0u));
     set_prediction(point, Prediction(velocity, 0.0));
 }
 

@@ -4,14 +4,14 @@ import package::common::body_state::origin_of;
 import package::common::buffers::{at, counter, counters, frame, kinematics};
 import package::common::clock::round_number;
 import package::records::{SURFACE_WORDS, load_surface};
-import package::shared::{RIGID, Surface};
+import package::shared::{KINEMATIC, Surface};
 
 fn surface_at(index: u32) -> Surface {
     return load_surface(at.surfaces + index * SURFACE_WORDS);
 }
 
 fn surface_origin(surface: Surface) -> vec3<f32> {
-    if (surface.flags & RIGID) != 0u {
+    if (surface.flags & KINEMATIC) != 0u {
         return kinematics[surface.owner].base;
     }
     return origin_of(surface.owner);

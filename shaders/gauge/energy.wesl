@@ -11,7 +11,7 @@ import package::physics::shell::ATAN_NUDGE;
 import package::physics::volume::{CRUSHED, MAX_NEGATIVE_SQUEEZE, mean_edges};
 import package::shared::{
     CELL_WORDS, COMPRESSION_SHARE, END_WORDS, EXPLICIT_END_WORDS, EXPLICIT_SPRINGS, FAN_WORDS, LANES, LATTICE,
-    ROPE, RUN_WORDS, SHEET, SHELL,
+    RIGID_BODY, ROPE, RUN_WORDS, SHEET, SHELL,
 };
 
 // The summed squares of the stretches of four springs of one length.
@@ -214,6 +214,9 @@ fn elastic_energy(body: u32, item: u32) -> f32 {
     }
     if structure == SHELL {
         return shell_energy(body, item);
+    }
+    if structure == RIGID_BODY {
+        return 0.0;
     }
     return spring_energy(body, item);
 }

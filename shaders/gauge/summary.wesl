@@ -3,7 +3,7 @@
 
 import package::common::buffers::bodies;
 import package::common::math::{ZERO, direction, square};
-import package::common::particles::{inverse_mass_of, particle_at, position_of};
+import package::common::particles::{inverse_mass_of, particle_at, position_of, rigid_spin_of, rotation_of};
 import package::common::scratch::scratch_at;
 import package::common::topology::{list_of, real, word_at};
 import package::gauge::buffers::{catalog, query, table};
@@ -11,7 +11,7 @@ import package::gauge::energy::{elastic_energy, explicit_rest_length};
 import package::gauge::meshes::{corners_of, vertex_of};
 import package::gauge::reduce::{Value, one_column};
 import package::gauge_shared::{
-    ELASTIC, ENCLOSED, MEMBER_WORDS, MESH_BOUNDS, MOTION, Measure, PARTICLE_BOUNDS, PARTICLE_PROBE, REGION,
+    ELASTIC, ENCLOSED, MEMBER_WORDS, MESH_BOUNDS, MOTION, Measure, PARTICLE_BOUNDS, PARTICLE_PROBE, POSE, REGION,
     SPRING_PROBE,
 };
 import package::shared::EXPLICIT_END_WORDS;
@@ -95,6 +95,8 @@ fn summary_value(measure: Measure, item: u32) -> Value {
         value = region(measure, item);
     } else if measure.kind == PARTICLE_PROBE {
         value = particle_probe(measure.first);
+    } else if measure.kind == POSE {
+        value = Value(rotation_of(measure.first), vec4(rigid_spin_of(measure.first), 0.0), vec4(0.0));
     } else if measure.kind == SPRING_PROBE {
         value = spring_probe(measure);
     } else {

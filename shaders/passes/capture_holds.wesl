@@ -5,8 +5,8 @@ import package::common::body_state::origin_of;
 import package::common::buffers::at;
 import package::common::edits::{FIRST_RECORD, edited, is_due};
 import package::common::embedding::bound_position;
-import package::common::math::{FAR, TINY, ZERO, square, unrotate};
-import package::common::particles::position_of;
+import package::common::math::{FAR, TINY, ZERO, rotate, square, unrotate};
+import package::common::particles::{position_of, rotation_of};
 import package::records::{ANCHOR_WORDS, BINDING_WORDS, CAPTURE_WORDS, load_binding, load_capture};
 import package::shared::{BINDING_PLACE, Binding, Capture, LANES, LINK_REST_LENGTH, NONE};
 
@@ -49,8 +49,17 @@ fn place_in(site: Binding, p: vec3<f32>) -> vec3<f32> {
     return best.xyz;
 }
 
+// From a particle to this place on its body, if that is rigid.
+fn arm_to(capture: Capture, place: vec3<f32>) -> vec3<f32> {
+    return select(ZERO, rotate(rotation_of(capture.particle), place), capture.is_rigid != 0u);
+}
+
+fn held_point(capture: Capture) -> vec3<f32> {
+    return position_of(capture.particle) + arm_to(capture, capture.place);
+}
+
 fn in_other_body(capture: Capture) -> vec3<f32> {
-    return (origin_of(capture.body) - origin_of(capture.other_body)) + position_of(capture.particle);
+    return (origin_of(capture.body) - origin_of(capture.other_body)) + held_point(capture);
 }
 
 fn find_site(capture: Capture, lane: u32) {
@@ -80,12 +89,12 @@ fn hold_in_body(capture: Capture) {
 
 fn hold_in_frame(capture: Capture) {
     let shift = (origin_of(capture.body) - capture.base) - capture.position;
-    let place = unrotate(capture.rotation, shift + position_of(capture.particle));
+    let place = unrotate(capture.rotation, shift + held_point(capture));
     if capture.link == NONE {
         write_place(at.anchors + capture.end * ANCHOR_WORDS, place);
         return;
     }
-    let middle = (position_of(capture.witness) + position_of(capture.other_witness)) / 2.0;
+    let middle = (position_of(capture.witness) + position_of(capture.other_witness)) / 2.0 + arm_to(capture, capture.middle);
     let hangs = length(shift + middle) > capture.reach;
     write_place(capture.end + BINDING_PLACE, select(place, ZERO, hangs));
     edited[capture.link + LINK_REST_LENGTH] = bitcast<u32>(select(0.0, length(place), hangs));

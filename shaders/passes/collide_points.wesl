@@ -11,20 +11,24 @@ import package::common::math::{NEAR_ZERO, ZERO};
 import package::common::pace::take_turn;
 import package::common::particles::particle_at;
 import package::common::points::{
-    last_outside, place_on_kinematic, point_binding, point_memory, set_last_outside, store_point,
+    last_outside, place_on_kinematic, place_on_rigid, point_binding, point_memory, set_last_outside, store_point,
 };
 import package::common::refinement::ask_for_substeps;
 import package::common::sums::set_steps;
 import package::common::surfaces::surface_at;
-import package::config::{HAS_COLLIDERS, TASK_LANES};
+import package::config::{HAS_COLLIDERS, HAS_RIGID, TASK_LANES};
 import package::physics::colliders::{NEAR_SUBSTEPS, Probe, collide};
 import package::physics::contact::{FORGIVEN_DEPTH, rate_for_load, spacing_for};
-import package::shared::{NONE, ON_KINEMATIC, RIGID};
+import package::shared::{KINEMATIC, NONE, ON_KINEMATIC, ON_RIGID};
 
 fn collide_point(task: Task, point: u32) {
     let binding = point_binding(task, point);
     if binding.kind == ON_KINEMATIC {
         place_on_kinematic(point, binding);
+        return;
+    }
+    if HAS_RIGID && binding.kind == ON_RIGID {
+        place_on_rigid(point, binding);
         return;
     }
     var predicted = Prediction();
@@ -51,11 +55,12 @@ fn collide_point(task: Task, point: u32) {
             let surface = surface_at(task.owner);
             let carried = before.force * (step_time() * predicted.split_inverse_mass);
             let free = predicted.velocity - carried;
-            let sweep = collide(task.owner, surface, Probe(x, free, predicted.velocity, outside, carried, true));
+            let acts = before.has_share && predicted.split_inverse_mass > 0.0;
+            let mass = select(0.0, 1.0 / predicted.split_inverse_mass, acts);
+            let sweep = collide(task.owner, surface, Probe(x, free, predicted.velocity, outside, carried, true, mass));
             particle.clearance = sweep.clearance - surface.tolerance;
             escape = sweep.escape;
             if sweep.near {
-                let acts = before.has_share && predicted.split_inverse_mass > 0.0;
                 let change = select(ZERO, sweep.velocity - free, acts);
                 let impulse = change / max(predicted.split_inverse_mass, NEAR_ZERO);
                 after = WarmStart(impulse / step_time(), true);
@@ -74,7 +79,7 @@ fn collide_point(task: Task, point: u32) {
 
 // The body whose steps a task's points take, or NONE for the world's.
 fn body_of(task: Task) -> u32 {
-    if task.owner == NONE || (surface_at(task.owner).flags & RIGID) != 0u {
+    if task.owner == NONE || (surface_at(task.owner).flags & KINEMATIC) != 0u {
         return NONE;
     }
     return surface_at(task.owner).owner;

@@ -6,7 +6,7 @@ import package::common::candidates::{reserve, set_candidate};
 import package::common::faces::face_at;
 import package::common::pace::is_asleep;
 import package::common::surfaces::surface_at;
-import package::shared::{BRANCH, CLUSTER, CLUSTER_LIST, RIGID};
+import package::shared::{BRANCH, CLUSTER, CLUSTER_LIST, KINEMATIC};
 
 fn run(thread: u32) {
     let cluster = branch_at(0u, thread).node;
@@ -32,7 +32,7 @@ fn run(thread: u32) {
             let other = word * 32u + firstTrailingBit(near);
             near &= near - 1u;
             // Two soft surfaces are paired from the earlier one, and a collider always comes second.
-            if other < own && (surface_at(other).flags & RIGID) == 0u {
+            if other < own && (surface_at(other).flags & KINEMATIC) == 0u {
                 continue;
             }
             let root = surface_at(other).root;

@@ -10,7 +10,7 @@ import package::common::surfaces::surface_at;
 import package::physics::closest::{Closest, closest, face_normal, offset_between};
 import package::physics::margins::{Margins, margins_between};
 import package::physics::sides::{Features, consider};
-import package::shared::{CLOSED, EDGES, RIGID, SOLID, SWAPPED};
+import package::shared::{CLOSED, EDGES, KINEMATIC, SOLID, SWAPPED};
 
 // Which corners test `test` takes: of the first triangle in xy, and of the second in zw.
 fn corners_for(test: u32) -> vec4<u32> {
@@ -79,7 +79,7 @@ fn run(entry: vec2<u32>) {
         return;
     }
     // A limp balloon also meets itself from the inside. Crushed on a mesh, its faces may point any way.
-    let is_on_mesh = (second.flags & (RIGID | CLOSED)) == RIGID;
+    let is_on_mesh = (second.flags & (KINEMATIC | CLOSED)) == KINEMATIC;
     let hollow = (a.surface == b.surface || is_on_mesh) && (first.flags & SOLID) == 0u;
     let out_of_a = select(ZERO, face_normal(x[1] - x[0], x[2] - x[0]), (first.flags & CLOSED) != 0u && !hollow);
     let out_of_b = select(ZERO, face_normal(y[1] - y[0], y[2] - y[0]), (second.flags & CLOSED) != 0u && !hollow);

@@ -37,7 +37,7 @@ fn finish_particle(context: StepContext, i: u32) {
     }
     pushed.change *= context.inverse_mass_scale;
     set_last_push(i, Push(pushed.change / context.h, pushed.shares));
-    let outcome = constrain(context, i, particle, particle.velocity + pushed.change, true);
+    let outcome = constrain(context, i, particle, particle.velocity + pushed.change, true, true);
     note_if_broken(body, outcome);
     store_particle(home(i), outcome.particle);
 }

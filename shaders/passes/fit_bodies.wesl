@@ -9,9 +9,10 @@ import package::common::buffers::{bodies, counters, frame};
 import package::common::math::ZERO;
 import package::common::pace::{ASLEEP, AWAKE, is_asleep, opens_asleep, pace_of, set_pace};
 import package::common::refinement::wish_for_substeps;
+import package::common::rigid::is_rigid;
 import package::common::surfaces::surface_at;
 import package::common::surveys::{needs_survey, set_reach, start_survey, take_outreach};
-import package::common::troubles::{forget_troubles, has_given_way, troubles_of};
+import package::common::troubles::{forget_troubles, has_given_way, note_trouble, troubles_of};
 import package::physics::colliders::SURVEY_FRAMES;
 import package::physics::contact::MAX_APPROACH;
 import package::physics::damping::fit_motion;
@@ -20,8 +21,9 @@ import package::physics::moments::{
     Moments, Totals, combined, gather_tasks, mean_position, mean_velocity, spin_of, spread_of,
 };
 import package::physics::rest::judge_rest;
+import package::physics::rigid_opening::{open_rigid, stop_rigid};
 import package::shared::{
-    ASLEEP_IN, AWAKE_IN, FLATTENED, FOLLOWS, INVERTED, KICK, NON_FINITE, PLACED, SPIN_KICK, SQUASHED, TURNED,
+    ASLEEP_IN, AWAKE_IN, FLATTENED, FOLLOWS, INVERTED, KICK, NON_FINITE, PLACED, SLEEPING, SPIN_KICK, SQUASHED, TURNED,
 };
 
 // How eagerly a blob follows the cursor, in 1/s. Its velocity adapts FOLLOW_GAIN times as fast, so
@@ -107,11 +109,19 @@ fn fit_awake(body: u32, totals: Totals) {
 fn run(body: u32, totals: Totals) {
     var pace = pace_of(body);
     if !opens_asleep(body) {
-        fit_awake(body, totals);
+        if is_rigid(body) {
+            open_rigid(body);
+        } else {
+            fit_awake(body, totals);
+        }
         pace.state = AWAKE;
     } else if pace.state != ASLEEP {
         pace.state = ASLEEP;
         pace.asleep_since = frame.number;
+        note_trouble(body, SLEEPING);
+        if is_rigid(body) {
+            stop_rigid(body);
+        }
         set_shift(body, ZERO, 0.0);
         set_rigid_motion(body, RigidMotion(ZERO, rigid_motion_of(body).standing_time, ZERO, 0.0));
     }

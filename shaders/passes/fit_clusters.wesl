@@ -14,7 +14,7 @@ import package::physics::closest::face_normal;
 import package::physics::contact::stray_limit;
 import package::physics::margins::margin_of;
 import package::shared::{
-    CLUSTER, COUPLED_IN_WORD, DETECTIONS, FOUND, NEW_IDLE_PAIRS, RIGID, SELF_CONTACT, SHARP_EDGE, SOLID,
+    CLUSTER, COUPLED_IN_WORD, DETECTIONS, FOUND, NEW_IDLE_PAIRS, KINEMATIC, SELF_CONTACT, SHARP_EDGE, SOLID,
 };
 
 // Boxes are in world coordinates, and grow by this share of them to cover f32's rounding.
@@ -51,7 +51,7 @@ fn run(thread: u32) {
     }
     let branch = branch_at(0u, thread);
     let surface = surface_at(face_at(branch.first_face).surface);
-    if (surface.flags & RIGID) == 0u && was_asleep(surface.owner) {
+    if (surface.flags & KINEMATIC) == 0u && was_asleep(surface.owner) {
         return;
     }
     let origin = surface_origin(surface);
@@ -73,7 +73,7 @@ fn run(thread: u32) {
         forget_sink(face.points.x, side);
         forget_sink(face.points.y, side);
         forget_sink(face.points.z, side);
-        if (surface.flags & RIGID) == 0u {
+        if (surface.flags & KINEMATIC) == 0u {
             let allowance = ALLOWED_MARGINS * surface.speculative_margin;
             set_assumed_path(index, AssumedPath(x[0], allowance, speeds_of(face)[0], stray_limit(surface)));
         }

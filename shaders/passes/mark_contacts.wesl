@@ -10,13 +10,16 @@ import package::common::points::{last_outside, point_memory};
 import package::common::surfaces::surface_at;
 import package::common::topology::word_at;
 import package::physics::integration::{context_of, is_coupled};
+import package::shared::RIGID;
 
 fn run(index: u32) {
     let point = word_at(at.listed + index * 2u);
     let surface = surface_at(word_at(at.listed + index * 2u + 1u));
     var touching = particle_at(point).clearance < 0.0;
     let is_embedded = point - bodies[surface.owner].first >= bodies[surface.owner].count;
-    if is_embedded {
+    if (surface.flags & RIGID) != 0u {
+        touching = false;
+    } else if is_embedded {
         touching = last_outside(point_memory(surface, point)).touched;
     } else if is_coupled(context_of(surface.owner), point, particle_at(point).flags) {
         touching = touching || any(last_push(point).change != ZERO);

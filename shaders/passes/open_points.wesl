@@ -9,14 +9,20 @@ import package::common::particles::particle_at;
 import package::common::points::{last_outside, point_binding, point_memory, set_last_outside, store_point};
 import package::common::surfaces::surface_at;
 import package::common::surveys::note_outreach;
-import package::config::TASK_LANES;
-import package::shared::NONE;
+import package::config::{HAS_RIGID, TASK_LANES};
+import package::shared::{NONE, RIGID};
 
 fn run(task: Task, lane: u32) {
     if task.owner != NONE && is_surface_asleep(surface_at(task.owner)) {
         return;
     }
     for (var point = task.first + lane; point < task.first + task.count; point += TASK_LANES) {
+        // Collision detection places a rigid body's points, and they remember nothing.
+        if HAS_RIGID && task.owner != NONE && (surface_at(task.owner).flags & RIGID) != 0u {
+            let surface = surface_at(task.owner);
+            note_outreach(surface.owner, length(point_binding(task, point).place) + surface.radius);
+            continue;
+        }
         var particle = particle_at(point);
         if task.owner != NONE {
             let surface = surface_at(task.owner);

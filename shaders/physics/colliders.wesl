@@ -13,6 +13,7 @@ import package::common::math::{FAR, ZERO, rotate, shorten, unrotate};
 import package::common::refinement::{ask_for_substeps, ask_for_watch};
 import package::common::surfaces::note_touch;
 import package::common::surveys::{near_colliders, survey_of};
+import package::common::wrenches::note_impulse;
 import package::physics::contact::{MAX_APPROACH, bias_velocity, spacing_for, stray_limit};
 import package::physics::shapes::shape_distance;
 import package::shared::{MESH, NONE, SENSOR, STAIRS, Surface};
@@ -45,6 +46,8 @@ struct Probe {
     carried: vec3<f32>,
     // Whether overlaps are undone through the velocity, for a point that cannot simply be moved.
     pushes: bool,
+    // For measuring forces, kg. It is zero if the outcome will not be applied.
+    mass: f32,
 }
 
 // What the colliders do to one point of the surface `index` in this substep.
@@ -115,7 +118,9 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
             let limit = select(0.0, surface.max_bias_velocity, probe.pushes);
             let stop = max(bias_velocity(gap, max(dot(normal, probe.carried), 0.0), limit) - normal_speed, 0.0);
             let grip = sqrt(surface.friction * kinematics[m].friction) * stop;
-            sweep.velocity += normal * stop - shorten(relative - normal * normal_speed, grip);
+            let change = normal * stop - shorten(relative - normal * normal_speed, grip);
+            sweep.velocity += change;
+            note_impulse(vec2(index, kinematics[m].surface), probe.position - normal * surface.rest_offset, change * probe.mass);
         }
     }
     if sweep.near {

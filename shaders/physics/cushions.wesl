@@ -42,13 +42,13 @@ fn restraint(pair: Pair) -> f32 {
 // How far a pair's gap may go below zero before its features cross, or sink too deep to come back.
 fn cushion_of(pair: Pair) -> f32 {
     let depth = select(MIN_CUSHION, FORGIVEN_DEPTH, is_forgiving(pair));
-    return max(pair.thickness, depth * spacing_for(pair.tolerance));
+    return max(pair.thickness - pair.core, depth * spacing_for(pair.tolerance));
 }
 
 // The same under a load, which lasts, and so would show.
 fn load_cushion_of(pair: Pair) -> f32 {
     let depth = select(MIN_LOAD_CUSHION, FORGIVEN_DEPTH, is_forgiving(pair));
-    return max(LOADED_SHARE * pair.thickness, depth * spacing_for(pair.tolerance));
+    return max(LOADED_SHARE * (pair.thickness - pair.core), depth * spacing_for(pair.tolerance));
 }
 
 // The rate of substeps that a pair needs if it closes at this speed.

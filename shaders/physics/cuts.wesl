@@ -16,7 +16,7 @@ import package::physics::closest::face_normal;
 import package::physics::contact::spacing_for;
 import package::physics::shapes::is_angular;
 import package::shared::{
-    CLOSED, DETECTIONS, FORGIVING, FRESH, HAS_FACE, RIGID, SENSING, SOLID, STARTED_CUT, SWAPPED, UNTANGLING,
+    CLOSED, DETECTIONS, FORGIVING, FRESH, HAS_FACE, KINEMATIC, SENSING, SOLID, STARTED_CUT, SWAPPED, UNTANGLING,
 };
 
 // A cut is worth a warning from this depth on, in spacings: where a side knows its inside, and elsewhere.
@@ -141,8 +141,8 @@ fn look_for_cut(a: Face, x: mat3x3<f32>, b: Face, y: mat3x3<f32>) {
     let first = surface_at(a.surface);
     let second = surface_at(b.surface);
     let either = first.flags | second.flags;
-    let has_inside = (either & CLOSED) != 0u && a.surface != b.surface && (either & RIGID) == 0u;
-    let is_on_mesh = (second.flags & RIGID) != 0u && !is_angular(second.owner);
+    let has_inside = (either & CLOSED) != 0u && a.surface != b.surface && (either & KINEMATIC) == 0u;
+    let is_on_mesh = (second.flags & KINEMATIC) != 0u && !is_angular(second.owner);
     let have_faces = (a.owns & b.owns & HAS_FACE) != 0u && frame.freedom.z != 0.0;
     let are_sheets = have_faces && ((either & SOLID) == 0u || is_on_mesh);
     let side = counter(DETECTIONS) & 1u;

@@ -5,10 +5,10 @@
 
 import package::common::body_state::damped_at;
 import package::common::buffers::{bodies, counter, frame};
-import package::common::clock::{gravity, is_first_step, is_slow_step, now, step_time};
+import package::common::clock::{gravity, is_first_step, is_slow_step, now, step_time, velocity_kept};
 import package::common::copies::other_home;
 import package::common::impulses::{Prediction, Push, last_push, set_prediction};
-import package::common::math::{TINY, ZERO, is_sound, shorten};
+import package::common::math::{ZERO, is_sound, shorten};
 import package::common::pairs::{coupled_bit, coupled_word};
 import package::common::particles::{Particle, store_particle};
 import package::common::surfaces::surface_at;
@@ -49,16 +49,12 @@ struct StepContext {
 fn context_of(body: u32) -> StepContext {
     let h = step_time();
     let drag = drag_of(body, h);
-    var kept = 1.0 - (1.0 - frame.velocity_kept) * (h / frame.h);
-    if h > frame.h && frame.velocity_kept < 1.0 {
-        kept = pow(max(frame.velocity_kept, TINY), h / frame.h);
-    }
     return StepContext(
         body,
         h,
         gravity() * h,
         bodies[body].inverse_mass_scale * h,
-        kept * frame.freedom,
+        velocity_kept() * frame.freedom,
         select(1.0, 1.0 - drag.share, drag.is_plain),
         select(drag.share, 0.0, drag.is_plain),
         frame.freedom,
@@ -95,7 +91,8 @@ struct Outcome {
 }
 
 // Where a particle ends the substep if it wants to move at `free`, once pins and colliders have spoken.
-fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, collides: bool) -> Outcome {
+// It `is_final` unless it is only a prediction.
+fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, collides: bool, is_final: bool) -> Outcome {
     let x = particle.position;
     var held = Held(free * context.undragged, x, false);
     if context.drag > 0.0 {
@@ -116,7 +113,10 @@ fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, 
         clearance -= travel;
         if collides && clearance <= travel * context.foresight {
             let surface = surface_at(bodies[context.body].surface);
-            let sweep = collide(bodies[context.body].surface, surface, Probe(x, v, particle.velocity, x, ZERO, false));
+            // Under a drag, a change of velocity takes more impulse than the mass alone would need.
+            let mobility = particle.inverse_mass * context.inverse_mass_scale * context.undragged * (1.0 - context.drag);
+            let probe = Probe(x, v, particle.velocity, x, ZERO, false, select(0.0, 1.0 / mobility, is_final));
+            let sweep = collide(bodies[context.body].surface, surface, probe);
             v = sweep.velocity;
             next += shorten(sweep.escape, surface.max_bias_velocity * context.h);
             clearance = sweep.clearance - surface.tolerance - context.h * (length(v) + context.collider_speed);
@@ -151,7 +151,7 @@ fn step_particle(context: StepContext, i: u32, stored: Particle, force: vec3<f32
     if coupled {
         pushed = last_push(i);
     }
-    let outcome = constrain(context, i, particle, free + pushed.change * context.h, !coupled || pushed.shares > 0.0);
+    let outcome = constrain(context, i, particle, free + pushed.change * context.h, !coupled || pushed.shares > 0.0, !coupled);
     if coupled {
         let split_inverse_mass = select(
             stored.inverse_mass * context.inverse_mass_scale * pushed.shares,

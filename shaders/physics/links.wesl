@@ -1,32 +1,75 @@
-// Attachments between two points, solved together with the contact pairs and in the same way.
+// Attachments between two points. Those with a soft body at an end are solved here, together with the contact pairs
+// and in the same way. The others are in `joints.wesl`.
 
 import package::common::body_state::origin_of;
-import package::common::buffers::{at, frame, kinematics};
+import package::common::buffers::{at, bodies, frame, kinematics};
 import package::common::clock::{now, step_time};
 import package::common::embedding::{node_count, node_of, node_weight};
-import package::common::impulses::{WarmStart, add_impulse, prediction_of, set_warm_start, warm_start_at};
-import package::common::math::{FAR, ZERO, direction};
+import package::common::impulses::{Prediction, WarmStart, add_impulse, prediction_of, set_warm_start, warm_start_at};
+import package::common::math::{FAR, ZERO, direction, rotate, trace};
 import package::common::pace::take_turn;
-import package::common::particles::{inverse_mass_of, position_of};
+import package::common::particles::{inverse_mass_of, position_of, rotation_of};
+import package::common::rigid::{Lever, SOFT_SHARES, claim_share, expected_velocity, is_rigid, push_at, response_at};
+import package::config::HAS_RIGID;
 import package::physics::contact::bias_velocity;
 import package::records::{load_binding, load_link};
-import package::shared::NONE;
+import package::shared::{Link, NONE};
+
+// A link that is still to hold in this substep. If so, the clock is its body's.
+fn is_holding(link: Link) -> bool {
+    return take_turn(link.body) && frame.time + now() < link.release;
+}
+
+// Where a link's ends are on rigid bodies. The body is NONE at any other end.
+fn near_lever(link: Link) -> Lever {
+    if !is_rigid(link.body) {
+        return Lever(NONE, ZERO);
+    }
+    return Lever(link.body, rotate(rotation_of(link.point), link.place));
+}
+
+fn far_lever(link: Link) -> Lever {
+    if link.other_body == NONE || !is_rigid(link.other_body) {
+        return Lever(NONE, ZERO);
+    }
+    return Lever(link.other_body, position_of(link.other_point) - position_of(bodies[link.other_body].first));
+}
+
+// From its far end to its near one.
+fn offset_of(link: Link) -> vec3<f32> {
+    var there = kinematics[link.kinematic].base;
+    if link.other_body != NONE {
+        there = origin_of(link.other_body);
+    }
+    return (origin_of(link.body) - there) + position_of(link.point) - position_of(link.other_point) + near_lever(link).arm;
+}
+
+// The trace bounds how easily a rigid body gives, whatever the direction.
+fn end_prediction(point: u32, lever: Lever) -> Prediction {
+    if HAS_RIGID && lever.body != NONE {
+        return Prediction(expected_velocity(lever), trace(response_at(lever)));
+    }
+    return prediction_of(point);
+}
+
+fn pull_rigid(lever: Lever, impulse: vec3<f32>) {
+    claim_share(lever.body, SOFT_SHARES);
+    push_at(lever, impulse);
+}
 
 // Joins two points, at a distance if the link has a length. A spring is integrated implicitly:
 //   impulse = -h (k (error + h v) + c v)  for the relative velocity v at the end of the substep.
 fn solve_link(word: u32) {
     let link = load_link(word);
     let memory = at.warm_starts + link.memory;
-    if !take_turn(link.body) || frame.time + now() >= link.release {
+    if !is_holding(link) {
         return;
     }
-    var there = kinematics[link.kinematic].base;
-    if link.other_body != NONE {
-        there = origin_of(link.other_body);
-    }
-    var error = (origin_of(link.body) - there) + position_of(link.point) - position_of(link.other_point);
-    let a = prediction_of(link.point);
-    let b = prediction_of(link.other_point);
+    var error = offset_of(link);
+    let near = near_lever(link);
+    let far = far_lever(link);
+    let a = end_prediction(link.point, near);
+    let b = end_prediction(link.other_point, far);
     let inverse_mass = a.split_inverse_mass + b.split_inverse_mass;
     let before = warm_start_at(memory);
     let h = step_time();
@@ -47,7 +90,15 @@ fn solve_link(word: u32) {
         }
     }
     set_warm_start(memory, WarmStart(impulse / h, true));
-    add_impulse(link.point, inverse_mass_of(link.point), impulse, 1.0);
+    if HAS_RIGID && near.body != NONE {
+        pull_rigid(near, impulse);
+    } else {
+        add_impulse(link.point, inverse_mass_of(link.point), impulse, 1.0);
+    }
+    if HAS_RIGID && far.body != NONE {
+        pull_rigid(far, -impulse);
+        return;
+    }
     if link.captured == NONE {
         add_impulse(link.other_point, inverse_mass_of(link.other_point), impulse, -1.0);
         return;

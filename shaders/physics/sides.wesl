@@ -16,7 +16,7 @@ import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
 import package::physics::shapes::{distance_to_collider, is_angular};
 import package::shared::{
-    CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, ONE_SIDED, RIGID, SENSING, SUNK, SWAPPED, Surface,
+    CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, ONE_SIDED, SENSING, SUNK, SWAPPED, Surface,
 };
 
 // Features nearer than this share of their thickness are flush, and their offset is no guide to a side.
@@ -102,7 +102,7 @@ fn consider(found: Pair, features: Features, later: Surface) {
     // Things placed exactly against each other have no direction between them yet.
     var before = select(earlier.normal, select(d, suggested, is_flush && !is_two_sided), is_new);
     var buried = false;
-    if (later.flags & RIGID) != 0u && is_angular(later.owner) {
+    if (later.flags & KINEMATIC) != 0u && is_angular(later.owner) {
         // A collider with a formula knows which side is its inside, whatever happened before.
         if !is_flush {
             buried = is_buried(pair, features, later.owner);
@@ -130,7 +130,7 @@ fn consider(found: Pair, features: Features, later: Surface) {
         return;
     }
     let approach = -dot(features.velocity, apart.normal);
-    if acts && apart.distance - pair.thickness < LEAD_SUBSTEPS * step_time() * approach {
+    if acts && (pair.flags & HARD) == 0u && apart.distance - pair.thickness < LEAD_SUBSTEPS * step_time() * approach {
         _ = wish_for_substeps(rate_for_approach(pair, approach), pace_of(surface_at(surfaces.x).owner).longest_step);
     }
     pair.normal = apart.normal;

@@ -7,7 +7,7 @@ use super::output;
 use crate::cook::Meshes;
 use crate::gpu::{Choice, Gpu, ScheduleKind};
 use crate::scene::CookedScene;
-use crate::simulation::{Simulation, cook_for};
+use crate::simulation::{Setup, Simulation, cook_for};
 use crate::{Error, Result, Scene};
 
 #[derive(Clone, clap::Args)]
@@ -39,11 +39,16 @@ impl Options {
 
     /// As [`Self::load`], and puts it on the chosen adapter.
     pub fn simulate(&self, file: &Path, meshes: Meshes) -> Result<Simulation> {
+        self.simulate_with(file, meshes, &Setup::default())
+    }
+
+    /// The same with the features of `setup`.
+    pub fn simulate_with(&self, file: &Path, meshes: Meshes, setup: &Setup) -> Result<Simulation> {
         let scene = Scene::load_with(file, &self.set)?;
         let gpu = Gpu::open(&self.choice());
         gpu.iter().filter_map(Gpu::slow_start).for_each(|why| output::note(format_args!("note: {why}")));
         let cooked = cook(scene, meshes, gpu.as_ref().ok())?;
-        Simulation::from_cooked(Arc::new(cooked), gpu?)
+        Simulation::from_cooked_with(Arc::new(cooked), gpu?, setup)
     }
 
     /// Given a global option on both sides of the command, clap keeps only the later side.

@@ -8,7 +8,7 @@ use super::{Options, output};
 use crate::Result;
 use crate::cook::Meshes;
 use crate::export::{CsvTable, JsonLines};
-use crate::simulation::{Detail, Event, Simulation, Snapshot};
+use crate::simulation::{Detail, Event, Setup, Simulation, Snapshot};
 
 /// Simulate without a window, and print a summary, JSON or CSV
 #[derive(clap::Args)]
@@ -39,7 +39,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let mut sim = options.simulate(&args.file, Meshes::AsGiven)?;
+    let mut sim =
+        options.simulate_with(&args.file, Meshes::AsGiven, &Setup { forces: args.json, ..Setup::default() })?;
     let cooked = sim.cooked().clone();
     let frames = (args.seconds / sim.frame_time()).round() as u64;
     let detail = if args.full { Detail::Full } else { Detail::Summary };

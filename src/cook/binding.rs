@@ -23,6 +23,8 @@ pub enum Binding {
     Hinge([u32; 4], Vec3, u8),
     /// An offset from a rope's particle: along the rope, and two ways across it.
     Rope(u32, Vec3),
+    /// An offset from a rigid body's centre of mass, along its principal axes.
+    Rigid(Vec3),
 }
 
 impl Binding {
@@ -48,6 +50,7 @@ impl Binding {
             Self::Triangle(corners, t) => Some((*corners.get(k)?, [1.0 - t.x - t.y, t.x, t.y][k])),
             Self::Hinge(corners, t, _) => Some((*corners[..3].get(k)?, [1.0 - t.x - t.y, t.x, t.y][k])),
             Self::Particle(particle, _) | Self::Rope(particle, _) => (k == 0).then_some((particle, 1.0)),
+            Self::Rigid(_) => (k == 0).then_some((0, 1.0)),
         })
     }
 

@@ -2,21 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, DAffine3, DVec3, Mat3, Vec3};
+use glam::{Affine3A, DAffine3, DQuat, DVec3, Mat3, Vec3};
 
 use super::binding::Binding;
 use super::cavity::Cavity;
 use super::collision_mesh::CollisionMesh;
 use super::draping::drape;
 use super::particles::{Particles, Selection};
+use super::rigid_parts::with_leverage;
 use super::selection::{Parts, select};
 use super::shape::CookedShape;
 use super::stiffness::{Live, Stiffness};
-use super::structures::Structure;
+use super::structures::{Rigid, Structure};
 use super::support::Support;
 use super::surface::Surface;
 use super::tethers::{Tether, tethers};
-use crate::def::{BodyDef, Checked, Selector, require};
+use crate::def::{BodyDef, Checked, Selector, orientation, require};
 use crate::geometry::Mesh;
 
 /// Every particle of a network with repulsion looks at every other, so more would take too long.
@@ -65,6 +66,8 @@ pub struct Start {
     pub shift: DAffine3,
     pub positions: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
+    /// rad/s. A soft body's is in its `velocities` too.
+    pub spin: Vec3,
     /// What its cavity encloses, over what that does at rest.
     pub swelling: f64,
     /// Whether it is all but flat, or inside out.
@@ -164,6 +167,25 @@ impl CookedBody {
         }
     }
 
+    pub fn rigid(&self) -> Option<&Rigid> {
+        self.shape.structure.rigid()
+    }
+
+    /// How a rigid body's principal axes lie where its description puts it. Any other's are its shape's.
+    pub fn axes(&self) -> DQuat {
+        orientation(self.def.placement.rotation) * self.rigid().map_or(DQuat::IDENTITY, |rigid| rigid.axes)
+    }
+
+    /// Where a point that is relative to `origin` lies along those axes, from the centre of mass.
+    pub fn place_of(&self, point: Vec3) -> Vec3 {
+        (self.axes().inverse() * (point - self.center).as_dvec3()).as_vec3()
+    }
+
+    /// A part as a joint that does not give should hold it.
+    pub fn with_leverage(&self, part: &Selection) -> Selection {
+        self.rigid().map_or_else(|| part.clone(), |rigid| with_leverage(part, rigid))
+    }
+
     pub fn particles(&self) -> Particles<'_> {
         let shape = &self.shape;
         Particles {
@@ -187,6 +209,7 @@ impl CookedBody {
             start: &self.start,
             exposed: &self.shape.exposed,
             spacing: self.shape.spacing,
+            rigid: self.rigid(),
             regions: &self.regions,
             to_world: transform * DAffine3::from_translation(self.origin),
         };
@@ -215,6 +238,7 @@ impl CookedBody {
         start.positions = self.start.iter().map(moved).collect();
         let velocity = |(i, p): (usize, &Vec3)| (def.velocity + own(i)).as_vec3() + spin.cross(*p - center);
         start.velocities = start.positions.iter().enumerate().map(velocity).collect();
+        start.spin = spin;
         start.swelling = self.cavity.as_ref().map_or(1.0, |cavity| cavity.starting_volume / cavity.volume);
         start.is_squashed = start_scale(def, self.flat).element_product() < SQUASHED_VOLUME;
         start
@@ -228,7 +252,7 @@ impl CookedBody {
         let shift = DAffine3::from_mat3_translation(transform.matrix3, middle - origin);
         let positions = self.rest.iter().map(|p| shift.transform_point3(p.as_dvec3()).as_vec3()).collect();
         let velocities = vec![Vec3::ZERO; self.rest.len()];
-        Start { origin, grain, shift, positions, velocities, swelling: 1.0, is_squashed: false }
+        Start { origin, grain, shift, positions, velocities, spin: Vec3::ZERO, swelling: 1.0, is_squashed: false }
     }
 
     /// Its constants with these settings. `clamped` is as [`Self::support`] says.

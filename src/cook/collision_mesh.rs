@@ -1,6 +1,6 @@
 //! The triangles, segments and points through which a thing collides.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::binding::Binding;
@@ -19,8 +19,15 @@ pub mod owns {
 
 /// An edge is sharp where its faces' normals have a smaller dot product than this.
 const SHARP: f32 = 0.9;
-/// A rigid edge flatter than this cannot poke through anything.
+/// An edge that cannot bend, and is flatter than this, cannot poke through anything.
 const FLAT: f32 = 0.9995;
+/// The same on a rigid body, which rests on its corners and so needs even the blunt ones.
+const FLAT_ON_BODY: f32 = 0.999_99;
+
+/// Keeps a corner whose faces are all but flat from sliding along them when it is moved inward.
+const STEADYING: f32 = 0.01;
+/// A sharp corner moves at most this many times as far as its faces.
+const MAX_MITRE: f32 = 3.0;
 
 /// A solid with up to this many cells along its longest side gets feelers, which are this share of that side
 /// apart. Finer ones sink too little to be worth the cost.
@@ -111,6 +118,29 @@ impl CollisionMesh {
         Self { faces: (1..rest.len() as u32).map(|i| segment(i - 1, i)).collect(), rest, ..Self::default() }
     }
 
+    /// A closed mesh with each face moved inward by `depth`, as nearly as its corners allow.
+    pub fn shrunk(mut self, depth: f32, flat: bool) -> Self {
+        // A corner goes where the moved planes around it meet, by least squares.
+        let mut planes = vec![(Mat3::from_diagonal(Vec3::splat(STEADYING)), Vec3::ZERO); self.rest.len()];
+        for &[a, b, c] in &self.faces {
+            let [p, q, r] = corners(&self.rest, [a, b, c]);
+            let normal = if flat { (q - p).cross(Vec3::Z) } else { area_vector([p, q, r]) }.normalize_or_zero();
+            let angle = |at: Vec3, x: Vec3, y: Vec3| {
+                (x - at).normalize_or_zero().dot((y - at).normalize_or_zero()).clamp(-1.0, 1.0).acos()
+            };
+            let weights = if flat { [1.0, 1.0, 0.0] } else { [angle(p, q, r), angle(q, r, p), angle(r, p, q)] };
+            for (point, weight) in [a, b, c].into_iter().zip(weights) {
+                let (squares, sum) = &mut planes[point as usize];
+                *squares += Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z) * weight;
+                *sum += normal * weight;
+            }
+        }
+        for (point, (squares, sum)) in self.rest.iter_mut().zip(planes) {
+            *point -= (squares.inverse() * sum).clamp_length_max(MAX_MITRE) * depth;
+        }
+        self
+    }
+
     /// Makes every point the particle with the same index.
     pub fn on_particles(self) -> Self {
         Self { bindings: (0..self.rest.len() as u32).map(Binding::at).collect(), ..self }
@@ -129,8 +159,16 @@ impl CollisionMesh {
         self.thickened(thickness, CLOTH_HALF_THICKNESS * spacing, SOLID_MARGIN * spacing)
     }
 
+    /// Whether it rides on a rigid body.
+    pub fn is_on_rigid_body(&self) -> bool {
+        matches!(self.bindings.first(), Some(Binding::Rigid(_)))
+    }
+
     /// The [`owns`] bits of each face. A `rigid` one leaves out its flat edges and corners.
     pub fn ownership(&self, flat: bool, rigid: bool) -> Vec<u32> {
+        // A rigid body's edges may be long, so even two blunt ones can meet far from any corner.
+        let sharp = if self.is_on_rigid_body() { FLAT_ON_BODY } else { SHARP };
+        let min_bend = if self.is_on_rigid_body() { FLAT_ON_BODY } else { FLAT };
         let normal = |face: usize| area_vector(corners(&self.rest, self.faces[face])).normalize_or_zero();
         // For each edge: the first face and side that have it, and the least agreement of normals.
         let mut edges: FxHashMap<[u32; 2], (usize, usize, Option<f32>)> = FxHashMap::default();
@@ -156,8 +194,8 @@ impl CollisionMesh {
         let mut wanted = vec![!rigid || flat; self.rest.len()];
         for (ends, (face, side, agreement)) in edges {
             let agreement = agreement.unwrap_or(-1.0);
-            if !rigid || agreement < FLAT {
-                bits[face] |= (owns::EDGE | if agreement < SHARP { owns::SHARP_EDGE } else { 0 }) << side;
+            if !rigid || agreement < min_bend {
+                bits[face] |= (owns::EDGE | if agreement < sharp { owns::SHARP_EDGE } else { 0 }) << side;
                 ends.iter().for_each(|&end| wanted[end as usize] = true);
             }
         }

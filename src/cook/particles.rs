@@ -9,6 +9,9 @@ pub struct Selection {
     pub particles: Vec<u32>,
     /// The middle of what was picked, relative to the body's origin.
     pub center: Vec3,
+    /// Of a rigid body, whose one particle says nothing of the part: points that span it, likewise relative.
+    /// One makes a ball joint, two a hinge, and more a weld.
+    pub points: Vec<Vec3>,
 }
 
 #[derive(Clone, Copy)]

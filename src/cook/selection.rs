@@ -1,9 +1,11 @@
-//! Turns a selector into the particles that hold the part which it picks.
+//! Turns a selector into the particles that hold the part which it picks, or the points that span it.
 
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::binding::Binding;
 use super::particles::Selection;
+use super::rigid_parts::{overlap, spanned_by};
+use super::structures::Rigid;
 use super::surface::Surface;
 use crate::def::{BodyDef, Checked, Fault, Selector, Shape, require, suggest};
 use crate::geometry::{Mesh, srgb_from_linear};
@@ -21,10 +23,26 @@ pub struct Parts<'a> {
     pub start: &'a [Vec3],
     pub exposed: &'a [bool],
     pub spacing: f32,
+    pub rigid: Option<&'a Rigid>,
     /// Those that have been picked so far.
     pub regions: &'a [Selection],
     /// From the body's own coordinates to the world in which a selector's box is given.
     pub to_world: DAffine3,
+}
+
+impl Parts<'_> {
+    /// In the world.
+    fn bounds(&self) -> (DVec3, DVec3) {
+        let mut placed = Mesh { origin: DVec3::ZERO, ..Mesh::clone(&self.surface.mesh) };
+        placed.transform(self.to_world);
+        placed.bounds()
+    }
+
+    fn nothing_picked(&self) -> Fault {
+        let (low, high) = self.bounds();
+        let span = format!("it spans {:.3?} to {:.3?}", low.to_array(), high.to_array());
+        Fault::new("", format!("this picks no part of \"{}\"; {span}", self.def.name))
+    }
 }
 
 /// Marks the vertices of the triangles that belong to a group or a material called `name`.
@@ -85,6 +103,7 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
         };
         vertex_tests.push(mesh.colors.iter().map(matches).collect());
     }
+    let mut of_region = None;
     if let Some(name) = &selector.region {
         let region = body.def.region_index(name).and_then(|index| body.regions.get(index));
         let region =
@@ -93,6 +112,7 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
             return Ok(region.clone());
         }
         particle_tests.push(listed(&region.particles, body.rest.len(), "particles")?);
+        of_region = Some(region);
     }
 
     let margin = f64::from(body.spacing) * BOX_MARGIN;
@@ -101,6 +121,23 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
         let place = body.to_world.transform_point3(point.as_dvec3());
         place.cmpge(low).all() && place.cmple(high).all()
     };
+    let by_particle = selector.indices.is_some() && !from_file;
+    if let Some(rigid) = body.rigid {
+        let mut points: Vec<Vec3> = if by_particle {
+            body.rest.to_vec()
+        } else if !vertex_tests.is_empty() {
+            let is_picked = |i: &usize| vertex_tests.iter().all(|test| test[*i]);
+            (0..mesh.positions.len()).filter(is_picked).map(|i| mesh.positions[i]).collect()
+        } else if let Some(region) = of_region {
+            region.points.clone()
+        } else {
+            // It may have no vertex near the box, as a plank has none in its middle.
+            let corners = overlap((low + margin, high - margin), body.bounds(), margin);
+            corners.iter().map(|corner| body.to_world.inverse().transform_point3(*corner).as_vec3()).collect()
+        };
+        points.retain(|point| within(*point));
+        return if points.is_empty() { Err(body.nothing_picked()) } else { Ok(spanned_by(&points, rigid)) };
+    }
     let allowed = |particle: u32| particle_tests.iter().all(|test| test[particle as usize]);
     let (mut particles, mut picked) = (Vec::new(), Vec::new());
     let mut pick = |binding: Binding, at_rest: Vec3| {
@@ -111,7 +148,6 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
         }
         picked.extend((particles.len() > before).then_some((at_rest + moved).as_dvec3()));
     };
-    let by_particle = selector.indices.is_some() && !from_file;
     for (i, (&binding, &point)) in surface.bindings.iter().zip(&mesh.positions).enumerate() {
         if !by_particle
             && vertex_tests.iter().all(|test| test[i])
@@ -133,14 +169,10 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
             .for_each(|(&binding, &point)| pick(binding, point));
     }
     if particles.is_empty() {
-        let mut placed = Mesh { origin: DVec3::ZERO, ..Mesh::clone(mesh) };
-        placed.transform(body.to_world);
-        let (low, high) = placed.bounds();
-        let span = format!("it spans {:.3?} to {:.3?}", low.to_array(), high.to_array());
-        return Err(Fault::new("", format!("this picks no part of \"{}\"; {span}", body.def.name)));
+        return Err(body.nothing_picked());
     }
     particles.sort_unstable();
     particles.dedup();
     let (low, high) = picked.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), p| (low.min(*p), high.max(*p)));
-    Ok(Selection { particles, center: ((low + high) / 2.0).as_vec3() })
+    Ok(Selection { particles, center: ((low + high) / 2.0).as_vec3(), points: Vec::new() })
 }

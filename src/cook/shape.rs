@@ -49,6 +49,7 @@ pub fn recipe(def: &BodyDef) -> BodyDef {
         start_scale: DVec3::ONE,
         pins: Vec::new(),
         regions: Vec::new(),
+        restitution: 0.0,
         contact: Contact { thickness: def.contact.thickness, ..Contact::default() },
         look: LookDef::default(),
         ..def.clone()
@@ -73,7 +74,7 @@ impl CookedShape {
             draw: Arc::new(DrawMesh::new(&draft.mesh)),
             mass,
             center,
-            extent: (spread * 12.0).powf(0.5).as_vec3(),
+            extent: draft.structure.rigid().map_or((spread * 12.0).powf(0.5).as_vec3(), |rigid| rigid.sides),
             spring_count: draft.structure.spring_count(),
             report: is_mesh.then(|| Report::new(&draft.mesh)),
             draft,

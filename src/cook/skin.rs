@@ -27,8 +27,10 @@ impl CookedSkin {
     /// Whether it serves every copy of its body, however that is turned.
     pub fn fits_any_turn(&self) -> bool {
         let mut bindings = self.surface.bindings.iter().chain(&self.surface.collision.bindings);
-        bindings
-            .all(|binding| binding.particle().is_some() || matches!(binding, Binding::Cell(..) | Binding::Triangle(..)))
+        bindings.all(|binding| {
+            binding.particle().is_some()
+                || matches!(binding, Binding::Cell(..) | Binding::Triangle(..) | Binding::Rigid(_))
+        })
     }
 }
 

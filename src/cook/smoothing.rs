@@ -59,7 +59,7 @@ impl Budget {
                 let surface = coarse.redrawn(Mesh { origin: body.origin, ..mesh }, bindings);
                 return Some(Surface { is_curved: true, ..surface });
             }
-            Structure::Lattice(_) | Structure::Shell(_) => {
+            Structure::Lattice(_) | Structure::Shell(_) | Structure::Rigid(_) => {
                 self.mesh(&coarse.mesh, def.visible_placement(), def.visible_pose(), &body.shape)?
             }
             // Their vertices are their particles.
@@ -75,7 +75,10 @@ impl Budget {
             return None;
         }
         let is_cloth = carrier.structure.is_cloth();
-        let edge = carrier.spacing * if is_cloth { EDGE_ON_CLOTH } else { EDGE_IN_CELLS };
+        let edge = match carrier.structure {
+            Structure::Rigid(_) => f32::INFINITY,
+            _ => carrier.spacing * if is_cloth { EDGE_ON_CLOTH } else { EDGE_IN_CELLS },
+        };
         // Cloth of this shape creases along its own edges, and a new mesh that crossed them would be jagged there.
         let keeps_edges = is_cloth && matches!(placement.shape, Shape::Tube(_));
         if !keeps_edges && let Some(mut mesh) = shapes::round(placement, edge, self.0) {

@@ -47,7 +47,7 @@ pub struct Surface {
 
 impl Surface {
     pub fn tree(&self, flat: bool) -> &Arc<Tree> {
-        self.tree.get_or_init(|| Arc::new(Tree::new(&self.collision, flat, false)))
+        self.tree.get_or_init(|| Arc::new(Tree::new(&self.collision, flat, self.collision.is_on_rigid_body())))
     }
 
     /// A copy with more vertices after its own, if it is too coarse to follow a body of this shape.

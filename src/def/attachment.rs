@@ -34,6 +34,9 @@ pub struct AttachmentDef {
     /// The time at which it lets go, s. Default: never.
     #[schemars(range(min = 0, max = 1e9))]
     pub release_at: Option<f64>,
+    /// With a rigid body at either end: whether the two ends still collide. Default: `false` if the other is
+    /// a rope or rigid too, otherwise `true`.
+    pub collide: Option<bool>,
 }
 
 impl AttachmentDef {
@@ -47,6 +50,7 @@ impl AttachmentDef {
             stiffness: None,
             damping: 0.0,
             release_at: None,
+            collide: None,
         }
     }
 }

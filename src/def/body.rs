@@ -14,7 +14,7 @@ use super::shape::{Placement, Shape, unit_scale};
 use super::spring::{Masses, Repulsion, Spring};
 use super::vector::{Angles, Factors, LONGEST, SHORTEST, Vector, Vectors};
 
-/// A soft body.
+/// A soft or a rigid body.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -29,11 +29,12 @@ pub struct BodyDef {
     /// or a scaffold, `"rope"` and `"blob"` for those shapes, otherwise `"solid"`.
     pub kind: Option<Kind>,
     /// Cells along the longest side. Twice as many cost a solid about 16 times the time, and cloth
-    /// 8 times. Default: chosen from the kind and shape.
+    /// 8 times. Of a rigid body it sets how finely a detailed shape collides. Default: chosen from the kind
+    /// and shape.
     #[schemars(range(min = 1, max = 4096))]
     pub resolution: Option<u32>,
     /// A preset's name, or a table of values. Default: `"gummy"`; `"cotton"` for cloth, `"latex"`
-    /// for a balloon and `"jelly"` for a blob.
+    /// for a balloon, `"jelly"` for a blob and `"rubber"` for a rigid body, which takes only the density and look.
     pub material: Option<MaterialChoice>,
     /// At the start, m/s.
     #[serde(default, with = "Vector")]
@@ -114,6 +115,15 @@ pub struct BodyDef {
     /// Blobs: it is drawn towards the cursor in the window.
     #[serde(default)]
     pub follow_cursor: bool,
+
+    /// Rigid bodies: kg, in place of `material.density`. Default: its volume times that density.
+    #[schemars(range(min = 1e-12, max = 1e15))]
+    pub mass: Option<f64>,
+    /// Rigid bodies: the share of its speed that it keeps in a bounce off a collider or another rigid body.
+    /// The larger of the two counts.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub restitution: f64,
 
     #[serde(flatten)]
     pub contact: Contact,
@@ -203,6 +213,8 @@ impl BodyDef {
             gas_density: None,
             firmness: usual_firmness(),
             follow_cursor: false,
+            mass: None,
+            restitution: 0.0,
             contact: Contact::default(),
             look: LookDef::default(),
         }
@@ -221,6 +233,10 @@ impl BodyDef {
     /// The kind that is given, or else the one that suits the shape.
     pub(crate) fn kind(&self) -> Kind {
         self.kind.unwrap_or(Kind::suiting(&self.placement.shape, false)[0])
+    }
+
+    pub(crate) fn is_rigid(&self) -> bool {
+        self.kind() == Kind::Rigid
     }
 
     /// The preset that is named, or else the kind's.

@@ -28,6 +28,10 @@ pub struct ColliderDef {
     /// `true` reports events and stops nothing.
     #[serde(default)]
     pub sensor: bool,
+    /// The share of its speed that a rigid body keeps in a bounce off it. The larger of the two counts.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub restitution: f64,
     #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
@@ -42,6 +46,7 @@ impl ColliderDef {
             placement: Placement::new(shape),
             parent: None,
             sensor: false,
+            restitution: 0.0,
             contact: Contact::default(),
             look: LookDef::default(),
         }

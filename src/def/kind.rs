@@ -23,18 +23,21 @@ pub enum Kind {
     Rope,
     /// A ring that keeps its area, in a flat scene.
     Blob,
+    /// It keeps its shape, and moves and turns as a whole.
+    Rigid,
 }
 
 impl Kind {
     /// Its name in a file, its usual preset, and the fields of a material that act on it.
-    fn profile(self) -> (&'static str, Preset, [MaterialField; 4]) {
+    fn profile(self) -> (&'static str, Preset, &'static [MaterialField]) {
         match self {
-            Self::Solid => ("solid", Preset::Gummy, MaterialField::BULK),
-            Self::Cloth => ("cloth", Preset::Cotton, MaterialField::SHEET),
-            Self::Balloon => ("balloon", Preset::Latex, MaterialField::SHEET),
-            Self::Network => ("network", Preset::Gummy, MaterialField::BULK),
-            Self::Rope => ("rope", Preset::Gummy, MaterialField::BULK),
-            Self::Blob => ("blob", Preset::Jelly, MaterialField::BULK),
+            Self::Solid => ("solid", Preset::Gummy, &MaterialField::BULK),
+            Self::Cloth => ("cloth", Preset::Cotton, &MaterialField::SHEET),
+            Self::Balloon => ("balloon", Preset::Latex, &MaterialField::SHEET),
+            Self::Network => ("network", Preset::Gummy, &MaterialField::BULK),
+            Self::Rope => ("rope", Preset::Gummy, &MaterialField::BULK),
+            Self::Blob => ("blob", Preset::Jelly, &MaterialField::BULK),
+            Self::Rigid => ("rigid", Preset::Rubber, &[MaterialField::Density]),
         }
     }
 
@@ -45,10 +48,10 @@ impl Kind {
             Shape::Points(_) | Shape::Scaffold(_) => &[Network],
             Shape::Rope(_) => &[Rope],
             Shape::Blob(_) => &[Blob],
-            Shape::Sheet(_) => &[Cloth, Solid, Network],
-            Shape::Tube(_) => &[Cloth, Solid, Balloon, Network],
-            _ if flat => &[Solid, Network],
-            _ => &[Solid, Cloth, Balloon, Network],
+            Shape::Sheet(_) => &[Cloth, Solid, Network, Rigid],
+            Shape::Tube(_) => &[Cloth, Solid, Balloon, Network, Rigid],
+            _ if flat => &[Solid, Network, Rigid],
+            _ => &[Solid, Cloth, Balloon, Network, Rigid],
         }
     }
 
@@ -56,11 +59,16 @@ impl Kind {
         self.profile().0
     }
 
+    /// What a message calls a body of this kind.
+    pub(crate) fn noun(self) -> &'static str {
+        if self == Self::Rigid { "rigid body" } else { self.name() }
+    }
+
     pub(crate) fn preset(self) -> Preset {
         self.profile().1
     }
 
-    pub(crate) fn material_fields(self) -> [MaterialField; 4] {
+    pub(crate) fn material_fields(self) -> &'static [MaterialField] {
         self.profile().2
     }
 }

@@ -102,7 +102,7 @@ impl BodySetting {
     pub fn all(def: &BodyDef) -> Vec<Self> {
         let mut all = Vec::new();
         if def.has_material() {
-            all.extend(def.kind().material_fields().map(Self::Material));
+            all.extend(def.kind().material_fields().iter().copied().map(Self::Material));
         }
         match def.gas() {
             Some(Gas::Inflation(_)) => all.push(Self::Inflation),

@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 use super::Distinct;
 use super::json::flat_angle;
 use crate::scene::{CookedScene, SceneBody};
-use crate::simulation::{BodyState, ProbeState, RegionState, Snapshot};
+use crate::simulation::{BodyState, ProbeState, RegionState, RigidState, Snapshot};
 use crate::world::Probe;
 
 /// Writes the rows of `wobble run --csv`.
@@ -52,6 +52,16 @@ impl CsvTable {
             let axes = ["x", "y", "z"].into_iter().zip(vector.to_array()).take(self.axes);
             axes.map(move |(axis, value)| (format!("{heading}.{axis}"), value))
         };
+        let pose = |name: &str, position: DVec3, orientation: DQuat| {
+            let mut cells: Vec<_> = components(format!("{name}.position"), position).collect();
+            if self.axes == 2 {
+                cells.push((format!("{name}.angle"), flat_angle(orientation)));
+            } else {
+                cells.extend(components(format!("{name}.orientation"), orientation.xyz()));
+                cells.push((format!("{name}.orientation.w"), orientation.w));
+            }
+            cells
+        };
         let mut cells = vec![("time".to_owned(), snapshot.time)];
         let mut present = snapshot.bodies.iter().peekable();
         for blank in &self.blank.bodies {
@@ -67,15 +77,15 @@ impl CsvTable {
                 ("gravitational_energy", body.gravitational_energy),
             ];
             cells.extend(figures.map(|(figure, value)| (heading(figure), value)));
-            for region in &body.regions {
-                let heading = |figure: &str| heading(&format!("{}.{figure}", region.name));
-                cells.extend(components(heading("position"), region.position));
-                if self.axes == 2 {
-                    cells.push((heading("angle"), flat_angle(region)));
-                } else {
-                    cells.extend(components(heading("orientation"), region.orientation.xyz()));
-                    cells.push((heading("orientation.w"), region.orientation.w));
+            if let Some(rigid) = body.rigid {
+                cells.extend(pose(&body.name, rigid.position, rigid.orientation));
+                match self.axes {
+                    2 => cells.push((heading("spin"), rigid.spin.z)),
+                    _ => cells.extend(components(heading("spin"), rigid.spin)),
                 }
+            }
+            for region in &body.regions {
+                cells.extend(pose(&heading(&region.name), region.position, region.orientation));
             }
         }
         let mut present = snapshot.probes.iter().peekable();
@@ -101,6 +111,11 @@ fn blank_body(body: &SceneBody, flat: bool) -> BodyState {
         kinetic_energy: f64::NAN,
         elastic_energy: f64::NAN,
         gravitational_energy: f64::NAN,
+        rigid: body.new.cooked.rigid().map(|_| RigidState {
+            position: DVec3::NAN,
+            orientation: DQuat::NAN,
+            spin: DVec3::NAN,
+        }),
         regions: body.new.cooked.def.regions.iter().map(|def| region(&def.name)).collect(),
         ..BodyState::default()
     }

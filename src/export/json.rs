@@ -5,13 +5,13 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::def::BodyId;
 use crate::scene::CookedScene;
-use crate::simulation::{BodyState, Detail, Event, EventKind, RegionState, Snapshot};
+use crate::simulation::{BodyState, ContactForce, Detail, Event, EventKind, RegionState, Snapshot};
 
 /// Writes the lines of `wobble run --json`.
 pub struct JsonLines<'a> {
@@ -34,6 +34,7 @@ impl<'a> JsonLines<'a> {
             bodies: snapshot.bodies.iter().map(|state| self.body(state)).collect(),
             skins: self.is_full.then(|| self.skins(snapshot, &present)),
             probes: probes(snapshot),
+            contacts: snapshot.contacts.iter().flatten().map(|contact| self.contact(contact)).collect(),
             events: events.iter().map(EventLine::from).collect(),
         };
         serde_json::to_writer(&mut *out, &line)?;
@@ -49,6 +50,25 @@ impl<'a> JsonLines<'a> {
         Points { vectors, axes: self.cooked.scene.world.dimensions as usize }
     }
 
+    /// Something that turns about an axis, which in a flat scene is always z.
+    fn axial(&self, vector: DVec3) -> Value {
+        if self.cooked.scene.world.is_flat() { vector.z.into() } else { vector.to_array().into() }
+    }
+
+    fn contact<'s>(&self, contact: &'s ContactForce) -> ContactLine<'s> {
+        ContactLine {
+            between: &contact.between,
+            force: self.point(contact.force),
+            torque: self.axial(contact.torque),
+            point: self.point(contact.point),
+        }
+    }
+
+    fn pose(&self, position: DVec3, orientation: DQuat) -> Pose {
+        let angle = self.cooked.scene.world.is_flat().then(|| flat_angle(orientation));
+        Pose { position: self.point(position), orientation: orientation.to_array(), angle }
+    }
+
     fn body<'s>(&'s self, state: &'s BodyState) -> BodyLine<'s> {
         let body = &self.cooked.bodies[state.id.0 as usize].new.cooked;
         BodyLine {
@@ -62,6 +82,9 @@ impl<'a> JsonLines<'a> {
             elastic_energy: state.elastic_energy,
             gravitational_energy: state.gravitational_energy,
             bounds: Bounds { min: self.point(state.bounds.0), max: self.point(state.bounds.1) },
+            rigid: state
+                .rigid
+                .map(|it| RigidLine { pose: self.pose(it.position, it.orientation), spin: self.axial(it.spin) }),
             regions: state.regions.iter().map(|region| self.region(region)).collect(),
             motion: self.is_full.then(|| Motion {
                 particles: self.points(&state.particles),
@@ -77,12 +100,7 @@ impl<'a> JsonLines<'a> {
     }
 
     fn region<'s>(&self, region: &'s RegionState) -> RegionLine<'s> {
-        RegionLine {
-            name: &region.name,
-            position: self.point(region.position),
-            orientation: region.orientation.to_array(),
-            angle: self.cooked.scene.world.is_flat().then(|| flat_angle(region)),
-        }
+        RegionLine { name: &region.name, pose: self.pose(region.position, region.orientation) }
     }
 
     fn skins<'s>(&'s self, snapshot: &'s Snapshot, bodies: &BTreeSet<BodyId>) -> Vec<SkinLine<'s>> {
@@ -98,9 +116,9 @@ impl<'a> JsonLines<'a> {
     }
 }
 
-/// How far a region of a flat scene has turned, in degrees anticlockwise.
-pub(super) fn flat_angle(region: &RegionState) -> f64 {
-    (region.orientation * DVec3::X).truncate().to_angle().to_degrees()
+/// How far something in a flat scene has turned, in degrees anticlockwise.
+pub(super) fn flat_angle(orientation: DQuat) -> f64 {
+    (orientation * DVec3::X).truncate().to_angle().to_degrees()
 }
 
 fn probes(snapshot: &Snapshot) -> Vec<Map<String, Value>> {
@@ -118,6 +136,7 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     skins: Option<Vec<SkinLine<'a>>>,
     probes: Vec<Map<String, Value>>,
+    contacts: Vec<ContactLine<'a>>,
     events: Vec<EventLine<'a>>,
 }
 
@@ -134,6 +153,8 @@ struct BodyLine<'a> {
     elastic_energy: f64,
     gravitational_energy: f64,
     bounds: Bounds,
+    #[serde(flatten)]
+    rigid: Option<RigidLine>,
     regions: Vec<RegionLine<'a>>,
     #[serde(flatten)]
     motion: Option<Motion<'a>>,
@@ -164,6 +185,27 @@ struct Bounds {
 #[derive(Serialize)]
 struct RegionLine<'a> {
     name: &'a str,
+    #[serde(flatten)]
+    pose: Pose,
+}
+
+#[derive(Serialize)]
+struct RigidLine {
+    #[serde(flatten)]
+    pose: Pose,
+    spin: Value,
+}
+
+#[derive(Serialize)]
+struct ContactLine<'a> {
+    between: &'a [String; 2],
+    force: Point,
+    torque: Value,
+    point: Point,
+}
+
+#[derive(Serialize)]
+struct Pose {
     position: Point,
     orientation: [f64; 4],
     #[serde(skip_serializing_if = "Option::is_none")]

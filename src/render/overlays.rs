@@ -37,7 +37,7 @@ pub struct Overlays {
 impl Overlays {
     /// Pins and attachments come and go without a new version of the world.
     pub fn notice_holds(&mut self, world: &World) {
-        let held = || world.holds().filter_map(|held| Some(held.body.resident.points.start + held.particles.first()?));
+        let held = || world.holds().filter_map(|held| held.marks.first().copied());
         if !held().eq(self.held.iter().copied()) {
             self.held = held().collect();
             self.pins.take();
@@ -86,19 +86,12 @@ fn pins(world: &World) -> Vec<Stroke> {
     for held in world.holds() {
         let color = linear(if held.to.is_some() { ATTACHMENTS } else { PINS });
         let rest_length = held.release.map_or(f32::MAX, |time| time as f32);
-        let at = |kind, particle: u32| Stroke {
-            rest_length,
-            ..Stroke::pen(kind, 0.0, color).between([held.body.resident.points.start + particle; 2])
-        };
-        let start = |particle: u32| held.body.cooked.start[particle as usize];
-        let middle = held.particles.iter().map(|it| start(*it)).sum::<glam::Vec3>() / held.particles.len() as f32;
-        let from_middle = |particle: &u32| start(*particle).distance(middle);
-        let nearest = held.particles.iter().min_by(|a, b| from_middle(a).total_cmp(&from_middle(b)));
-        if let (Some(End::Point(point)), Some(&nearest)) = (held.to, nearest) {
-            strokes.push(Stroke { anchor: point.as_vec3(), ..at(Kind::Tether, nearest) });
+        let at = |kind, mark: u32| Stroke { rest_length, ..Stroke::pen(kind, 0.0, color).between([mark; 2]) };
+        if let (Some(End::Point(point)), Some(&middle)) = (held.to, held.marks.first()) {
+            strokes.push(Stroke { anchor: point.as_vec3(), ..at(Kind::Tether, middle) });
         }
-        let stride = held.particles.len().div_ceil(MAX_PINS).max(1);
-        strokes.extend(held.particles.iter().step_by(stride).map(|particle| at(Kind::Pin, *particle)));
+        let stride = held.marks.len().div_ceil(MAX_PINS).max(1);
+        strokes.extend(held.marks.iter().step_by(stride).map(|mark| at(Kind::Pin, *mark)));
     }
     strokes
 }

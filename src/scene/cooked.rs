@@ -12,8 +12,10 @@ use super::reuse;
 use super::target::Target;
 use super::track::Track;
 use crate::Result;
-use crate::cook::{CookedBody, CookedSkin, Cooker, Live, Stiffness, advice, check_particle_count};
-use crate::def::{AttachmentId, BodyDef, BodyId, BodySetting, ColliderId, Fault, SkinDef, SkinId, To, orientation};
+use crate::cook::{CookedBody, CookedCollider, CookedSkin, Cooker, Live, Stiffness, advice, check_particle_count};
+use crate::def::{
+    AttachmentId, BodyDef, BodyId, BodySetting, Checked, ColliderId, Fault, SkinDef, SkinId, To, check, orientation,
+};
 use crate::geometry::Panorama;
 use crate::world::{End, FRAME_ROUNDING, NewAttachment, NewBody, NewCollider, NewSkin, Probe, Subject, inherited};
 
@@ -253,8 +255,10 @@ impl CookedScene {
             }
             let (id, name, def) = (AttachmentId(self.next_id()), table.def.name.clone(), &table.def);
             let (stiffness, damping) = (def.stiffness, def.damping);
-            let new =
-                NewAttachment { id, name, body: body.new.id, part: part.clone(), to, stiffness, damping, release };
+            let other = if let End::Body(id) = to { Some(&self.bodies[id.0 as usize].new.cooked.def) } else { None };
+            let collides = check::ends_collide(def, &body.new.cooked.def, other).map_err(blame)?;
+            let (body, part) = (body.new.id, part.clone());
+            let new = NewAttachment { id, name, body, part, to, stiffness, damping, release, collides };
             self.attachments.push(Planned { new, life, entry, copy });
         }
         if copies_of(&self.attachments, entry).iter().all(|it| self.frames_of(it.life).is_empty()) {
@@ -289,9 +293,34 @@ impl CookedScene {
                 let message = format!("there is no particle {particle}: \"{}\" has {count}, counted from 0", body.name);
                 return Err(blame(Fault::new("particle", message)));
             }
-            self.probes.push(Probe { name: probe.name.clone(), body: body.id, subject });
+            let skins = self.skins.iter().map(|skin| &skin.new).filter(|skin| skin.body == body.id);
+            let own_names = skins.map(|skin| &skin.name).chain([&body.name]).cloned().collect();
+            let other_names = probe.other().map(|name| self.names_meant_by(name)).transpose().map_err(blame)?;
+            self.probes.push(Probe { name: probe.name.clone(), body: body.id, subject, own_names, other_names });
         }
         Ok(())
+    }
+
+    /// The things that a probe's `contact` names: one, or all the copies of a table.
+    fn names_meant_by(&self, name: &str) -> Checked<Vec<String>> {
+        let bodies = self.scene.pick_body(name).into_iter().flat_map(|picked| copies(&self.bodies, &picked));
+        let colliders = self.scene.pick_collider(name).into_iter().flat_map(|picked| copies(&self.colliders, &picked));
+        let skins = self.skins.iter().filter(|skin| skin.new.name == name || skin.new.cooked.def.name == name);
+        let walls = CookedCollider::walls(&self.scene.world).into_iter().map(|wall| wall.def.name);
+        let named =
+            bodies.map(|it| &it.new.name).chain(colliders.map(|it| &it.new.name)).chain(skins.map(|it| &it.new.name));
+        let names: Vec<String> = named.cloned().chain(walls.filter(|wall| wall == name)).collect();
+        let tables = self
+            .scene
+            .bodies
+            .iter()
+            .map(|it| it.name.as_str())
+            .chain(self.scene.colliders.iter().map(|it| it.name.as_str()));
+        if names.is_empty() {
+            Err(Fault::unknown("contact", "body, skin or collider", name, tables))
+        } else {
+            Ok(names)
+        }
     }
 
     /// Works out what the bodies need, and warns of what will go wrong.

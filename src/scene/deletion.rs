@@ -28,7 +28,7 @@ pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
     let skins = places(&scene.skins, |skin| goes(skin.body.name()));
     let attachments =
         places(&scene.attachments, |it| goes(it.def.body.name()) || matches!(&it.def.to, To::Name(name) if goes(name)));
-    let probes = places(&scene.probes, |probe| goes(&probe.body));
+    let probes = places(&scene.probes, |probe| goes(&probe.body) || probe.other().is_some_and(goes));
     let tracks = places(&scene.tracks, |track| match track.target {
         Target::Body(entry, _) => bodies.contains(&entry),
         Target::Collider(entry, _) => colliders.contains(&entry),

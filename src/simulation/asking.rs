@@ -42,7 +42,7 @@ impl Simulation {
     pub fn read(&mut self, detail: Detail) -> Result<Snapshot> {
         self.with_reading(|this, reading| {
             let surroundings = Surroundings::new(&this.director.settings, this.time(), this.world().substep());
-            reading.snapshot(this.world(), &this.cooked().probes, &surroundings, detail)
+            this.with_forces(reading.snapshot(this.world(), &this.cooked().probes, &surroundings, detail))
         })
     }
 

@@ -154,13 +154,18 @@ impl Simulation {
 
     /// Takes hold of a body where a ray hit it. It waits for the GPU.
     pub fn grab(&mut self, hit: &Hit) -> Result<()> {
-        let positions = self.with_reading(|this, reading| {
+        let state = self.with_reading(|this, reading| {
             let resident = &this.world().body(hit.id)?.resident;
-            Some(reading.positions(resident.slot.start, &resident.particles()))
+            let turning = resident.is_rigid().then(|| reading.turning(resident.particles().start));
+            Some((reading.positions(resident.slot.start, &resident.particles()), turning))
         })?;
         let absent = || Error::Input("the hit is on a body that this scene does not have; cast the ray again".into());
-        let positions = positions.ok_or_else(absent)?;
-        self.director.world.grab(hit.id, &positions, hit.point);
+        match state.ok_or_else(absent)? {
+            (center, Some((axes, _))) => {
+                self.director.world.grab_rigid(hit.id, (axes.inverse() * (hit.point - center[0])).as_vec3(), hit.point);
+            }
+            (positions, None) => self.director.world.grab(hit.id, &positions, hit.point),
+        }
         Ok(())
     }
 

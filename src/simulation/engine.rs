@@ -44,6 +44,7 @@ pub struct Simulation {
     /// Neither is taken back by a restore: the next id, and what keeps the version from going down.
     pub(super) next_id: u64,
     pub(super) earlier_versions: u64,
+    pub(super) wants_forces: bool,
     pub(super) watching: Option<Watching>,
     pub(super) latest: Option<Latest>,
     pub(super) events: Vec<Event>,
@@ -82,7 +83,7 @@ impl Simulation {
         // A mistake in the scene is the more useful news, so a missing adapter waits its turn.
         let gpu = setup.open();
         let cooked = Arc::new(cook_for(scene.clone(), Meshes::AsGiven, gpu.as_ref().ok())?);
-        let mut simulation = Self::launch(cooked.clone(), gpu?, setup.every_feature, Trial::default())?;
+        let mut simulation = Self::launch(cooked.clone(), gpu?, setup, Trial::default())?;
         simulation.warnings.splice(..0, cooked.warnings.iter().cloned());
         Ok(simulation)
     }
@@ -95,10 +96,16 @@ impl Simulation {
 
     /// The scene's own warnings are left to the caller.
     pub(crate) fn from_cooked(cooked: Arc<CookedScene>, gpu: Gpu) -> Result<Self> {
-        Self::launch(cooked, gpu, false, Trial::default())
+        Self::from_cooked_with(cooked, gpu, &Setup::default())
     }
 
-    pub(super) fn launch(cooked: Arc<CookedScene>, gpu: Gpu, every_feature: bool, trial: Trial) -> Result<Self> {
+    /// The same with the features of `setup`.
+    pub(crate) fn from_cooked_with(cooked: Arc<CookedScene>, gpu: Gpu, setup: &Setup) -> Result<Self> {
+        Self::launch(cooked, gpu, setup, Trial::default())
+    }
+
+    pub(super) fn launch(cooked: Arc<CookedScene>, gpu: Gpu, setup: &Setup, trial: Trial) -> Result<Self> {
+        let every_feature = setup.every_feature;
         let schedule = trial.schedule.map_or_else(|| Schedule::of(&gpu), Ok)?;
         let foreseen = if cooked.changes() { foresee(&cooked) } else { Features::default() };
         let mut blank =
@@ -121,12 +128,14 @@ impl Simulation {
             cooker: cooked.cooker.clone(),
             next_id: cooked.next_id(),
             earlier_versions: 0,
+            wants_forces: setup.forces,
             watching: None,
             latest: None,
             events: Vec::new(),
             warnings: Vec::new(),
             deferred: None,
         };
+        simulation.keep_measuring();
         simulation.catch_up(gpu.encoder())?;
         gpu.guard(|| simulation.runner.solver.compile(schedule, may_change))?;
         simulation.settle().map(|()| simulation)
@@ -166,6 +175,7 @@ impl Simulation {
         let version = self.earlier_versions.wrapping_add(self.world().version()) + u64::from(!is_alike);
         self.earlier_versions = version.wrapping_sub(director.world.version());
         (self.director, self.log, self.events, self.latest) = (director, log, Vec::new(), None);
+        self.keep_measuring();
         let (gpu, mut encoder) = (self.gpu().clone(), self.gpu().encoder());
         gpu.guard(|| self.runner.solver.restore(&mut encoder, buffers))?;
         self.catch_up(encoder)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::forces::Forces;
 use super::mishaps::Mishaps;
 use crate::solver::Report;
 use crate::world::{Roster, Thing};
@@ -34,6 +35,7 @@ pub struct Log {
     /// With their names, which outlast the things by a frame.
     touching: BTreeMap<[Thing; 2], [String; 2]>,
     pub mishaps: Mishaps,
+    pub forces: Forces,
 }
 
 impl Log {
@@ -41,6 +43,7 @@ impl Log {
     pub fn renumber(&mut self, new: impl Fn(u64) -> u64) {
         let touching = std::mem::take(&mut self.touching).into_iter();
         self.touching = touching.map(|(things, names)| (things.map(|it| it.renumbered(&new)), names)).collect();
+        self.forces.renumber(&new);
         self.mishaps.renumber(new);
     }
 

@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::reading::Reading;
 use super::settings::Settings;
-use super::snapshot::{BodyState, Detail, ProbeState, RegionState, SkinState, Snapshot};
+use super::snapshot::{BodyState, Detail, ProbeState, RegionState, RigidState, SkinState, Snapshot};
 use crate::cook::{CookedBody, Selection, stored_in};
 use crate::def::{Kind, WorldSetting};
 use crate::geometry::Mesh;
@@ -119,6 +119,20 @@ pub fn fit_region(
     RegionState { name: name.into(), position: is + orientation * (selection.center.as_dvec3() - was), orientation }
 }
 
+/// Adds to the figures of a rigid body's centre of mass those of its turning. `axes` is how its principal axes lie,
+/// and `spin` is in rad/s.
+pub fn add_turning(state: &mut BodyState, body: &CookedBody, axes: DQuat, spin: DVec3) {
+    let Some(rigid) = body.rigid() else { return };
+    state.kinetic_energy += state.mass * rigid.turning_energy(axes.inverse() * spin);
+    let orientation = axes * rigid.axes.inverse();
+    let position = state.center - orientation * (body.shape.mesh.origin + rigid.center);
+    state.rigid = Some(RigidState { position, orientation, spin: spin.map(f64::to_degrees) });
+    for (region, part) in state.regions.iter_mut().zip(&body.regions) {
+        region.position = state.center + axes * body.place_of(part.center).as_dvec3();
+        region.orientation = axes * body.axes().inverse();
+    }
+}
+
 /// The particles that a pin holds, each with its anchor.
 pub fn held_by(body: &Body, pin: usize) -> impl Iterator<Item = (u32, u32)> {
     body.pins[pin].anchors.numbered().chain(body.pins[pin].tethers.numbered())
@@ -169,7 +183,7 @@ impl Reading<'_> {
             Box::new(mesh.triangles.iter().flatten().map(|&i| vertices[i as usize]))
         };
         let regions = cooked.def.regions.iter().zip(&cooked.regions);
-        let state = BodyState {
+        let mut state = BodyState {
             id: body.id,
             name: body.name.clone(),
             mass,
@@ -184,6 +198,10 @@ impl Reading<'_> {
             regions: regions.map(|(def, selection)| region(&def.name, cooked, selection, &x)).collect(),
             ..Default::default()
         };
+        if body.resident.is_rigid() {
+            let (axes, spin) = self.turning(particles.start);
+            add_turning(&mut state, cooked, axes, body.nudge.motion().map_or(spin, |(_, spin)| spin));
+        }
         if detail == Detail::Full { BodyState { particles: x, velocities: v, vertices, ..state } } else { state }
     }
 
@@ -201,6 +219,8 @@ impl Reading<'_> {
                     + f64::from(spring.damping) * rate;
                 [DVec3::new(a.distance(b), force, 0.0), DVec3::ZERO]
             }
+            // The reports have these.
+            Subject::Contact => [DVec3::ZERO; 2],
             Subject::Pin(pin) => {
                 let masses = &body.cooked.shape.masses;
                 let weighted =
@@ -222,6 +242,7 @@ impl Reading<'_> {
             bodies: world.bodies().map(|body| self.body(world, body, surroundings, detail)).collect(),
             skins: skins.collect(),
             probes: probes.iter().filter_map(|probe| self.probe(world, probe, surroundings)).collect(),
+            contacts: None,
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
-use crate::solver::shared::{BODY_STATE, ORIGIN, Particle};
+use crate::solver::shared::{BODY_STATE, ORIGIN, Particle, Turning};
 use crate::solver::{Buffers, Section};
 use crate::world::World;
 
@@ -73,6 +73,12 @@ impl<'a> Reading<'a> {
 
     pub fn particles(&self, range: &Range<u32>) -> &[Particle] {
         &self.particles[range.start as usize..range.end as usize]
+    }
+
+    /// For the particle of a rigid body: how its principal axes lie, and its spin, rad/s.
+    pub fn turning(&self, particle: u32) -> (DQuat, DVec3) {
+        let turning: Turning = bytemuck::cast(self.particles[particle as usize + 1]);
+        (Quat::from_array(turning.rotation).as_dquat().normalize(), turning.spin.as_dvec3())
     }
 
     /// Particles of the body in this slot, in the world.

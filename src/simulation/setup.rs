@@ -18,6 +18,8 @@ pub struct Setup {
     /// later has to wait for that. Frames cost a little more.
     /// Default: only for what the scene has.
     pub every_feature: bool,
+    /// [Measures the forces](crate::Simulation::measure_forces) between things from the start. Default: `false`.
+    pub forces: bool,
 }
 
 impl Setup {

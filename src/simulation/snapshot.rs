@@ -26,6 +26,8 @@ pub struct Snapshot {
     pub skins: Vec<SkinState>,
     /// In the scene's order, without those whose body is not in the world.
     pub probes: Vec<ProbeState>,
+    /// For each two things that touched in the last frame, if [forces are measured](crate::Simulation::measure_forces).
+    pub contacts: Option<Vec<ContactForce>>,
 }
 
 impl Snapshot {
@@ -61,6 +63,8 @@ pub struct BodyState {
     pub gravitational_energy: f64,
     /// The lowest and highest corner of the box around its visible surface, m.
     pub bounds: (DVec3, DVec3),
+    /// How it lies and turns, if it is rigid.
+    pub rigid: Option<RigidState>,
     /// Its named regions, in the scene's order.
     pub regions: Vec<RegionState>,
     /// The particles' positions, m. Empty in a summary.
@@ -69,6 +73,40 @@ pub struct BodyState {
     pub velocities: Vec<DVec3>,
     /// The visible mesh's vertices in its file's order, m. Empty in a summary.
     pub vertices: Vec<DVec3>,
+}
+
+/// The pose and spin of a rigid body.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RigidState {
+    /// The `position` that would put it where it is, m. That need not be its centre of mass.
+    pub position: DVec3,
+    /// Likewise its `rotation`.
+    pub orientation: DQuat,
+    /// Degrees a second, about the world's axes.
+    pub spin: DVec3,
+}
+
+/// What one thing does to another that it touches, as the mean over a frame.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactForce {
+    /// Their names, in the order of an [`Event`](crate::Event)'s.
+    pub between: [String; 2],
+    /// On the first, N. The second gets the opposite.
+    pub force: DVec3,
+    /// On the first, about `point`, N·m.
+    pub torque: DVec3,
+    /// The centre of pressure, m. It is zero if they touch without pushing.
+    pub point: DVec3,
+}
+
+impl ContactForce {
+    /// The force on the one with this name, and the torque about a point, or `None` if neither is called so.
+    pub fn on(&self, name: &str, about: DVec3) -> Option<(DVec3, DVec3)> {
+        let sign = if self.between.iter().position(|it| it == name)? == 0 { 1.0 } else { -1.0 };
+        Some((sign * self.force, sign * (self.torque + (self.point - about).cross(self.force))))
+    }
 }
 
 /// Where a named part of a body is.
@@ -100,7 +138,8 @@ pub struct ProbeState {
     /// Its name in the scene.
     pub name: String,
     /// A particle gives `x`, `y`, `z`, `vx`, `vy` and `vz`; a spring `length` and `force`, positive
-    /// in tension; a pin `fx`, `fy` and `fz`, the force with which it holds the body.
+    /// in tension; a pin `fx`, `fy` and `fz`, the force with which it holds the body; a contact those and the torque
+    /// `tx`, `ty` and `tz`.
     pub values: Vec<(&'static str, f64)>,
 }
 

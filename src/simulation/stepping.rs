@@ -1,6 +1,7 @@
 //! Running frames, and hearing what they did.
 
 use super::engine::Simulation;
+use super::forces::Forces;
 use super::runner::{Job, Outcome};
 use crate::Result;
 use crate::solver::Input;
@@ -82,6 +83,13 @@ impl Simulation {
             self.events.extend(self.log.events(&report, roster, *time, self.director.world.def.frame_rate));
         }
         self.warnings.extend(self.log.mishaps.warnings(&report, roster, &outcome.job.input.bodies, *time));
+        let frame = &outcome.job.input.frame;
+        if frame.measures_forces != 0 {
+            let duration = self.frame_time();
+            self.warnings.extend(self.log.forces.hear(&report, roster, frame.number, duration));
+        } else {
+            self.log.forces = Forces::default();
+        }
         self.note_watched(outcome.job, outcome.observation);
     }
 

@@ -128,7 +128,7 @@ fn start_with(text: &str, schedule: impl FnOnce(Schedule) -> Schedule, pairs: Op
     let cooked = Arc::new(super::cook_for(Scene::parse(text).unwrap(), crate::cook::Meshes::AsGiven, None).unwrap());
     let gpu = Gpu::open(&Choice::default()).unwrap();
     let trial = Trial { schedule: Some(schedule(Schedule::software(&gpu))), pairs };
-    Simulation::launch(cooked, gpu, false, trial).unwrap()
+    Simulation::launch(cooked, gpu, &Setup::default(), trial).unwrap()
 }
 
 fn after_frames(mut simulation: Simulation, frames: usize) -> Snapshot {

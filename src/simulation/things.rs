@@ -180,6 +180,8 @@ impl Simulation {
         }
         let checked = check::attachment(def, &body.cooked.def, body.cooked.flat);
         let part = checked.and_then(|()| body.cooked.select(&def.selector, body.transform)).map_err(blame)?;
+        let other = if let End::Body(other) = to { self.world().body(other).map(|it| &it.cooked.def) } else { None };
+        let collides = check::ends_collide(def, &body.cooked.def, other).map_err(blame)?;
         let (body, stiffness, damping, release) = (body.id, def.stiffness, def.damping, def.release_at);
         let new = |id| NewAttachment {
             id: AttachmentId(id),
@@ -190,6 +192,7 @@ impl Simulation {
             stiffness,
             damping,
             release,
+            collides,
         };
         self.add(None, |world, id| world.add_attachment(&new(id))).map(AttachmentId)
     }

@@ -80,7 +80,8 @@ pub fn foresee(cooked: &CookedScene) -> Features {
     let colliders = cooked.colliders.iter().map(|it| &it.new.cooked);
     let mut features = Features {
         structures: Default::default(),
-        links: !cooked.attachments.is_empty(),
+        links: !cooked.attachments.is_empty() || bodies.clone().any(|it| it.def.is_rigid() && !it.pins.is_empty()),
+        forces: false,
         sensors: skins.clone().any(|it| it.def.sensor) || colliders.clone().any(|it| it.def.sensor),
         colliders: cooked.scene.world.bounds.is_some() || colliders.clone().any(|it| it.formula != Formula::None),
         self_contact: bodies.clone().any(|it| it.def.self_contact) || skins.clone().any(|it| it.def.self_contact),

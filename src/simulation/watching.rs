@@ -85,6 +85,7 @@ impl Simulation {
             }
             _ => return,
         };
+        let snapshot = self.with_forces(snapshot);
         let words = state.map_or_else(OnceLock::new, |words| Some(words).into());
         let earlier = self.latest.replace(Latest { snapshot, census, extents, words, kept });
         self.runner.observer.spare_copy = earlier.and_then(|earlier| earlier.kept);

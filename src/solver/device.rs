@@ -15,7 +15,7 @@ use super::plan::{self, Dispatch};
 use super::program::Program;
 use super::schedule::Schedule;
 use super::sections::{Buffer, GRANULE, Section, Sizes};
-use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, PAIR_BLOCK, STATUS_WORDS, Tick};
+use super::shared::{self, EXTRA_ROUND, FOLD, Frame, LANES, Layout, PAIR_BLOCK, STATUS_WORDS, Tick, WRENCH_WORDS};
 use super::tables::Tables;
 use crate::Result;
 use crate::gpu::{Gpu, Upload};
@@ -123,10 +123,27 @@ impl Solver {
         self.program.compile(counts.features, passes);
     }
 
+    /// The words that each pair takes of its buffer.
+    fn pair_words(&self) -> u64 {
+        Section::Pairs.stride() + u64::from(self.tables.features.has_rigid()) * Section::Constraints.stride()
+    }
+
+    fn max_pairs(&self) -> u64 {
+        let for_links = words_for(Section::Constraints, self.tables.at.hard_link_count.into());
+        let block = u64::from(PAIR_BLOCK);
+        (self.gpu.largest_binding() / 4).saturating_sub(for_links) / self.pair_words() / block * block
+    }
+
     fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, mut sizes: Sizes, pairs: u64, candidates: u64) {
-        for (section, entries) in [(Section::Pairs, pairs), (Section::Candidates, candidates)] {
-            let max = self.gpu.largest_binding() / 4 / GRANULE * GRANULE;
-            sizes.set(section, words_for(section, entries).min(max));
+        let max = self.gpu.largest_binding() / 4 / GRANULE * GRANULE;
+        sizes.set(Section::Candidates, words_for(Section::Candidates, candidates).min(max));
+        // The pairs share their buffer with the constraints, so the two have to grow together.
+        let had = u64::from(self.buffers.sizes().capacity(Section::Pairs));
+        let pairs = pairs.max(had).min(self.max_pairs());
+        sizes.set(Section::Pairs, words_for(Section::Pairs, pairs));
+        if self.tables.features.has_rigid() {
+            let links = u64::from(self.tables.at.hard_link_count).next_multiple_of(PAIR_BLOCK.into());
+            sizes.set(Section::Constraints, words_for(Section::Constraints, pairs + links));
         }
         if self.buffers.grow(&self.gpu, encoder, &sizes) {
             self.groups = Default::default();
@@ -191,9 +208,15 @@ impl Solver {
         let threads = |items: u32| items.div_ceil(LANES * each).clamp(MIN_GROUPS, FOLD) * LANES;
         frame.candidate_capacity = self.buffers.sizes().capacity(Section::Candidates);
         frame.pair_capacity = self.buffers.sizes().capacity(Section::Pairs);
+        if tables.features.has_rigid() {
+            let for_pairs = self.buffers.sizes().capacity(Section::Constraints) - at.hard_link_count;
+            frame.pair_capacity = frame.pair_capacity.min(for_pairs / PAIR_BLOCK * PAIR_BLOCK);
+        }
         frame.list_threads =
             workload.lists.map(|items| threads(items.max(frame.candidate_capacity / MAX_CANDIDATES_EACH)));
         frame.pair_threads = threads((workload.pairs + at.link_count).max(frame.pair_capacity / MAX_PAIRS_EACH));
+        let constraints = (workload.pairs + at.hard_link_count).max(frame.pair_capacity / MAX_PAIRS_EACH);
+        frame.constraint_threads = if at.rigid_count > 0 { threads(constraints) } else { 0 };
         let cleared = at.buckets + at.point_count / 32 + 32 * at.row_words * at.row_words;
         frame.fit_threads = tables.counts(frame).branches[0].max(cleared.div_ceil(MAX_CLEARED));
     }
@@ -273,12 +296,13 @@ impl Solver {
     }
 
     /// What a [`Report`] of the last input is read from.
-    pub fn report_parts(&self) -> [(&wgpu::Buffer, Range<u64>); 3] {
+    pub fn report_parts(&self) -> [(&wgpu::Buffer, Range<u64>); 4] {
         let at = &self.tables.at;
         [
             (Section::Status, STATUS_WORDS),
             (Section::Troubles, at.body_count),
             (Section::Touching, at.soft_rows * at.row_words),
+            (Section::Wrenches, at.wrench_count * WRENCH_WORDS),
         ]
         .map(|(section, entries)| self.buffers.part(section, entries))
     }
@@ -289,7 +313,8 @@ impl Solver {
         let mut entries = [0; 2];
         for ((section, wanted), entries) in wanted_in.into_iter().zip(&mut entries) {
             let remedy = "lower `resolution` or `thickness`, raise `world.frame_rate`, or turn off `self_contact`";
-            let bytes = 4 * words_for(section, wanted.into());
+            let each = if section == Section::Pairs { self.pair_words() } else { section.stride() };
+            let bytes = 4 * each * u64::from(wanted).next_multiple_of(PAIR_BLOCK.into());
             Limit::of(&self.gpu).check(&format!("{wanted} contacts"), bytes, remedy)?;
             *entries = if wanted > self.buffers.sizes().capacity(section) { u64::from(wanted) * 3 / 2 } else { 0 };
         }
@@ -302,9 +327,8 @@ impl Solver {
     pub fn save(&self, encoder: &mut wgpu::CommandEncoder) -> Buffers {
         let mut sizes = *self.buffers.sizes();
         // Nothing in these outlasts a frame or a picture.
-        for section in
-            [Section::Candidates, Section::ParticleMarks, Section::ContactMarks, Section::Skinned, Section::Vertices]
-        {
+        let of_pictures = [Section::ParticleMarks, Section::ContactMarks, Section::Skinned, Section::Vertices];
+        for section in of_pictures.into_iter().chain([Section::Candidates, Section::Constraints]) {
             sizes.set(section, 0);
         }
         let copy = Buffers::new(&self.gpu, sizes);

@@ -1,11 +1,11 @@
 //! What a world has, or has had. The shaders leave out the code for the rest, and a frame the passes.
 
-use super::shared::{LATTICE, SHEET};
+use super::shared::{LATTICE, RIGID_BODY, SHEET};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Features {
     /// By `shared::Body::structure`.
-    pub structures: [bool; 4],
+    pub structures: [bool; 5],
     /// Whether any surfaces can meet.
     pub pairs: bool,
     /// Whether there are pairs, links or embedded points.
@@ -16,11 +16,13 @@ pub struct Features {
     pub self_contact: bool,
     /// Whether any visible mesh curves between its particles.
     pub curves: bool,
+    /// Whether the forces between things can be measured.
+    pub forces: bool,
 }
 
 impl Features {
     pub const ALL: Self = Self {
-        structures: [true; 4],
+        structures: [true; 5],
         pairs: true,
         contact: true,
         links: true,
@@ -28,6 +30,7 @@ impl Features {
         colliders: true,
         self_contact: true,
         curves: true,
+        forces: true,
     };
 
     /// All that a program can ask for. Its meshes are never curved.
@@ -37,6 +40,10 @@ impl Features {
         self.structures[SHEET as usize]
     }
 
+    pub fn has_rigid(self) -> bool {
+        self.structures[RIGID_BODY as usize]
+    }
+
     /// Whether anything can ask for shorter substeps, so that all the bodies have to keep in step.
     pub fn refines(self) -> bool {
         self.contact || self.structures[LATTICE as usize]
@@ -44,12 +51,14 @@ impl Features {
 
     /// The constants that the shaders branch on.
     pub fn wgsl(self) -> String {
-        let [lattice, sheet, shell, springs] = self.structures;
+        let [lattice, sheet, shell, springs, rigid] = self.structures;
         let switches = [
             ("LATTICE", lattice),
             ("SHEET", sheet),
             ("SHELL", shell),
             ("SPRINGS", springs),
+            ("RIGID", rigid),
+            ("FORCES", self.forces),
             ("CONTACT", self.contact),
             ("REFINEMENT", self.refines()),
             ("LINKS", self.links),

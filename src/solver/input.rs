@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::UVec3;
+use glam::{DVec3, UVec3};
 
 use super::memory::Edit;
 use super::sections::Sizes;
@@ -58,15 +58,57 @@ pub struct Report<'a> {
     status: &'a [u32],
     troubles: &'a [u32],
     touching: &'a [u32],
+    wrenches: &'a [u32],
     row_words: usize,
+}
+
+/// What one surface did to another through a frame.
+pub struct Wrench {
+    /// The slots of the one that was pushed, and of the one that pushed.
+    pub surfaces: [usize; 2],
+    /// N·s, and its moment about the world's origin, N·m·s.
+    pub impulse: DVec3,
+    pub moment: DVec3,
+    /// The sizes of its parts added up, and the sum of their places times those.
+    pub weight: f64,
+    pub weighted_place: DVec3,
+}
+
+impl Wrench {
+    /// What the other one got.
+    pub fn reversed(self) -> Self {
+        Self { surfaces: [self.surfaces[1], self.surfaces[0]], impulse: -self.impulse, moment: -self.moment, ..self }
+    }
+
+    /// From an entry of the table, which `common/wrenches.wesl` fills.
+    fn new(entry: &[u32]) -> Option<Self> {
+        let key = entry[0].checked_sub(1)? as usize;
+        let word = |index: u32| entry[index as usize];
+        let float = |index: u32| f64::from(f32::from_bits(word(index)));
+        let sum = |index: u32| {
+            let [fraction, whole] = [index, index + 1].map(|index| f64::from(word(index).cast_signed()));
+            (whole + fraction / 2_f64.powi(32)) * float(WRENCH_UNIT)
+        };
+        let vector = |index: u32| DVec3::new(sum(index), sum(index + 2), sum(index + 4));
+        let origin = DVec3::from([0, 1, 2].map(|axis| float(WRENCH_ORIGIN + axis)));
+        let (impulse, weight) = (vector(WRENCH_IMPULSE), sum(WRENCH_WEIGHT));
+        Some(Self {
+            surfaces: [key & 0xffff, key >> 16],
+            impulse,
+            moment: vector(WRENCH_MOMENT) + origin.cross(impulse),
+            weight,
+            weighted_place: vector(WRENCH_PLACE) + origin * weight,
+        })
+    }
 }
 
 impl<'a> Report<'a> {
     /// From the words of [`Solver::report_parts`](super::Solver::report_parts).
     pub fn new(words: &'a [u32], tables: &Tables) -> Self {
         let (status, rest) = words.split_at(STATUS_WORDS as usize);
-        let (troubles, touching) = rest.split_at((TROUBLE_WORDS * tables.at.body_count) as usize);
-        Self { status, troubles, touching, row_words: tables.at.row_words as usize }
+        let (troubles, rest) = rest.split_at((TROUBLE_WORDS * tables.at.body_count) as usize);
+        let (touching, wrenches) = rest.split_at((tables.at.soft_rows * tables.at.row_words) as usize);
+        Self { status, troubles, touching, wrenches, row_words: tables.at.row_words as usize }
     }
 
     pub fn halt(&self) -> Option<Halt> {
@@ -104,6 +146,21 @@ impl<'a> Report<'a> {
             cuts: words[1].checked_sub(1).map(|surface| surface as usize),
             has_started_cut: words[0] & STARTED_CUT != 0,
         }
+    }
+
+    /// Whether the body in this slot was asleep as the frame opened.
+    pub fn was_asleep(&self, body: u32) -> bool {
+        self.troubles[(TROUBLE_WORDS * body) as usize] & SLEEPING != 0
+    }
+
+    /// In any order. Two surfaces may have one each way round.
+    pub fn wrenches(&self) -> impl Iterator<Item = Wrench> {
+        self.wrenches.chunks_exact(WRENCH_WORDS as usize).filter_map(Wrench::new)
+    }
+
+    /// Whether some did not fit their table in the frame with this number.
+    pub fn has_lost_wrenches(&self, frame: u32) -> bool {
+        self.status[LOST_WRENCH as usize] == frame
     }
 
     /// The slots of surfaces that touched. Two may be listed both ways round.

@@ -35,7 +35,7 @@ pub use buffers::Buffers;
 pub use device::Solver;
 pub use features::Features;
 pub use footprint::Footprint;
-pub use input::{Halt, Input, Report, Workload};
+pub use input::{Halt, Input, Report, Workload, Wrench};
 pub use memory::{Block, Limit, Memory};
 #[cfg(test)]
 pub use passes::Pass;

@@ -32,6 +32,10 @@ pub enum Phase {
     /// Before some of the substeps, if some body is damped too strongly for once a frame.
     Damping,
     Substep,
+    /// After that, several times, in a world with rigid bodies.
+    Iteration,
+    /// And then once.
+    Moving,
     /// At the end of each round.
     Closing,
     /// Whenever something is to be drawn or read.
@@ -42,7 +46,7 @@ pub enum Phase {
 
 impl Phase {
     pub fn is_in_round(self) -> bool {
-        matches!(self, Self::Damping | Self::Detection | Self::Substep | Self::Closing)
+        matches!(self, Self::Damping | Self::Detection | Self::Substep | Self::Iteration | Self::Moving | Self::Closing)
     }
 }
 
@@ -126,6 +130,7 @@ pub enum Data {
     Predictions,
     Impulses,
     WarmStarts,
+    /// Which surfaces touch, and with what forces.
     Touches,
     /// The first words of `counters`.
     Status,
@@ -137,6 +142,10 @@ pub enum Data {
     Surveys,
     Candidates,
     Pairs,
+    RigidStates,
+    RigidSums,
+    Constraints,
+    Wrenches,
     ParticleMarks,
     ContactMarks,
     /// How the visible vertices are embedded.
@@ -207,6 +216,19 @@ const SOFT_FACES: Count = Count {
 };
 const SOFT_CLUSTERS: Count = count!("cluster of a body or skin", at.soft_clusters);
 const PAIR_THREADS: Count = count!("pair or attachment", frame.pair_threads);
+const RIGID_BODIES: Count = count!("rigid body", at.rigid_count);
+const CONSTRAINT_THREADS: Count = count!("hard pair or joint", frame.constraint_threads);
+const WRENCHES: Count = count!("wrench", at.wrench_count);
+const RIGID_FACES: Count = Count {
+    item: "triangle of a rigid body",
+    wgsl: "select(0u, at.soft_clusters * CLUSTER_LEAVES, at.rigid_count > 0u)",
+    of: |counts, substep| if counts.at.rigid_count > 0 { (SOFT_FACES.of)(counts, substep) } else { 0 },
+};
+const RIGID_MARKS: Count = Count {
+    item: "rigid body or joint",
+    wgsl: "at.rigid_count + at.hard_link_count",
+    of: |Counts { at, .. }, _| at.rigid_count + at.hard_link_count,
+};
 const CLUSTERS: Count = count!("cluster", frame.fit_threads);
 const SURFACE_TABLE: Count = Count {
     item: "word of the table of surfaces",
@@ -245,6 +267,9 @@ const ALWAYS: fn(Features) -> bool = |_| true;
 const PAIRS: fn(Features) -> bool = |features| features.pairs;
 const COLLIDERS: fn(Features) -> bool = |features| features.colliders;
 const CONTACT: fn(Features) -> bool = |features| features.contact;
+const RIGID: fn(Features) -> bool = Features::has_rigid;
+const RIGID_AND_COLLIDERS: fn(Features) -> bool = |features| features.has_rigid() && features.colliders;
+const FORCES: fn(Features) -> bool = |features| features.forces;
 const PAIRS_OR_LINKS: fn(Features) -> bool = |features| features.pairs || features.links;
 
 macro_rules! passes {
@@ -283,7 +308,7 @@ passes! {
         [Particles, Predictions] -> [Moments];
     /// Finds each body's rigid motion and its new origin, and whether it is at rest.
     FitBodies "fit_bodies": Opening, Sums(BODIES), Running, ALWAYS,
-        [Moments, Particles, BodyState] -> [BodyState, Volumes, Surveys, Status];
+        [Moments, Particles, BodyState] -> [BodyState, Volumes, Surveys, Status, RigidStates];
     /// Finds the colliders that are near each body.
     SurveyColliders "survey_colliders": Opening, Threads(COLLIDER_TABLE), Running, COLLIDERS,
         [BodyState] -> [Surveys, Islands];
@@ -293,6 +318,9 @@ passes! {
     /// Forgets the last frame's touches, and plans the first round.
     OpenFrame "open_frame": Opening, Threads(SURFACE_TABLE), Running, ALWAYS,
         [Status, Round] -> [Status, Round, Touches];
+    /// Forgets the last frame's forces.
+    ClearWrenches "clear_wrenches": Opening, Threads(WRENCHES), Running, FORCES,
+        [] -> [Wrenches];
     /// Makes the embedded points follow the origins, and places new ones.
     OpenPoints "open_points": Opening, Tasks(SOFT_POINT_TASKS), Running, CONTACT,
         [Particles, Points, BodyState, WarmStarts] -> [Points, WarmStarts, Surveys];
@@ -330,6 +358,9 @@ passes! {
     /// Narrow phase: keeps the point-face and edge-edge pairs that can touch.
     FindPairs "find_pairs": Detection, List(shared::TEST_LIST), Detecting, PAIRS,
         [Candidates, Particles, Points, BodyState, Pairs] -> [Pairs];
+    /// Pairs the rigid bodies with the colliders that have a formula.
+    FindFormulas "find_formulas": Detection, Threads(RIGID_FACES), Detecting, RIGID_AND_COLLIDERS,
+        [Points, BodyState, Surveys, Pairs] -> [Pairs];
     /// Finds the points that lie inside a solid or a sensor, and keeps the sleeping bodies' pairs.
     FindBuried "find_buried": Detection, Threads(LISTED_POINTS), Detecting, PAIRS,
         [Boxes, Neighbors, Particles, Points, BodyState, Pairs] -> [Pairs, Touches];
@@ -356,12 +387,28 @@ passes! {
     /// Predicts the embedded points' velocities, and meets them with the colliders.
     CollidePoints "collide_points": Substep, Tasks(POINT_TASKS), Stepping, CONTACT,
         [Particles, Points, BodyState, Predictions, Impulses, WarmStarts] -> [Points, Predictions, Impulses, WarmStarts, Touches];
-    /// Solves the contact pairs and the attachments.
+    /// Lists the contacts and joints that have no soft body, and applies their last impulses.
+    PrepareConstraints "prepare_constraints": Substep, Pool(CONSTRAINT_THREADS), Stepping, RIGID,
+        [Pairs, Particles, Points, WarmStarts] -> [Constraints, RigidSums, Pairs, Touches];
+    /// Predicts the velocities of the rigid bodies.
+    PredictRigid "predict_rigid": Substep, Threads(RIGID_BODIES), Stepping, RIGID,
+        [Particles, RigidSums] -> [RigidStates, RigidSums];
+    /// Solves the contact pairs and the attachments that have a soft body.
     SolvePairs "solve_pairs": Substep, Pool(PAIR_THREADS), Stepping, PAIRS_OR_LINKS,
-        [Pairs, Particles, Points, BodyState, Predictions, WarmStarts] -> [Impulses, Pairs, WarmStarts, Touches];
+        [Pairs, Particles, Points, BodyState, Predictions, WarmStarts, RigidStates] -> [Impulses, RigidSums, Pairs, WarmStarts, Touches];
     /// Applies the impulses, and moves the particles that waited for them.
     Finish "finish": Substep, Tasks(PARTICLE_TASKS), Stepping, CONTACT,
         [Particles, Impulses, BodyState] -> [Particles, Impulses, Predictions, Touches];
+
+    /// Adds up what has pushed each rigid body.
+    PushRigid "push_rigid": Iteration, Threads(RIGID_BODIES), Stepping, RIGID,
+        [RigidSums] -> [RigidStates, RigidSums];
+    /// Solves each hard constraint once more.
+    RelaxConstraints "relax_constraints": Iteration, Pool(CONSTRAINT_THREADS), Stepping, RIGID,
+        [Constraints, RigidStates] -> [Constraints, RigidSums, Pairs, WarmStarts, Touches];
+    /// Moves and turns the rigid bodies.
+    MoveRigid "move_rigid": Moving, Threads(RIGID_BODIES), Stepping, RIGID,
+        [RigidStates, RigidSums] -> [Particles, RigidSums];
 
     /// Moves the clock on and plans the next round, or halts the solver if none has been recorded.
     CloseRound "close_round": Closing, Once, Unfinished, ALWAYS,
@@ -375,6 +422,9 @@ passes! {
         [Skinned, BodyState] -> [Vertices];
     /// Puts the particles in world coordinates.
     MarkParticles "mark_particles": Drawing, Tasks(PARTICLE_TASKS), Running, ALWAYS,
+        [Particles, BodyState] -> [ParticleMarks];
+    /// Does the same for the rigid bodies, and for the places at which they are held.
+    MarkRigid "mark_rigid": Drawing, Threads(RIGID_MARKS), Running, RIGID,
         [Particles, BodyState] -> [ParticleMarks];
     /// Puts the contact points in world coordinates, and says which touch.
     MarkContacts "mark_contacts": Drawing, Threads(LISTED_POINTS), Running, ALWAYS,

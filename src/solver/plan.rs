@@ -22,6 +22,17 @@ const MAX_UPPER_TASKS: u32 = 2;
 /// Each substep of a round has bind groups of its own.
 const MAX_ROUND: u32 = 256;
 
+/// The hard constraints get about this many iterations in a second, within these counts for a substep. With fewer, a
+/// box that lands flat bounces a little, and a tall stack sways.
+const ITERATION_RATE: f32 = 4800.0;
+const MIN_ITERATIONS: u32 = 4;
+const MAX_ITERATIONS: u32 = 16;
+
+/// For a world with rigid bodies, in a substep of `h` seconds.
+pub fn iterations(h: f32) -> u32 {
+    ((ITERATION_RATE * h).round() as u32).clamp(MIN_ITERATIONS, MAX_ITERATIONS)
+}
+
 /// Cuts a frame into rounds.
 pub fn cut(frame: &mut Frame, features: Features, has_thin: bool) {
     let rate = if has_thin { THIN_DETECTION_RATE } else { DETECTION_RATE };
@@ -77,6 +88,8 @@ pub fn rounds(counts: &Counts, rounds: Range<u32>) -> Vec<Dispatch> {
                 plan.add_phase(Phase::Damping);
             }
             plan.add_phase(Phase::Substep);
+            (0..counts.frame.iterations).for_each(|_| plan.add_phase(Phase::Iteration));
+            plan.add_phase(Phase::Moving);
         }
         plan.add_phase(Phase::Closing);
     }

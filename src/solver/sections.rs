@@ -64,6 +64,8 @@ enum Size {
     If(fn(Features) -> bool, Pool, u32),
     /// This many words, given the extent of a pool.
     Of(Pool, fn(u64) -> u64),
+    /// The same, in a world that has some feature.
+    OfIf(fn(Features) -> bool, Pool, fn(u64) -> u64),
     /// A row for each item of one pool, with a bit for each of another.
     Bits(Pool, Pool),
     /// This many words for each contact that there is space for.
@@ -121,6 +123,8 @@ sections! {
     Paths: Scratch, Each(Pool::Paths, 12);
     /// The time, and the length of the substeps
     Round: Scratch, Of(Pool::Bodies, |_| ROUND_WORDS);
+    /// The velocities of rigid bodies, while they are being worked out
+    RigidStates: Scratch, If(Features::has_rigid, Pool::Bodies, 4 * RIGID_STATE);
     /// The state of collision detection, and of the rounds
     Status: Counters, Of(Pool::Bodies, |_| STATUS_WORDS.into());
     /// How each body has given way
@@ -149,8 +153,14 @@ sections! {
     Neighbors: Counters, Bits(Pool::Surfaces, Pool::Surfaces);
     /// The hash tables of the pairs
     Heads: Counters, Of(Pool::Paths, |faces| 2 * buckets_for(faces));
+    /// What pushes each rigid body, in 64-bit fixed point
+    RigidSums: Counters, If(Features::has_rigid, Pool::Bodies, RIGID_SUM_WORDS);
+    /// The force and torque between each two surfaces, likewise
+    Wrenches: Counters, OfIf(|features| features.forces, Pool::Surfaces, |surfaces| wrenches_for(surfaces) * u64::from(WRENCH_WORDS));
     /// The pairs of this collision detection and the last
     Pairs: Pairs, Contacts(2 * 4 * PAIR_QUADS);
+    /// The hard constraints of a substep, in a world with rigid bodies
+    Constraints: Pairs, Contacts(4 * CONSTRAINT_QUADS);
     /// The three lists of the mid phase
     Candidates: Candidates, Contacts(2 * LISTS);
     /// Internal forces, each with one writer
@@ -184,6 +194,13 @@ pub fn buckets_for(soft_faces: u64) -> u64 {
     (2 * soft_faces).next_power_of_two()
 }
 
+/// The entries in the table of wrenches: one for every two surfaces, and in a large world twice what a dense heap needs.
+pub fn wrenches_for(surfaces: u64) -> u64 {
+    const NEIGHBORS: u64 = 12;
+    const SPARE: u64 = 1024;
+    (surfaces * surfaces).min(NEIGHBORS * surfaces + SPARE)
+}
+
 impl Section {
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         TABLE.iter().map(|row| row.0)
@@ -197,7 +214,7 @@ impl Section {
     pub fn pool(self) -> Option<Pool> {
         match TABLE[self as usize].2 {
             Size::Each(pool, _) | Size::If(_, pool, _) => Some(pool),
-            Size::Of(..) | Size::Bits(..) | Size::Contacts(_) => None,
+            Size::Of(..) | Size::OfIf(..) | Size::Bits(..) | Size::Contacts(_) => None,
         }
     }
 
@@ -205,7 +222,7 @@ impl Section {
     pub fn stride(self) -> u64 {
         match TABLE[self as usize].2 {
             Size::Each(_, words) | Size::If(_, _, words) | Size::Contacts(words) => words.into(),
-            Size::Of(..) | Size::Bits(..) => 1,
+            Size::Of(..) | Size::OfIf(..) | Size::Bits(..) => 1,
         }
     }
 }
@@ -221,9 +238,9 @@ impl Sizes {
     pub fn new(extents: [u32; POOLS], features: Features) -> Self {
         let extent = |pool: Pool| u64::from(extents[pool as usize]);
         let size = |index: usize| match TABLE[index].2 {
-            Size::If(is_wanted, ..) if !is_wanted(features) => 0,
+            Size::If(is_wanted, ..) | Size::OfIf(is_wanted, ..) if !is_wanted(features) => 0,
             Size::Each(pool, words) | Size::If(_, pool, words) => extent(pool) * u64::from(words),
-            Size::Of(pool, words) => words(extent(pool)),
+            Size::Of(pool, words) | Size::OfIf(_, pool, words) => words(extent(pool)),
             Size::Bits(rows, columns) => extent(rows) * extent(columns).div_ceil(32),
             Size::Contacts(_) => 0,
         };
@@ -266,7 +283,7 @@ pub fn markdown() -> String {
     let line = |&(section, buffer, size, about): &(Section, Buffer, Size, &str)| {
         let each = match size {
             Size::Each(pool, words) | Size::If(_, pool, words) => format!("{} × {}", 4 * words, spaced(&pool)),
-            Size::Of(..) | Size::Bits(..) => String::new(),
+            Size::Of(..) | Size::OfIf(..) | Size::Bits(..) => String::new(),
             Size::Contacts(words) => format!("{} × contacts", 4 * words),
         };
         format!("| {} | {} | {each} | {about} |\n", spaced(&buffer), spaced(&section))

@@ -16,7 +16,7 @@ use crate::cook::FULL_LOAD;
 use crate::shaders::Linker;
 
 /// The shared structs that lie among the plain words of `topology`.
-const RECORDS: [&str; 6] = ["Surface", "Binding", "Anchor", "Link", "Capture", "Mesh"];
+const RECORDS: [&str; 7] = ["Surface", "Inertia", "Binding", "Anchor", "Link", "Capture", "Mesh"];
 
 /// With every generated module but `main`.
 pub fn linker(features: Features, schedule: Schedule) -> Linker {

@@ -7,7 +7,7 @@ use super::features::Features;
 use super::memory::{Block, Memory};
 use super::passes::Counts;
 use super::resident::{Links, Points, ResidentBody, ResidentMesh, ResidentSurface};
-use super::sections::{Pool, Section, buckets_for};
+use super::sections::{Pool, Section, buckets_for, wrenches_for};
 use super::shared::{self, *};
 use super::software::sizing::BodyLoad;
 
@@ -97,7 +97,7 @@ impl Tables {
             let slot = surface.slot.start;
             records[slot as usize] = surface.complete_record();
             self.has_thin |= surface.can_cross_itself();
-            if surface.is_rigid() {
+            if surface.is_collider() {
                 self.at.collider_count = self.at.collider_count.max(surface.record.owner + 1);
             } else {
                 self.at.soft_rows = self.at.soft_rows.max(slot + 1);
@@ -109,11 +109,14 @@ impl Tables {
         (self.at.listed, self.at.listed_count) = self.store(memory, Section::Words, &listed);
         self.at.collider_words = self.at.collider_count.div_ceil(32);
         self.at.row_words = self.at.surface_count.div_ceil(32);
+        self.at.wrench_count = if self.features.forces { wrenches_for(self.at.surface_count.into()) as u32 } else { 0 };
     }
 
     fn list_bodies(&mut self, memory: &mut Memory, contents: &Contents) {
         let (schedule, colliders) = (memory.schedule, self.at.collider_count as usize);
-        let loads: Vec<BodyLoad> = contents.bodies.iter().map(|(body, _)| body.elements.load).collect();
+        let (rigid, soft): (Vec<&(&ResidentBody, u32)>, Vec<_>) =
+            contents.bodies.iter().partition(|(body, _)| body.is_rigid());
+        let loads: Vec<BodyLoad> = soft.iter().map(|(body, _)| body.elements.load).collect();
         let (batch, depth, lanes) =
             (schedule.batch(&loads, colliders), schedule.depth(colliders), schedule.task_lanes());
         self.at.strip_rows = depth;
@@ -125,9 +128,14 @@ impl Tables {
         self.solo = schedule.is_solo(&loads, points);
 
         self.bodies = vec![shared::Body::default(); self.at.body_count as usize];
+        for &&(body, surface) in &rigid {
+            self.bodies[body.slot.start as usize] = shared::Body { surface, ..body.record };
+        }
+        let slots: Vec<u32> = rigid.iter().map(|(body, _)| body.slot.start).collect();
+        (self.at.rigid_bodies, self.at.rigid_count) = self.store(memory, Section::Words, &slots);
         let [mut forces, mut slow, mut motion, mut particles] = [const { Vec::<Task>::new() }; 4];
         let size = |usual: u32| if batch.is_some() { u32::MAX } else { usual };
-        for &(body, surface) in &contents.bodies {
+        for &(body, surface) in soft {
             let (slot, record) = (body.slot.start, body.record);
             let rounds = schedule.rounds(record.count);
             let task_size = rounds * self.at.task_size;
@@ -166,8 +174,8 @@ impl Tables {
                 move |[owner, start, count, _]: Task| [owner, start, count, bindings + (start - first) * BINDING_WORDS];
             tasks(owner, first, points.count, size, 0).map(with_bindings)
         };
-        let of_surfaces = |rigid: bool| {
-            let surfaces = contents.surfaces.iter().filter(move |surface| surface.is_rigid() == rigid);
+        let of_surfaces = |of_colliders: bool| {
+            let surfaces = contents.surfaces.iter().filter(move |surface| surface.is_collider() == of_colliders);
             surfaces.filter_map(|surface| Some((surface.slot.start, surface.points.as_ref()?)))
         };
         let ends = contents.links.iter().map(|links| (NONE, &links.ends));
@@ -175,25 +183,28 @@ impl Tables {
         self.at.soft_point_task_count = all.len() as u32;
         all.extend(of_surfaces(true).flat_map(tasks_of));
         (self.at.point_tasks, self.point_task_count) = self.store(memory, Section::Words, &all);
-        let links: Vec<u32> = contents.links.iter().flat_map(|links| links.words()).collect();
-        (self.at.links, self.at.link_count) = self.store(memory, Section::Words, &links);
+        let links = |are_hard: bool| -> Vec<u32> {
+            contents.links.iter().filter(|links| links.is_hard == are_hard).flat_map(|links| links.words()).collect()
+        };
+        (self.at.links, self.at.link_count) = self.store(memory, Section::Words, &links(false));
+        (self.at.hard_links, self.at.hard_link_count) = self.store(memory, Section::Words, &links(true));
         let joints: Vec<[u32; 2]> = contents.links.iter().filter_map(|links| links.joint).collect();
         (self.at.joints, self.at.joint_count) = self.store(memory, Section::Words, &joints);
     }
 
     fn list_branches(&mut self, memory: &mut Memory, contents: &Contents) {
         let trees =
-            || contents.surfaces.iter().filter_map(|surface| Some((surface.is_rigid(), surface.tree.as_ref()?)));
+            || contents.surfaces.iter().filter_map(|surface| Some((surface.is_collider(), surface.tree.as_ref()?)));
         let level_count = trees().map(|(_, tree)| tree.shape.levels.len()).fold(1, usize::max);
         let (mut soft, mut all) = (Vec::new(), Vec::new());
         for level in 0..level_count {
             let (mut branches, mut soft_count) = (Vec::new(), 0);
-            for (is_rigid, tree) in trees() {
+            for (is_collider, tree) in trees() {
                 let (root, faces) = (tree.nodes.start, tree.faces.start);
                 let own = tree.shape.levels.get(level).into_iter().flatten();
                 branches
                     .extend(own.map(|branch| [root + branch.node, root + branch.after, faces + branch.first_leaf, 0]));
-                soft_count = if is_rigid { soft_count } else { branches.len() as u32 };
+                soft_count = if is_collider { soft_count } else { branches.len() as u32 };
             }
             let (word, count) = self.store(memory, Section::Words, &branches);
             soft.push([word, soft_count]);
@@ -204,7 +215,7 @@ impl Tables {
             counts: table.iter().map(|[_, count]| *count).collect(),
         });
         self.soft_faces =
-            trees().filter(|(is_rigid, _)| !is_rigid).map(|(_, tree)| tree.shape.leaves.len() as u32).sum();
+            trees().filter(|(is_collider, _)| !is_collider).map(|(_, tree)| tree.shape.leaves.len() as u32).sum();
         self.at.level_count = level_count as u32;
         self.at.soft_clusters = self.soft_levels.counts[0];
         self.at.buckets = buckets_for(self.soft_faces.into()) as u32;

@@ -80,6 +80,9 @@ impl Tuning<'_> {
         record.mass = (body.shape.mass / stiffness.inverse_mass_scale) as f32;
         record.spacing = body.shape.spacing;
         record.max_speed = body.def.max_speed.unwrap_or(0.0) as f32;
+        if body.rigid().is_some() {
+            return;
+        }
         record.tether_stretch = (1.0 + TETHER_TENSION / after.material.stretch_stiffness) as f32;
 
         let [from, to] = [before, after].map(|live| live.modulus() / before.modulus().max(after.modulus()));

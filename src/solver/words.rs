@@ -4,7 +4,7 @@
 use bytemuck::Pod;
 use glam::UVec4;
 
-use super::shared::{self, BESIDE_ROPE, IN_CELL, ON_HINGE, ON_PARTICLE, ON_TRIANGLE};
+use super::shared::{self, BESIDE_ROPE, IN_CELL, ON_HINGE, ON_PARTICLE, ON_RIGID, ON_TRIANGLE};
 use crate::cook::Binding;
 
 #[derive(Default)]
@@ -46,6 +46,7 @@ pub fn pack_binding(binding: Binding, first: u32, count: u32) -> shared::Binding
         Binding::Cell(rows, place) => (IN_CELL, rows, place),
         Binding::Hinge(particles, place, blend) => (ON_HINGE + u32::from(blend), particles, place),
         Binding::Triangle([a, b, c], place) => (ON_TRIANGLE, [a, b, c, c], place),
+        Binding::Rigid(place) => (ON_RIGID, [0; 4], place),
         Binding::Rope(particle, place) => (BESIDE_ROPE, [particle, 0, count - 1, 0], place),
     };
     shared::Binding { particles: UVec4::from(particles).wrapping_add(UVec4::splat(first)), place, kind }

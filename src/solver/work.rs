@@ -60,7 +60,8 @@ impl Work {
             colliders: at.collider_count.into(),
             gathers,
             repulsions: repelling.map(|body| u64::from(body.count).pow(2)).sum(),
-            pairs: expected(recent.map(|it| it.pairs), frame.pair_capacity) + u64::from(at.link_count),
+            pairs: expected(recent.map(|it| it.pairs), frame.pair_capacity)
+                + u64::from(at.link_count + at.hard_link_count),
             candidates: std::array::from_fn(|list| expected(recent.map(|it| it.lists[list]), frame.candidate_capacity)),
             batch: at.batch.min(frame.round_substeps).into(),
         }
@@ -76,7 +77,9 @@ impl Work {
             (Pass::SurveyColliders | Pass::FindNeighbors, _) => threads * u64::from(u32::BITS) / COLLIDERS_IN_UNIT,
             (Pass::CollidePoints, _) => among_colliders(threads),
             (Pass::StepBodies, _) => self.batch * (forces + among_colliders(self.points)),
-            (Pass::SolvePairs, _) => self.pairs * CONTACT,
+            (Pass::SolvePairs | Pass::PrepareConstraints | Pass::RelaxConstraints, _) => self.pairs * CONTACT,
+            (Pass::PredictRigid | Pass::PushRigid | Pass::MoveRigid, _) => threads,
+            (Pass::FindFormulas, _) => among_colliders(threads),
             (Pass::FindClusters | Pass::FindBuried, _) => threads * TREE_WALK,
             (_, Domain::List(CLUSTER_LIST)) => self.candidates[CLUSTER_LIST as usize] * CLUSTER_CANDIDATE,
             (_, Domain::List(list)) => self.candidates[list as usize] * CONTACT,

@@ -29,12 +29,13 @@ const MIN_BAND: f64 = 0.01;
 const MIN_SPAN: f64 = 1e-12;
 
 /// The title of each plot of probes, and the values that go into it.
-const QUANTITIES: [(&str, &[&str]); 5] = [
+const QUANTITIES: [(&str, &[&str]); 6] = [
     ("Position, m", &["x", "y", "z"]),
     ("Velocity, m/s", &["vx", "vy", "vz"]),
     ("Length, m", &["length"]),
     ("Spring force, N", &["force"]),
-    ("Pin force, N", &["fx", "fy", "fz"]),
+    ("Force, N", &["fx", "fy", "fz"]),
+    ("Torque, N·m", &["tx", "ty", "tz"]),
 ];
 
 pub fn show(ui: &mut Ui, player: &Player) {

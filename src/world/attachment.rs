@@ -8,7 +8,7 @@ use super::kinematic::Motion;
 use super::new::{End, NewAttachment, NewBody};
 use crate::cook::{CookedBody, Selection, Start};
 use crate::def::BodyId;
-use crate::solver::resident::{Anchors, FarEnd, Joint, Links, capture_anchors};
+use crate::solver::resident::{Anchors, FarEnd, Joint, Links, NearEnd, capture_anchors};
 use crate::solver::shared::{Anchor, PIN};
 use crate::solver::{Block, Memory, Pool};
 
@@ -22,6 +22,7 @@ pub struct Attachment {
     pub to: End,
     /// The time at which it lets go, s.
     pub release: Option<f64>,
+    pub collides: bool,
     /// Of a collider or a point.
     pub kinematic: Option<Block>,
     pub hold: Hold,
@@ -40,9 +41,12 @@ pub enum Holder<'a> {
     Frame(DAffine3),
 }
 
-/// Where a part's particles are in the world.
+/// Where a part's particles are in the world, or on a rigid body its points.
 fn positions(part: &Selection, start: &Start) -> Vec<DVec3> {
-    part.particles.iter().map(|&i| start.origin + start.positions[i as usize].as_dvec3()).collect()
+    if part.points.is_empty() {
+        return part.particles.iter().map(|&i| start.origin + start.positions[i as usize].as_dvec3()).collect();
+    }
+    part.points.iter().map(|point| start.origin + start.shift.transform_point3(point.as_dvec3())).collect()
 }
 
 /// How far `points` reach from `middle`, m.
@@ -57,6 +61,23 @@ impl NewAttachment {
         matches!(self.to, End::Point(point) if point.distance(middle) > size_of_part(body, &positions(&self.part, start), middle))
     }
 
+    /// The same, but a joint that does not give takes a rigid body by points that are far enough apart. Where it might
+    /// hang, or is embedded in a soft body, it matters where they are.
+    fn with_leverage(&self, body: &Body, holder: &Holder) -> Self {
+        let keeps_points = match holder {
+            Holder::Body(other) => other.cooked.rigid().is_none(),
+            Holder::Frame(_) => {
+                body.start.as_ref().map_or(matches!(self.to, End::Point(_)), |start| self.hangs(&body.cooked, start))
+            }
+        };
+        let part = if self.stiffness.is_some() || keeps_points {
+            self.part.clone()
+        } else {
+            body.cooked.with_leverage(&self.part)
+        };
+        Self { part, ..self.clone() }
+    }
+
     /// Whether it would hold its part of a body that has just come fast, and for good.
     pub fn clamps(&self, body: &NewBody) -> bool {
         let is_rigid = self.stiffness.is_none() && self.release.is_none() && !matches!(self.to, End::Body(_));
@@ -66,18 +87,28 @@ impl NewAttachment {
 
 impl Attachment {
     pub fn new(memory: &mut Memory, new: &NewAttachment, body: &Body, holder: Holder) -> Self {
+        let hangs = body.start.as_ref().is_some_and(|start| new.hangs(&body.cooked, start));
+        let new = &new.with_leverage(body, &holder);
         let (kinematic, hold) = match holder {
             Holder::Body(other) => (None, link(memory, new, body, &in_body(&new.part, body, other))),
             Holder::Frame(pose) => {
                 let slot = memory.take(Pool::Kinematics, 1);
                 let hold = match &body.start {
-                    Some(start) => hold_placed(memory, new, body, start, slot.start, pose),
+                    Some(start) => hold_placed(memory, new, body, start, slot.start, pose, hangs),
                     None => hold_running(memory, new, body, slot.start, pose),
                 };
                 (Some(slot), hold)
             }
         };
-        Self { name: new.name.clone(), body: new.body, to: new.to, release: new.release, kinematic, hold }
+        Self {
+            name: new.name.clone(),
+            body: new.body,
+            to: new.to,
+            release: new.release,
+            collides: new.collides,
+            kinematic,
+            hold,
+        }
     }
 
     pub fn free(&self, memory: &mut Memory) {
@@ -90,10 +121,10 @@ impl Attachment {
 }
 
 fn link(memory: &mut Memory, new: &NewAttachment, body: &Body, far: &FarEnd) -> Hold {
-    let share = (new.part.particles.len() as f64).recip();
+    let share = (new.part.particles.len().max(new.part.points.len()) as f64).recip();
     let stiffness = new.stiffness.map(|stiffness| (stiffness * share) as f32);
-    let joint = Joint { stiffness, damping: (new.damping * share) as f32, release: new.release };
-    Hold::Linked(Links::new(memory, &body.resident, &new.part.particles, &joint, far))
+    let joint = Joint { stiffness, damping: (new.damping * share) as f32, release: new.release, ..Joint::default() };
+    Hold::Linked(Links::new(memory, &body.resident, &NearEnd::of(&new.part, &body.cooked), &joint, far))
 }
 
 fn anchor(memory: &mut Memory, part: &Selection, kinematic: u32, places: impl IntoIterator<Item = Vec3>) -> Anchors {
@@ -116,8 +147,9 @@ fn hold_placed(
     start: &Start,
     slot: u32,
     pose: DAffine3,
+    hangs: bool,
 ) -> Hold {
-    let (points, back, hangs) = (positions(&new.part, start), pose.inverse(), new.hangs(&body.cooked, start));
+    let (points, back) = (positions(&new.part, start), pose.inverse());
     let end = |p: &DVec3| {
         if hangs {
             (Vec3::ZERO, p.distance(pose.translation) as f32)
@@ -126,7 +158,7 @@ fn hold_placed(
         }
     };
     let (places, lengths): (Vec<Vec3>, Vec<f32>) = points.iter().map(end).unzip();
-    if new.stiffness.is_none() && !hangs {
+    if new.stiffness.is_none() && !hangs && !body.resident.is_rigid() {
         return Hold::Fast(anchor(memory, &new.part, slot, places));
     }
     link(memory, new, body, &FarEnd::Kinematic { slot, places, lengths })
@@ -134,7 +166,7 @@ fn hold_placed(
 
 fn hold_running(memory: &mut Memory, new: &NewAttachment, body: &Body, slot: u32, pose: DAffine3) -> Hold {
     let (frame, may_hang) = (Motion::still(pose).record(), matches!(new.to, End::Point(_)));
-    if new.stiffness.is_none() && !may_hang {
+    if new.stiffness.is_none() && !may_hang && !body.resident.is_rigid() {
         let anchors = anchor(memory, &new.part, slot, std::iter::repeat(Vec3::ZERO));
         capture_anchors(memory, &anchors, &body.resident, &frame);
         return Hold::Fast(anchors);
@@ -146,7 +178,10 @@ fn hold_running(memory: &mut Memory, new: &NewAttachment, body: &Body, slot: u32
         |to: DVec3| particles.clone().min_by(|&a, &b| at_start(a).distance(to).total_cmp(&at_start(b).distance(to)));
     let first = nearest(middle).unwrap_or(0);
     let witnesses = [first, nearest(2.0 * middle - at_start(first)).unwrap_or(0)];
-    let points: Vec<DVec3> = particles.map(at_start).collect();
+    let points: Vec<DVec3> = match body.resident.is_rigid() {
+        true => new.part.points.iter().map(|point| point.as_dvec3()).collect(),
+        false => particles.map(at_start).collect(),
+    };
     let reach = if may_hang { size_of_part(&body.cooked, &points, middle) as f32 } else { f32::MAX };
     link(memory, new, body, &FarEnd::CapturedKinematic { slot, frame, witnesses, reach })
 }

@@ -10,7 +10,9 @@ use super::new::{NewBody, NewSkin};
 use super::nudge::Nudge;
 use crate::cook::{CookedBody, CookedSkin, Start};
 use crate::def::{BodyId, BodySetting, Look, SkinId};
-use crate::solver::resident::{Anchors, Elements, MeshData, ResidentBody, ResidentMesh, Shares};
+use crate::solver::resident::{
+    Anchors, Elements, FarEnd, Joint, Links, MeshData, NearEnd, ResidentBody, ResidentMesh, Shares,
+};
 use crate::solver::shared::{Anchor, PIN, TETHER};
 use crate::solver::{Block, Memory, Pool};
 
@@ -47,10 +49,13 @@ pub struct Pin {
     pub(super) posed: Posed,
     pub anchors: Anchors,
     pub tethers: Anchors,
+    /// What holds a rigid body. Its `anchors` then only report their forces.
+    pub links: Option<Links>,
 }
 
 impl Pin {
-    fn new(memory: &mut Memory, body: &CookedBody, index: usize) -> Self {
+    fn new(memory: &mut Memory, resident: &ResidentBody, index: usize) -> Self {
+        let body = &resident.cooked;
         let (def, part, kinematic) = (&body.def.pins[index], &body.pins[index], memory.take(Pool::Kinematics, 1));
         let anchor = |particle: u32, kind, reach| Anchor {
             place: body.start[particle as usize] - part.center,
@@ -58,10 +63,20 @@ impl Pin {
             kinematic: kinematic.start,
             kind,
         };
+        let posed = Posed::new(def.position, def.rotation);
+        if resident.is_rigid() {
+            let part = body.with_leverage(part);
+            let anchors = Anchors::new(memory, part.points.iter().map(|_| (0, anchor(0, PIN, 0.0))));
+            let places = part.points.iter().map(|point| *point - part.center).collect();
+            let far = FarEnd::Kinematic { slot: kinematic.start, places, lengths: vec![0.0; part.points.len()] };
+            let joint = Joint { reactions: Some(anchors.block.start), ..Joint::default() };
+            let links = Links::new(memory, resident, &NearEnd::of(&part, body), &joint, &far);
+            return Self { kinematic, posed, anchors, tethers: Anchors::default(), links: Some(links) };
+        }
         let anchors = Anchors::new(memory, part.particles.iter().map(|&i| (i, anchor(i, PIN, 0.0))));
         let tethers = body.tethers.iter().filter(|tether| tether.pin == index);
         let tethers = Anchors::new(memory, tethers.map(|it| (it.particle, anchor(it.pinned, TETHER, it.reach))));
-        Self { kinematic, posed: Posed::new(def.position, def.rotation), anchors, tethers }
+        Self { kinematic, posed, anchors, tethers, links: None }
     }
 }
 
@@ -72,7 +87,7 @@ impl Body {
         let resident = ResidentBody::new(memory, &mut shared.elements, &cooked, &start);
         Self {
             mesh: ResidentMesh::new(memory, &mut shared.meshes, &resident, &cooked.surface),
-            pins: (0..cooked.pins.len()).map(|index| Pin::new(memory, &cooked, index)).collect(),
+            pins: (0..cooked.pins.len()).map(|index| Pin::new(memory, &resident, index)).collect(),
             material: Material::new(&cooked),
             nudge: Nudge::default(),
             start: Some(Arc::new(start)),
@@ -118,6 +133,7 @@ impl Body {
     pub(super) fn place(&mut self, memory: &mut Memory, transform: DAffine3) {
         let start = self.cooked.at_rest(transform);
         self.resident.place(memory, &start);
+        self.pins.iter().flat_map(|pin| &pin.links).for_each(|links| links.renew(memory));
         (self.transform, self.start, self.is_as_cooked) = (transform, Some(Arc::new(start)), false);
         self.nudge = Nudge::default();
     }
@@ -125,6 +141,7 @@ impl Body {
     pub(super) fn free(self, memory: &mut Memory, shared: &mut Shared) {
         let of_pins = self.pins.iter().flat_map(|pin| [pin.kinematic, pin.anchors.block, pin.tethers.block]);
         of_pins.for_each(|block| memory.free(block));
+        self.pins.iter().flat_map(|pin| &pin.links).for_each(|links| links.free(memory));
         self.mesh.free(memory, &mut shared.meshes);
         self.resident.free(memory, &mut shared.elements);
     }

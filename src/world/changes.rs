@@ -211,6 +211,13 @@ impl World {
         self.is_unlisted = true;
     }
 
+    /// From the next frame on. Sleeping bodies have to be roused for theirs to be found, which a new list does.
+    pub fn measure_forces(&mut self, is_wanted: bool) {
+        self.is_unlisted |= is_wanted && !self.measures_forces;
+        self.memory.features.forces |= is_wanted;
+        self.measures_forces = is_wanted;
+    }
+
     /// Changes what is to be done to a body's velocity before the next frame.
     pub fn nudge(&mut self, id: BodyId, change: impl FnOnce(&mut Nudge)) {
         if let Some(body) = self.bodies.get_mut(&id) {

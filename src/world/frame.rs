@@ -9,7 +9,7 @@ use super::new::{End, Thing};
 use super::state::{Roster, World};
 use crate::cook::advice;
 use crate::def::{BodyId, Fault};
-use crate::solver::shared::{self, FOLLOWS, Frame, KinematicFrame, PLACED, SQUASHED};
+use crate::solver::shared::{self, FOLLOWS, Frame, GRIPPED, KinematicFrame, PLACED, SQUASHED};
 use crate::solver::tuning::Pace;
 use crate::solver::{Block, Input, Pool, damping, plan};
 
@@ -83,6 +83,8 @@ impl World {
             cursor: self.hand.cursor.unwrap_or_default().as_vec3(),
             max_refinement: self.def.max_refinement as f32,
             jolt,
+            iterations: if tables.at.rigid_count > 0 { plan::iterations(h as f32) } else { 0 },
+            measures_forces: self.measures_forces.into(),
             point_task_count: if places_colliders { tables.point_task_count } else { tables.at.soft_point_task_count },
             levels: if places_colliders { tables.all_levels.word } else { tables.soft_levels.word },
             number: self.frames,
@@ -153,6 +155,8 @@ impl World {
             body.material.apply(&mut self.memory, &body.resident, pace, record);
             std::mem::take(&mut body.nudge).apply(record);
             record.flags |= if body.cooked.def.follow_cursor && self.hand.cursor.is_some() { FOLLOWS } else { 0 };
+            let is_gripped = self.hand.grips().any(|grip| grip.body == body.id && grip.joint.is_some());
+            record.flags |= if is_gripped { GRIPPED } else { 0 };
             body.is_as_cooked = false;
             let every = damping::damp_every(record, &body.material.stiffness, pace.h);
             if every < (pace.duration / pace.h).round() as u32 {
@@ -205,7 +209,7 @@ impl World {
             records[slot.start as usize] = KinematicFrame { release, ..motion.record() };
         }
         // The hand is only ever somewhere to head for.
-        for grip in self.hand.pins.iter().chain(&self.hand.grip) {
+        for grip in self.hand.grips() {
             records[grip.kinematic.start as usize] =
                 Motion::still(DAffine3::from_translation(grip.target + grip.offset)).record();
         }

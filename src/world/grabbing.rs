@@ -1,6 +1,6 @@
 //! A world's side of the hand: which grip is held, and which were left as pins.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::hand::Grip;
 use super::state::World;
@@ -20,6 +20,19 @@ impl World {
             None => Grip::new(&mut self.memory, &self.bodies[&body], near, point),
         });
         self.unwired.insert(body);
+    }
+
+    /// The same for a rigid body, on which `point` lies at `place` along the principal axes.
+    pub fn grab_rigid(&mut self, id: BodyId, place: Vec3, point: DVec3) {
+        self.let_go();
+        let body = &self.bodies[&id];
+        let is_near = |(held, _): &(Vec3, _)| held.distance(place) < body.cooked.shape.spacing;
+        let pinned = self.hand.pins.iter().position(|pin| pin.body == id && pin.joint.as_ref().is_some_and(is_near));
+        self.hand.grip = Some(match pinned {
+            Some(index) => Grip { target: point, ..self.hand.pins.remove(index) },
+            None => Grip::on_rigid(&mut self.memory, body, place, point),
+        });
+        self.unwired.insert(id);
     }
 
     pub fn drag_to(&mut self, point: DVec3) {

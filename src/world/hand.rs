@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::body::Body;
 use crate::cook::Structure;
 use crate::def::BodyId;
-use crate::solver::resident::Anchors;
+use crate::solver::resident::{Anchors, FarEnd, Joint, Links, NearEnd};
 use crate::solver::shared::{Anchor, GRAB, LEASH, PINCH};
 use crate::solver::{Block, Memory, Pool};
 
@@ -32,6 +32,8 @@ pub struct Grip {
     pub offset: DVec3,
     pub kinematic: Block,
     pub anchors: Anchors,
+    /// In place of those, on a rigid body: a ball joint at this place along its principal axes.
+    pub joint: Option<(Vec3, Links)>,
     /// Whether it stays when it is let go.
     pub is_pinned: bool,
 }
@@ -42,6 +44,12 @@ pub struct Hand {
     /// The grips that were left where they were let go.
     pub pins: Vec<Grip>,
     pub cursor: Option<DVec3>,
+}
+
+impl Hand {
+    pub fn grips(&self) -> impl Iterator<Item = &Grip> + Clone {
+        self.pins.iter().chain(&self.grip)
+    }
 }
 
 impl Grip {
@@ -75,10 +83,26 @@ impl Grip {
             (particle, Anchor { place, reach: pull, kinematic: kinematic.start, kind })
         };
         let anchors = Anchors::new(memory, near.into_iter().map(anchor));
-        Self { body: body.id, target: point, offset, kinematic, anchors, is_pinned: false }
+        Self { body: body.id, target: point, offset, kinematic, anchors, joint: None, is_pinned: false }
+    }
+
+    /// `place` is where `point` is on the body now.
+    pub fn on_rigid(memory: &mut Memory, body: &Body, place: Vec3, point: DVec3) -> Self {
+        let kinematic = memory.take(Pool::Kinematics, 1);
+        let near = NearEnd::Rigid { places: vec![place], middle: place };
+        let far = FarEnd::Kinematic { slot: kinematic.start, places: vec![Vec3::ZERO], lengths: vec![0.0] };
+        let joint = Joint { max_force: Some((STRENGTH * body.mass()) as f32), ..Joint::default() };
+        let joint = Some((place, Links::new(memory, &body.resident, &near, &joint, &far)));
+        let (offset, anchors) = Default::default();
+        Self { body: body.id, target: point, offset, kinematic, anchors, joint, is_pinned: false }
+    }
+
+    pub fn links(&self) -> Option<&Links> {
+        self.joint.as_ref().map(|(_, links)| links)
     }
 
     pub fn free(&self, memory: &mut Memory) {
+        self.links().into_iter().for_each(|links| links.free(memory));
         memory.free(self.kinematic);
         memory.free(self.anchors.block);
     }

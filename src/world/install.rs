@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::attachment::Hold;
+use super::hand::Grip;
 use super::new::{End, MAX_THINGS, Thing};
 use super::state::{Roster, World};
 use crate::cook::{CollisionMesh, Formula, check_particle_count};
 use crate::def::{BodyId, Contact, MAX_GROUPS};
-use crate::solver::resident::{ResidentSurface, Wiring, rigid_surface, soft_surface};
-use crate::solver::shared::{SENSOR, Surface};
+use crate::solver::resident::{ResidentSurface, Wiring, body_surface, collider_surface};
+use crate::solver::shared::{RIGID, SENSOR, Surface};
 use crate::solver::{Contents, Section, Tables};
 use crate::{Error, Result};
 
@@ -52,13 +53,13 @@ impl World {
 
     fn describe(&self, thing: Thing) -> Surface {
         let soft =
-            |body: BodyId, skin| soft_surface(&self.bodies[&body].cooked, self.bodies[&body].resident.slot.start, skin);
+            |body: BodyId, skin| body_surface(&self.bodies[&body].cooked, self.bodies[&body].resident.slot.start, skin);
         match thing {
             Thing::Body(id) => soft(id, None),
             Thing::Skin(id) => soft(self.skins[&id].body, Some(&*self.skins[&id].cooked)),
             Thing::Collider(id) => {
                 let finest = self.bodies().map(|body| body.cooked.shape.spacing).fold(f32::MAX, f32::min);
-                rigid_surface(&self.colliders[&id].cooked, self.colliders[&id].kinematic.start, finest)
+                collider_surface(&self.colliders[&id].cooked, self.colliders[&id].kinematic.start, finest)
             }
         }
     }
@@ -115,7 +116,9 @@ impl World {
         let fresh: Vec<_> = all.iter().copied().filter(|(thing, _)| new.binary_search(thing).is_ok()).collect();
         let is_sociable = |(thing, surface): &&(&Thing, &ResidentSurface)| {
             let others = if new.binary_search(thing).is_ok() { &all } else { &fresh };
-            surface.tree.is_none() && others.iter().any(|(_, other)| surface.can_meet(other))
+            // A rigid body meets even the colliders with a formula through its faces.
+            let is_rigid = surface.record.flags & RIGID != 0;
+            surface.tree.is_none() && (is_rigid || others.iter().any(|(_, other)| surface.can_meet(other)))
         };
         all.iter().filter(is_sociable).map(|(thing, _)| **thing).collect()
     }
@@ -187,6 +190,18 @@ impl World {
             {
                 links.wire_far_end(&self.bodies[&other].resident, wiring);
             }
+            let other = match attachment.to {
+                End::Body(other) if !attachment.collides => Thing::Body(other),
+                End::Collider(other) if !attachment.collides => Thing::Collider(other),
+                _ => continue,
+            };
+            for [own, other] in [[Thing::Body(attachment.body), other], [other, Thing::Body(attachment.body)]] {
+                if let Thing::Body(id) = own
+                    && let Some(wiring) = wirings.get_mut(&id)
+                {
+                    wiring.jointed.push(self.surfaces[&other].slot.start);
+                }
+            }
         }
         for (grip, pins) in
             self.hand.pins.iter().map(|pin| (pin, true)).chain(self.hand.grip.iter().map(|grip| (grip, false)))
@@ -219,11 +234,20 @@ impl World {
         self.roster = Arc::new(Roster {
             things: self.names().map(|(thing, name)| (slot_of(thing) as usize, (thing, name.into()))).collect(),
             bodies: self.bodies().map(|body| (body.resident.slot.start, body.id, body.name.clone())).collect(),
+            carriers: self.visibles().map(|visible| (visible.thing, visible.body.resident.slot.start)).collect(),
+            sensors: self
+                .surfaces
+                .iter()
+                .filter(|(_, it)| it.record.flags & SENSOR != 0)
+                .map(|(thing, _)| *thing)
+                .collect(),
         });
         let links = self.attachments.values().filter_map(|attachment| match &attachment.hold {
             Hold::Linked(links) => Some(links),
             Hold::Fast(_) => None,
         });
+        let of_pins = self.bodies.values().flat_map(|body| &body.pins).flat_map(|pin| &pin.links);
+        let links = links.chain(of_pins).chain(self.hand.grips().filter_map(Grip::links));
         let meshes = self.bodies.values().map(|body| &body.mesh).chain(self.skins.values().map(|skin| &skin.mesh));
         let contents = Contents {
             bodies: self.bodies.values().map(|body| (&body.resident, slot_of(Thing::Body(body.id)))).collect(),

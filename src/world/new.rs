@@ -77,6 +77,8 @@ pub struct NewAttachment {
     pub damping: f64,
     /// The time at which it lets go, s.
     pub release: Option<f64>,
+    /// Whether its two ends still collide.
+    pub collides: bool,
 }
 
 /// A measurement that is reported with every snapshot in which its body is.
@@ -85,6 +87,9 @@ pub struct Probe {
     pub name: String,
     pub body: BodyId,
     pub subject: Subject,
+    /// For a contact: the names of the body and its skins, and of what they are to touch, or `None` for anything.
+    pub own_names: Vec<String>,
+    pub other_names: Option<Vec<String>>,
 }
 
 /// What a probe records, as an index within its body.
@@ -93,6 +98,7 @@ pub enum Subject {
     Particle(u32),
     Spring(usize),
     Pin(usize),
+    Contact,
 }
 
 impl Subject {
@@ -102,6 +108,8 @@ impl Subject {
             Self::Particle(_) => [&["x", "y", "z"][..axes], &["vx", "vy", "vz"][..axes]].concat(),
             Self::Spring(_) => vec!["length", "force"],
             Self::Pin(_) => ["fx", "fy", "fz"][..axes].to_vec(),
+            Self::Contact if axes == 2 => vec!["fx", "fy", "tz"],
+            Self::Contact => vec!["fx", "fy", "fz", "tx", "ty", "tz"],
         }
     }
 }

@@ -51,6 +51,7 @@ pub struct World {
     /// For how many more frames the colliders' points must be placed.
     pub(super) restless: u32,
     pub(super) has_new_colliders: bool,
+    pub(super) measures_forces: bool,
 }
 
 /// Who was in which slot, to read a frame's report by when the world has moved on.
@@ -59,6 +60,9 @@ pub struct Roster {
     /// By the slots of their surfaces.
     pub things: BTreeMap<usize, (Thing, String)>,
     pub bodies: Vec<(u32, BodyId, String)>,
+    /// The slot of each body, and of each skin's body.
+    pub carriers: BTreeMap<Thing, u32>,
+    pub sensors: BTreeSet<Thing>,
 }
 
 /// A value of one thing that can change while it runs.
@@ -135,6 +139,7 @@ impl World {
             is_relisted: false,
             restless: 1,
             has_new_colliders: false,
+            measures_forces: false,
         }
     }
 
@@ -221,6 +226,10 @@ impl World {
     /// How many items of a pool there are, or were at any time.
     pub fn extent(&self, pool: Pool) -> u32 {
         self.memory.extent(pool)
+    }
+
+    pub fn measures_forces(&self) -> bool {
+        self.measures_forces
     }
 
     pub fn version(&self) -> u64 {

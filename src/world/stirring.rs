@@ -35,7 +35,7 @@ impl World {
         let attachments = self.attachments.values();
         let attachments =
             attachments.filter(|it| it.kinematic.is_some_and(has_moved) || it.release.is_some_and(|at| at <= end));
-        let grips = self.hand.pins.iter().chain(&self.hand.grip).filter(|grip| has_moved(grip.kinematic));
+        let grips = self.hand.grips().filter(|grip| has_moved(grip.kinematic));
         let mut stirred: Vec<_> = attachments.map(|it| it.body).chain(grips.map(|grip| grip.body)).collect();
         for body in self.bodies.values_mut() {
             let slot = body.resident.slot.start as usize;

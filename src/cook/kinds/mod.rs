@@ -5,6 +5,7 @@ mod blob;
 mod cloth;
 mod network;
 mod points;
+mod rigid;
 pub mod rope;
 mod solid;
 
@@ -19,5 +20,6 @@ pub fn build(context: Context) -> Checked<Draft> {
         Kind::Network => network::build(context),
         Kind::Rope => rope::build(context),
         Kind::Blob => blob::build(context),
+        Kind::Rigid => rigid::build(context),
     }
 }

@@ -6,6 +6,7 @@ mod explicit;
 mod fill;
 mod lattice;
 mod network;
+mod rigid;
 mod ring;
 mod rod;
 mod sheet;
@@ -16,6 +17,7 @@ pub use explicit::{Explicit, stored_in};
 pub use fill::{Grid, solid_volume};
 pub use lattice::{Cell, Lattice};
 pub use network::{Network, even_out};
+pub use rigid::Rigid;
 pub use ring::Ring;
 pub use rod::{Rod, frames};
 pub use sheet::Sheet;
@@ -29,6 +31,7 @@ pub enum Structure {
     Rod(Rod),
     Explicit(Explicit),
     Ring(Ring),
+    Rigid(Rigid),
 }
 
 impl std::ops::Deref for Structure {
@@ -43,11 +46,16 @@ impl std::ops::Deref for Structure {
             Self::Rod(rod) => rod,
             Self::Explicit(explicit) => explicit,
             Self::Ring(ring) => ring,
+            Self::Rigid(rigid) => rigid,
         }
     }
 }
 
 impl Structure {
+    pub fn rigid(&self) -> Option<&Rigid> {
+        if let Self::Rigid(rigid) = self { Some(rigid) } else { None }
+    }
+
     pub fn is_cloth(&self) -> bool {
         matches!(self, Self::Sheet(_) | Self::Shell(_))
     }

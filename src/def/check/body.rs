@@ -1,5 +1,7 @@
 //! The rules for one body: which keys suit its kind and shape, and what its indices refer to.
 
+use glam::DVec3;
+
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
 use crate::def::body::usual_firmness;
@@ -60,7 +62,7 @@ fn name(name: &str) -> Checked {
 fn kind(def: &BodyDef, flat: bool) -> Checked {
     let allowed = Kind::suiting(&def.placement.shape, flat);
     let choices: Vec<String> = allowed.iter().map(|kind| format!("{:?}", kind.name())).collect();
-    let (shape, kind, choices) = (def.placement.shape.name(), def.kind().name(), choices.join(" or "));
+    let (shape, kind, choices) = (def.placement.shape.name(), def.kind().noun(), choices.join(" or "));
     let message = format!("here the shape `{shape}` cannot be a {kind}; it can be {choices}");
     require(allowed.contains(&def.kind()), "kind", message)
 }
@@ -80,7 +82,7 @@ fn keys_suit_kind(def: &BodyDef, flat: bool) -> Checked {
     let is_points = matches!(shape, Shape::Points(_));
     let is_scaffold = matches!(shape, Shape::Scaffold(_));
     let is_network = kind == Kind::Network;
-    let this = format!("this is a {} of the shape `{}`", kind.name(), shape.name());
+    let this = format!("this is a {} of the shape `{}`", kind.noun(), shape.name());
     let only_for = |owners: &str, applies: bool, keys: &[(&str, bool)]| {
         if applies { Ok(()) } else { forbid(keys, format_args!("is only for {owners}, and {this}")) }
     };
@@ -101,6 +103,9 @@ fn keys_suit_kind(def: &BodyDef, flat: bool) -> Checked {
     only_for("balloons (kind = \"balloon\")", kind == Kind::Balloon, &gas_keys(def))?;
     let blob = [("firmness", def.firmness != usual_firmness()), ("follow_cursor", def.follow_cursor)];
     only_for("blobs", kind == Kind::Blob, &blob)?;
+    let rigid = [("mass", def.mass.is_some()), ("restitution", def.restitution != 0.0)];
+    only_for("rigid bodies (kind = \"rigid\")", def.is_rigid(), &rigid)?;
+    only_for("soft bodies", !def.is_rigid(), &[("start_scale", def.start_scale != DVec3::ONE)])?;
     let has_cells = def.has_material() && kind != Kind::Blob;
     only_for("shapes that are cut into cells", has_cells, &[("resolution", def.resolution.is_some())])?;
     only_for(
@@ -112,8 +117,10 @@ fn keys_suit_kind(def: &BodyDef, flat: bool) -> Checked {
     let (own, table) = (kind.material_fields(), def.material.map(|choice| choice.table()).unwrap_or_default());
     let foreign = MaterialField::BULK.into_iter().chain(MaterialField::SHEET).filter(|field| !own.contains(field));
     let given: Vec<_> = foreign.map(|field| (field.key(), table.get(field).is_some())).collect();
-    let reason = format!("does nothing to a {}, which takes {}", kind.name(), own.map(MaterialField::key).join(", "));
-    forbid(&given, reason).map_err(|fault| fault.under("material"))
+    let keys: Vec<&str> = own.iter().map(|field| field.key()).collect();
+    let reason = format!("does nothing to a {}, which takes {}", kind.noun(), keys.join(", "));
+    forbid(&given, reason).map_err(|fault| fault.under("material"))?;
+    at_most_one(&[("mass", def.mass.is_some()), ("material.density", table.density.is_some())])
 }
 
 fn points(def: &BodyDef, count: usize, flat: bool) -> Checked {

@@ -7,5 +7,5 @@ mod ranges;
 mod shape;
 
 pub use body::{RESERVED, body, thing_name};
-pub use others::{attachment, collider, skin, world};
+pub use others::{attachment, collider, ends_collide, skin, world};
 pub use ranges::limits;

@@ -4,7 +4,7 @@ use super::body::{region_name, selector};
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
 use crate::def::fault::{Checked, require};
-use crate::def::{AttachmentDef, BodyDef, ColliderDef, FASTEST, Shape, SkinDef, To, WorldDef};
+use crate::def::{AttachmentDef, Bind, BodyDef, ColliderDef, FASTEST, Kind, Shape, SkinDef, To, WorldDef};
 
 pub fn world(def: &WorldDef) -> Checked {
     ranges::numbers("World", def)?;
@@ -31,6 +31,8 @@ pub fn skin(def: &SkinDef, body: &BodyDef, flat: bool) -> Checked {
     def.region.as_ref().map_or(Ok(()), |name| region_name(&body.regions, name))?;
     let message = "a sensor stops nothing, so it cannot also `collide`; keep one of the two";
     require(!(def.sensor && def.collide), "sensor", message)?;
+    let message = "a skin moves with the whole of a rigid body, and not with particles; remove this";
+    require(!body.is_rigid() || def.bind == Bind::Cells, "bind", message)?;
     shape::look(&def.look, &def.placement.shape, flat)
 }
 
@@ -43,4 +45,14 @@ pub fn attachment(def: &AttachmentDef, body: &BodyDef, flat: bool) -> Checked {
     }
     let is_damped_spring = def.stiffness.is_some() || def.damping == 0.0;
     require(is_damped_spring, "damping", "a rigid joint has no damping; give it a `stiffness`")
+}
+
+/// Whether an attachment's two ends collide. `other` is `None` for a collider or a point.
+pub fn ends_collide(def: &AttachmentDef, body: &BodyDef, other: Option<&BodyDef>) -> Checked<bool> {
+    let has_rigid = body.is_rigid() || other.is_some_and(BodyDef::is_rigid);
+    let message = "is only for an attachment with a rigid body at one end; use `group` and `touches`";
+    require(has_rigid || def.collide.is_none(), "collide", message)?;
+    // A knot or a hinge usually lies inside the body that it holds.
+    let is_slender = |def: &BodyDef| matches!(def.kind(), Kind::Rigid | Kind::Rope);
+    Ok(def.collide.unwrap_or(!(has_rigid && is_slender(body) && other.is_some_and(is_slender))))
 }

@@ -1,11 +1,11 @@
 //! Turns the figures that come back from the gauge into a snapshot, or into a hit.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3, Quat, Vec3};
 
 use super::shared::Figure;
 use super::survey::{BodyMeasures, ProbeMeasure, Survey};
 use crate::simulation::census::Member;
-use crate::simulation::measure::{Surroundings, fit_region, probe_state};
+use crate::simulation::measure::{Surroundings, add_turning, fit_region, probe_state};
 use crate::simulation::snapshot::{BodyState, ProbeState, SkinState, Snapshot};
 use crate::solver::shared;
 use crate::world::Subject;
@@ -81,7 +81,7 @@ impl Figures<'_> {
             let ([x, y, z], is) = (figure.vectors(), figure.scalars() / selection.particles.len() as f64);
             fit_region(&def.name, selection, [was, figure.in_world(is)], DMat3::from_cols(x, y, z), SETTLED_TURN)
         });
-        BodyState {
+        let mut state = BodyState {
             id: member.id,
             name: member.name.clone(),
             mass,
@@ -95,7 +95,11 @@ impl Figures<'_> {
             bounds: (bounds.in_world(-bounds.vectors()[0]), bounds.in_world(bounds.vectors()[1])),
             regions: regions.collect(),
             ..Default::default()
+        };
+        if let Some(pose) = measures.pose.map(|measure| &self.all[measure]) {
+            add_turning(&mut state, cooked, Quat::from_array(pose.first).as_dquat().normalize(), pose.vectors()[1]);
         }
+        state
     }
 
     fn probe(&self, ProbeMeasure { probe, slot, measure }: &ProbeMeasure) -> ProbeState {
@@ -104,6 +108,7 @@ impl Figures<'_> {
         let vectors = match probe.subject {
             Subject::Particle(_) => [figure.in_world(first), second],
             Subject::Spring(_) => [first, DVec3::ZERO],
+            Subject::Contact => [DVec3::ZERO; 2],
             Subject::Pin(_) => [self.surroundings.pin_force(first, self.inverse_mass_scale(*slot)), DVec3::ZERO],
         };
         probe_state(probe, vectors, self.is_flat)
@@ -127,6 +132,7 @@ impl Survey {
                 .map(|name| SkinState { name: name.clone(), vertices: Vec::new() })
                 .collect(),
             probes: self.probes.iter().map(|probe| figures.probe(probe)).collect(),
+            contacts: None,
         }
     }
 }

@@ -37,6 +37,8 @@ shared_constants! {
     RAY = 9;
     /// The particle that is nearest to the query's point, in the second w. An f32 holds any particle's number.
     NEAREST = 10;
+    /// A rigid body's rotation; then its spin.
+    POSE = 11;
 
     /// A particle of a region, and its offset from the region's middle at rest.
     MEMBER_WORDS = 4;

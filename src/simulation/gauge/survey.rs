@@ -24,6 +24,8 @@ pub struct BodyMeasures {
     pub motion: usize,
     pub elastic: usize,
     pub bounds: usize,
+    /// Of a rigid body.
+    pub pose: Option<usize>,
     /// With the body's size over what its mesh encloses. `None` if the mesh is too open to tell a size by.
     pub enclosed: Option<(usize, f64)>,
     /// Each with the middle of its particles at rest.
@@ -132,6 +134,7 @@ impl Draft<'_> {
             motion: self.add(over_particles(MOTION, ADD, body)),
             elastic: self.add_elements(body),
             bounds: self.add(bounds),
+            pose: body.resident.is_rigid().then(|| self.add(over_particles(POSE, ADD, body))),
             enclosed: scale.map(|scale| (self.add(self.over_mesh(ENCLOSED, ADD, own, true)), scale)),
             regions: regions.map(|(measure, middle)| (self.add(measure), middle)).collect(),
         }
@@ -153,6 +156,8 @@ impl Draft<'_> {
                 self.subjects.extend([particle, earlier.count() as u32]);
                 measure.kind = SPRING_PROBE;
             }
+            // The reports have its figures, so this measure only keeps its place.
+            Subject::Contact => measure.kind = PARTICLE_PROBE,
             Subject::Pin(pin) => {
                 self.subjects.extend(held_by(body, pin).flat_map(<[u32; 2]>::from));
                 measure.items = held_by(body, pin).count() as u32;

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::DQuat;
+
 use super::elements::{Elements, explicit_ends};
 use super::shares::{Key, Shares};
 use crate::cook::{Binding, CookedBody, Spring, Start};
@@ -34,6 +36,8 @@ pub struct Wiring {
     /// The other particles that a contact or a link may push.
     pub pushed: Vec<u32>,
     pub has_links: bool,
+    /// Of a rigid body: the slots of the surfaces that its attachments keep it from colliding with.
+    pub jointed: Vec<u32>,
 }
 
 impl ResidentBody {
@@ -44,13 +48,17 @@ impl ResidentBody {
             None => Elements::new(memory, cooked),
         };
         memory.features.structures[elements.record.structure as usize] = true;
-        let points = memory.take_particles(cooked.rest.len());
+        let points = memory.take_particles(cooked.rest.len() + usize::from(cooked.rigid().is_some()));
         let forces = memory.take(Pool::Slots, elements.slots);
         let record = shared::Body { first: points.start, slots: forces.start, ..elements.record };
         let (slot, embedded) = (memory.take(Pool::Bodies, 1), Block::default());
         let mut body = Self { cooked: cooked.clone(), slot, points, elements, record, forces, embedded, key };
         body.write_start(memory, start);
         body
+    }
+
+    pub fn is_rigid(&self) -> bool {
+        self.record.structure == RIGID_BODY
     }
 
     pub fn particles(&self) -> Range<u32> {
@@ -68,9 +76,14 @@ impl ResidentBody {
 
     fn write_start(&mut self, memory: &mut Memory, start: &Start) {
         let states = start.positions.iter().zip(&start.velocities).zip(&self.cooked.shape.masses);
-        let particles: Vec<Particle> = states
+        let mut particles: Vec<Particle> = states
             .map(|((&position, &velocity), mass)| Particle { position, velocity, inverse_mass: mass.recip(), notes: 0 })
             .collect();
+        if self.is_rigid() {
+            let rotation =
+                (DQuat::from_mat3(&start.shift.matrix3) * self.cooked.axes()).normalize().as_quat().to_array();
+            particles.push(bytemuck::cast(Turning { rotation, spin: start.spin, unused: 0.0 }));
+        }
         memory.write(Section::Points, self.points, &particles);
         let mut state = [[0.0; 4]; BODY_STATE as usize];
         state[ORIGIN as usize] = start.origin.as_vec3().extend(0.0).into();
@@ -82,6 +95,7 @@ impl ResidentBody {
     /// Starts it again, with no memory of what pushed it.
     pub fn place(&mut self, memory: &mut Memory, start: &Start) {
         memory.clear(Section::Predictions, self.points);
+        memory.clear(Section::RigidStates, self.slot);
         self.write_start(memory, start);
     }
 
@@ -90,6 +104,12 @@ impl ResidentBody {
     }
 
     pub fn wire(&mut self, memory: &mut Memory, wiring: &Wiring) {
+        if self.is_rigid() {
+            memory.free(self.embedded);
+            self.embedded = memory.store(Section::Words, &lists(1, wiring.jointed.iter().map(|&slot| (0, [slot]))));
+            self.record.embedded = self.embedded.start;
+            return;
+        }
         let shape = &self.cooked.shape;
         let is_exposed = |i: usize| shape.exposed.get(i).is_none_or(|&exposed| exposed);
         let mut info: Vec<u32> = (0..shape.rest.len()).map(|i| if is_exposed(i) { COLLIDES } else { 0 }).collect();

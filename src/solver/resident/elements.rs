@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::shares::Key;
 use super::tiles::pack_tiles;
-use crate::cook::{Cell, CookedBody, Lattice, Shell, Spring, Structure};
+use crate::cook::{Cell, CookedBody, Lattice, Rigid, Shell, Spring, Structure};
 use crate::geometry::corners;
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::Section;
@@ -42,6 +42,7 @@ pub fn structure_of(structure: &Structure) -> u32 {
         Structure::Sheet(_) => SHEET,
         Structure::Shell(_) => SHELL,
         Structure::Network(_) | Structure::Rod(_) | Structure::Explicit(_) | Structure::Ring(_) => SPRINGS,
+        Structure::Rigid(_) => RIGID_BODY,
     }
 }
 
@@ -75,6 +76,7 @@ impl Elements {
         // As `common/slots.wesl` lays them out.
         let mut slots = match record.structure {
             SHEET => count,
+            RIGID_BODY => 0,
             _ if body.cavity.is_some() => 5 * count,
             _ => 3 * count,
         };
@@ -107,6 +109,10 @@ impl Elements {
             Structure::Explicit(_) | Structure::Ring(_) => {
                 record.flags |= EXPLICIT_SPRINGS;
                 words.push(&explicit_ends(count, springs, &[]));
+            }
+            Structure::Rigid(rigid) => {
+                let Rigid { radius, rolling_axis, frontal_area, .. } = *rigid;
+                words.push(&[Inertia { moments: rigid.moments.as_vec3(), radius, rolling_axis, frontal_area }]);
             }
         }
         if let Structure::Rod(rod) = structure {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::body::{ResidentBody, Wiring};
 use super::points::Points;
-use crate::cook::Binding;
+use crate::cook::{Binding, CookedBody, Selection};
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::{Pool, Section};
 use crate::solver::shared::{self, Anchor, Capture, KinematicFrame, Link, NONE};
@@ -50,6 +50,7 @@ fn capture_in(body: &ResidentBody, frame: &KinematicFrame, particle: u32) -> Cap
         body: body.slot.start,
         other_body: NONE,
         link: NONE,
+        is_rigid: body.is_rigid().into(),
         ..Capture::default()
     }
 }
@@ -61,11 +62,36 @@ pub fn capture_anchors(memory: &mut Memory, anchors: &Anchors, body: &ResidentBo
 }
 
 /// The constants of each of an attachment's links.
+#[derive(Default)]
 pub struct Joint {
     /// N/m; `None` is rigid.
     pub stiffness: Option<f32>,
     pub damping: f32,
     pub release: Option<f64>,
+    /// The hand's, N.
+    pub max_force: Option<f32>,
+    /// A pin's first anchor, whose reactions the links report one after another.
+    pub reactions: Option<u32>,
+}
+
+/// Where an attachment's links start.
+pub enum NearEnd<'a> {
+    Particles(&'a [u32]),
+    /// On a rigid body, along its principal axes: a place for each link, and the middle of the part.
+    Rigid {
+        places: Vec<Vec3>,
+        middle: Vec3,
+    },
+}
+
+impl<'a> NearEnd<'a> {
+    pub fn of(part: &'a Selection, body: &CookedBody) -> Self {
+        if body.rigid().is_none() {
+            return Self::Particles(&part.particles);
+        }
+        let places = part.points.iter().map(|&point| body.place_of(point)).collect();
+        Self::Rigid { places, middle: body.place_of(part.center) }
+    }
 }
 
 /// Where an attachment's links lead.
@@ -95,14 +121,21 @@ pub struct Links {
     /// The slots of its bodies, if it joins two.
     pub joint: Option<[u32; 2]>,
     pub particles: Arc<[u32]>,
+    /// Whether there is no soft body at either end.
+    pub is_hard: bool,
     records: Block,
     warm_starts: Block,
     is_captured_in_body: bool,
 }
 
 impl Links {
-    pub fn new(memory: &mut Memory, body: &ResidentBody, particles: &[u32], joint: &Joint, far: &FarEnd) -> Self {
+    pub fn new(memory: &mut Memory, body: &ResidentBody, near: &NearEnd, joint: &Joint, far: &FarEnd) -> Self {
         (memory.features.links, memory.features.contact) = (true, true);
+        let (particles, places, middle) = match near {
+            NearEnd::Particles(particles) => (particles.to_vec(), &[][..], Vec3::ZERO),
+            NearEnd::Rigid { places, middle } => (vec![0; places.len()], places.as_slice(), *middle),
+        };
+        let (particles, place) = (particles.as_slice(), |k: u32| places.get(k as usize).copied().unwrap_or_default());
         let count = particles.len();
         let (ends, kinematic, other_body) = match far {
             FarEnd::Kinematic { slot, places, .. } => (Points::on_kinematic(memory, *slot, places), *slot, NONE),
@@ -129,14 +162,22 @@ impl Links {
             release: joint.release.unwrap_or(NEVER) as f32,
             memory: warm_starts.start.wrapping_add(k),
             captured: if is_captured_in_body { binding_of(k) } else { NONE },
-            unused: 0,
+            reaction: joint.reactions.map_or(NONE, |first| first.wrapping_add(k)),
+            place: place(k),
+            max_force: joint.max_force.unwrap_or(0.0),
         };
         let records = memory.store(Section::Words, &(0..).zip(particles).map(link).collect::<Vec<_>>());
 
         let captures = |frame: &KinematicFrame, change: &dyn Fn(Capture) -> Capture| {
             let capture = |(k, &particle): (u32, &u32)| {
                 let link = records.start.wrapping_add(k * LINK_WORDS);
-                change(Capture { link, end: binding_of(k), ..capture_in(body, frame, particle) })
+                change(Capture {
+                    link,
+                    end: binding_of(k),
+                    place: place(k),
+                    middle,
+                    ..capture_in(body, frame, particle)
+                })
             };
             (0..).zip(particles).map(capture).collect()
         };
@@ -156,7 +197,9 @@ impl Links {
             FarEnd::Kinematic { .. } | FarEnd::Body(..) => {}
         }
         let joint = (other_body != NONE).then_some([body.slot.start, other_body]);
-        Self { ends, joint, particles: particles.into(), records, warm_starts, is_captured_in_body }
+        let is_far_end_soft = matches!(far, FarEnd::Body(other, _) | FarEnd::CapturedBody(other) if !other.is_rigid());
+        let is_hard = body.is_rigid() && !is_far_end_soft;
+        Self { ends, joint, particles: particles.into(), is_hard, records, warm_starts, is_captured_in_body }
     }
 
     /// Where each link lies in `topology`.

@@ -12,8 +12,8 @@ mod tiles;
 
 pub use body::{ResidentBody, Wiring};
 pub use elements::{Elements, structure_of};
-pub use holds::{Anchors, FarEnd, Joint, Links, capture_anchors};
+pub use holds::{Anchors, FarEnd, Joint, Links, NearEnd, capture_anchors};
 pub use mesh::{MeshData, ResidentMesh};
 pub use points::Points;
 pub use shares::Shares;
-pub use surface::{ResidentSurface, rigid_surface, soft_surface};
+pub use surface::{ResidentSurface, body_surface, collider_surface};

@@ -54,7 +54,8 @@ impl Points {
         let row = Self::in_a_row(memory, &others.iter().map(|&k| body.pack(bindings[k])).collect::<Vec<_>>());
         let state = |&k: &usize| Particle {
             position: position(k),
-            inverse_mass: body.inverse_mass(bindings[k]),
+            // Pairs and links push a rigid body itself, and not its points.
+            inverse_mass: if body.is_rigid() { 0.0 } else { body.inverse_mass(bindings[k]) },
             ..Default::default()
         };
         memory.write(Section::Points, row.block, &others.iter().map(state).collect::<Vec<_>>());

@@ -35,13 +35,15 @@ fn flag(flag: u32, is_on: bool) -> u32 {
 }
 
 /// The surface of the body in `slot`, or of a skin on it.
-pub fn soft_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> Surface {
+pub fn body_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> Surface {
     let (def, shape) = (&body.def, &body.shape);
     let mesh = &skin.map_or(&body.surface, |skin| &skin.surface).collision;
     // A network's springs do not keep it from folding flat, so in space it collides as a thin surface does.
     let has_cells = matches!(shape.structure, Structure::Lattice(_));
-    let solid = shape.traits.filled && skin.is_none() && (has_cells || body.flat);
-    let self_contact = skin.map_or(def.self_contact && def.has_material(), |skin| skin.def.self_contact);
+    let (is_rigid, is_round) = (def.is_rigid(), skin.is_none() && mesh.faces.len() == 1 && shape.traits.has_inside);
+    let solid =
+        (shape.traits.filled && skin.is_none() && (has_cells || body.flat)) || (is_rigid && (mesh.closed || is_round));
+    let self_contact = !is_rigid && skin.map_or(def.self_contact && def.has_material(), |skin| skin.def.self_contact);
     let spacing = if shape.traits.uneven {
         shape.spacing.max(mesh.radius / SOLID_MARGIN).min(shape.extent.max_element().max(shape.spacing))
     } else {
@@ -52,7 +54,10 @@ pub fn soft_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> 
         flags: flag(SENSOR, skin.is_some_and(|skin| skin.def.sensor))
             | flag(CLOSED, mesh.closed)
             | flag(SOLID, solid)
-            | flag(SELF_CONTACT, self_contact),
+            | flag(SELF_CONTACT, self_contact)
+            | flag(RIGID, is_rigid)
+            | flag(BALL, is_rigid && mesh.rest.len() == 1),
+        restitution: def.restitution as f32,
         radius: mesh.radius,
         rest_offset: mesh.rest_offset,
         friction: skin.map_or(&def.contact, |skin| &skin.def.contact).friction as f32,
@@ -65,13 +70,14 @@ pub fn soft_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> 
 }
 
 /// `finest` is the least spacing of any body's particles, m.
-pub fn rigid_surface(collider: &CookedCollider, kinematic: u32, finest: f32) -> Surface {
+pub fn collider_surface(collider: &CookedCollider, kinematic: u32, finest: f32) -> Surface {
     let margin = if collider.formula == Formula::None { (MESH_MARGIN * finest).min(MAX_MESH_MARGIN) } else { 0.0 };
     Surface {
         owner: kinematic,
-        flags: RIGID | flag(SENSOR, collider.def.sensor) | flag(CLOSED, collider.collision.closed),
+        flags: KINEMATIC | flag(SENSOR, collider.def.sensor) | flag(CLOSED, collider.collision.closed),
         radius: margin + collider.collision.radius,
         friction: collider.def.contact.friction as f32,
+        restitution: collider.def.restitution as f32,
         tolerance: f32::MAX,
         max_bias_velocity: f32::MAX,
         ..Surface::default()
@@ -104,8 +110,8 @@ impl ResidentSurface {
         Self { slot, record, born, points: None, tree: None, warm_starts: Block::default() }
     }
 
-    pub fn is_rigid(&self) -> bool {
-        self.record.flags & RIGID != 0
+    pub fn is_collider(&self) -> bool {
+        self.record.flags & KINEMATIC != 0
     }
 
     /// Whether it is thin and can meet itself, and so needs collision detection more often.
@@ -119,7 +125,7 @@ impl ResidentSurface {
         if self.slot.start == other.slot.start {
             return a.flags & SELF_CONTACT != 0;
         }
-        let are_related = self.is_rigid() == other.is_rigid() && (self.is_rigid() || a.owner == b.owner);
+        let are_related = self.is_collider() == other.is_collider() && (self.is_collider() || a.owner == b.owner);
         a.member & b.touches != 0 && b.member & a.touches != 0 && !are_related
     }
 
@@ -148,7 +154,7 @@ impl ResidentSurface {
         let position = |k: usize| mesh.rest[k] + mesh.bindings[k].displacement(&body.cooked.rest, &body.cooked.start);
         let points = Points::on_body(memory, body, &mesh.bindings, is_own, position);
         self.warm_starts = memory.take(Pool::WarmStarts, 2 * points.count as usize);
-        if as_cooked {
+        if as_cooked && !body.is_rigid() {
             let embedded = (0..mesh.rest.len()).filter(|&k| !body.particles().contains(&points.numbers[k]));
             // As `set_last_outside` has it in `common/points.wesl`.
             let entries: Vec<[[f32; 4]; 2]> = embedded.map(|k| [[0.0; 4], position(k).extend(1.0).into()]).collect();

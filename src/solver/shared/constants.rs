@@ -21,6 +21,7 @@ shared_constants! {
     SHEET = 1;
     SHELL = 2;
     SPRINGS = 3;
+    RIGID_BODY = 4;
 
     // Body::flags
     ENCLOSES = 1;
@@ -47,6 +48,8 @@ shared_constants! {
     SPANNED = 8192;
     /// Something that acts on it has changed, so it has to come to rest again. It is roused too.
     STIRRED = 16384;
+    /// It is rigid, and the hand holds it.
+    GRIPPED = 32768;
 
     // A body's first word in `Layout::troubles`. The second is one more than a surface that it cuts.
     /// This one lasts until it is placed again, and the others for a frame.
@@ -56,6 +59,8 @@ shared_constants! {
     FLATTENED = 4;
     /// It cuts a surface, and one of the two has just been placed.
     STARTED_CUT = 8;
+    /// No trouble: it was asleep as the frame opened.
+    SLEEPING = 16;
     TROUBLE_WORDS = 2;
 
     // A particle's word in `Layout::info`
@@ -88,8 +93,9 @@ shared_constants! {
     ON_TRIANGLE = 2;
     BESIDE_ROPE = 3;
     ON_KINEMATIC = 4;
+    ON_RIGID = 5;
     /// Plus the 255ths for which the second normal counts. Only visible vertices have it.
-    ON_HINGE = 5;
+    ON_HINGE = 6;
 
     // KinematicFrame::shape
     MESH = 0;
@@ -100,13 +106,18 @@ shared_constants! {
     STAIRS = 5;
 
     // Surface::flags
-    RIGID = 1;
+    /// It is a collider.
+    KINEMATIC = 1;
     SENSOR = 2;
     /// It has an inside, and faces outward.
     CLOSED = 4;
     /// It is filled, so it cannot fold flat onto itself.
     SOLID = 8;
     SELF_CONTACT = 16;
+    /// It belongs to a rigid body.
+    RIGID = 32;
+    /// That body is a ball, whose surface is one point.
+    BALL = 64;
 
     // What a face answers for
     OWNS_EDGE = owns::EDGE;
@@ -137,7 +148,9 @@ shared_constants! {
     SWAPPED = 1024;
     /// One of its points is known to have sunk into the other surface; see `common/sinks.wesl`.
     SUNK = 2048;
-    /// Its bodies are asleep. The bits in between are for `physics/pairs.wesl`.
+    /// It is between a rigid body and another, or a collider; see `physics/hard_pairs.wesl`.
+    HARD = 4096;
+    /// Its bodies are asleep. The bits in between are for `common/naps.wesl`.
     DORMANT = 1 << 31;
 
     // In place of a face, for a node that is not a leaf
@@ -190,7 +203,12 @@ shared_constants! {
     /// The last `Frame::number` that opened with some body awake, and with some body asleep.
     AWAKE_IN = GAVE_WAY + 1;
     ASLEEP_IN = AWAKE_IN + 1;
-    STATUS_WORDS = ASLEEP_IN + 1;
+    /// The hard constraints of this substep: as they are being listed, and once they all are.
+    NEW_CONSTRAINTS = ASLEEP_IN + 1;
+    CONSTRAINTS = NEW_CONSTRAINTS + 1;
+    /// The last `Frame::number` in which the table of wrenches was full.
+    LOST_WRENCH = CONSTRAINTS + 1;
+    STATUS_WORDS = LOST_WRENCH + 1;
     /// The substeps in each round beyond a frame's usual ones. With more, a round that ends early wastes
     /// more dispatches; with fewer, collision detection is offered for nothing.
     EXTRA_ROUND = 8;
@@ -231,6 +249,20 @@ shared_constants! {
     /// Which sum of its volume is in use: two entries.
     GAS_TURN = 17;
     BODY_STATE = 19;
+    /// A rigid body's further entries there, and its words in `Layout::rigid_sums`; see `common/rigid.wesl`.
+    RIGID_STATE = 9;
+    RIGID_SUM_WORDS = 14;
+
+    // An entry of `Layout::wrenches`; see `common/wrenches.wesl`. Its first word is one more than its two surfaces.
+    /// The mass that the sums are divided by, and the point that positions count from, as floats.
+    WRENCH_UNIT = 1;
+    WRENCH_ORIGIN = 2;
+    /// Sums of two words a number: the impulses, their moments, their places times their sizes, and their sizes.
+    WRENCH_IMPULSE = 5;
+    WRENCH_MOMENT = 11;
+    WRENCH_PLACE = 17;
+    WRENCH_WEIGHT = 23;
+    WRENCH_WORDS = 25;
 
     // Words in each record of `topology`
     /// Four rows, the word of its first cell, and the number of cells.
@@ -257,6 +289,8 @@ shared_constants! {
     /// A pair's entries of four words, and how many pairs lie together; see `common/pairs.wesl`.
     PAIR_QUADS = 3;
     PAIR_BLOCK = 8;
+    /// The same for a hard constraint; see `common/constraints.wesl`.
+    CONSTRAINT_QUADS = 7;
     // Where two fields lie in their records
     BINDING_PLACE = (std::mem::offset_of!(Binding, place) / 4) as u32;
     LINK_REST_LENGTH = (std::mem::offset_of!(Link, rest_length) / 4) as u32;

@@ -17,6 +17,17 @@ pub struct Particle {
     pub notes: u32,
 }
 
+/// What lies in place of the point after a rigid body's particle.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Turning {
+    /// From its principal axes to the world's.
+    pub rotation: [f32; 4],
+    /// rad/s.
+    pub spin: Vec3,
+    pub unused: f32,
+}
+
 shared_structs! {
     /// Where things are in the buffers, and how many there are.
     struct Layout {
@@ -47,7 +58,11 @@ shared_structs! {
         soft_point_task_count: u32,
         skin_task_count: u32,
         shade_task_count: u32,
+        /// The links with a soft body at an end, and the others.
         link_count: u32,
+        hard_link_count: u32,
+        rigid_count: u32,
+        wrench_count: u32,
         joint_count: u32,
         soft_clusters: u32,
         level_count: u32,
@@ -63,6 +78,9 @@ shared_structs! {
         surfaces: u32,
         /// The word of each link.
         links: u32,
+        hard_links: u32,
+        /// The slot of each.
+        rigid_bodies: u32,
         /// The two bodies of each attachment that joins two.
         joints: u32,
         faces: u32,
@@ -80,6 +98,9 @@ shared_structs! {
         boxes: u32,
         paths: u32,
         round: u32,
+        rigid_states: u32,
+        // In `pairs`
+        constraints: u32,
         // In `counters`
         troubles: u32,
         rest_marks: u32,
@@ -94,6 +115,8 @@ shared_structs! {
         tangled: u32,
         neighbors: u32,
         heads: u32,
+        rigid_sums: u32,
+        wrenches: u32,
     }
 
     /// What holds for one frame. Rates are per second, from the frame's start.
@@ -153,7 +176,12 @@ shared_structs! {
         may_sleep: u32,
         /// The most that a point of a collider or a pin changes its velocity as the frame starts, m/s.
         jolt: f32,
-        unused: UVec3,
+        /// Of the hard constraints in a substep, or 0 if the world has no rigid body.
+        iterations: u32,
+        /// 1 if the forces between things are wanted.
+        measures_forces: u32,
+        /// The threads that share out the hard pairs and constraints.
+        constraint_threads: u32,
         /// 1 if a body is `ROUSED` or a collider moves, so that even a sleeping world has to be looked at.
         is_stirred: u32,
     }
@@ -220,7 +248,8 @@ shared_structs! {
         slots: u32,
         elements: u32,
         hinges: u32,
-        /// For each particle, the list of the points that are embedded in it.
+        /// For each particle, the list of the points that are embedded in it. A rigid body's lists the surfaces that
+        /// its attachments keep it from colliding with.
         embedded: u32,
         columns: u32,
         first_task: u32,
@@ -289,7 +318,7 @@ shared_structs! {
     }
 
     struct Surface {
-        /// Its body, or for a rigid one its kinematic frame.
+        /// Its body, or for a collider its kinematic frame.
         owner: u32,
         flags: u32,
         radius: f32,
@@ -310,6 +339,20 @@ shared_structs! {
         born: u32,
         /// With twice the number of one of its embedded points, that point's place among the warm starts.
         memory: u32,
+        restitution: f32,
+        unused: u32,
+    }
+
+    /// A rigid body's only element.
+    struct Inertia {
+        /// About its principal axes, over its mass, m².
+        moments: Vec3,
+        /// From its centre of mass to its furthest point, m.
+        radius: f32,
+        /// A cylinder's, along those axes; otherwise zero.
+        rolling_axis: Vec3,
+        /// What it shows the wind on average, m².
+        frontal_area: f32,
     }
 
     struct Binding {
@@ -340,7 +383,12 @@ shared_structs! {
         memory: u32,
         /// The word of the other point's binding if that was captured in a body, or else `NONE`.
         captured: u32,
-        unused: u32,
+        /// The anchor whose reaction it reports, or `NONE`.
+        reaction: u32,
+        /// Where it holds a rigid body, whose particle `point` is, along the principal axes.
+        place: Vec3,
+        /// The hand's, N. Any other has 0.
+        max_force: f32,
     }
 
     /// One particle that an attachment takes hold of; see `passes/capture_holds.wesl`.
@@ -364,6 +412,11 @@ shared_structs! {
         link: u32,
         /// The number of its anchor, or the word of the binding of its link's other point.
         end: u32,
+        /// On a rigid body: the place that is held, and the middle of the part.
+        place: Vec3,
+        is_rigid: u32,
+        middle: Vec3,
+        unused: u32,
     }
 
     /// Where a visible mesh's data start, each in its own buffer.

@@ -32,7 +32,7 @@ pub fn stand_in(pass: Pass, counts: &Counts) -> Option<Pass> {
         Phase::Opening if counts.solo => Some(Pass::SoloOpening),
         Phase::Detection if counts.solo => Some(Pass::SoloSearch),
         // Bodies that never wait for each other are worth a workgroup each, even in a small world.
-        Phase::Damping | Phase::Substep | Phase::Closing if counts.solo && batch <= 1 => Some(Pass::SoloSteps),
+        phase if phase.is_in_round() && counts.solo && batch <= 1 => Some(Pass::SoloSteps),
         Phase::Damping if counts.solo => Some(Pass::SoloDamping),
         Phase::Substep if batch > 0 && within_bodies(counts.features).contains(&pass) => Some(Pass::StepBodies),
         _ => None,
@@ -68,7 +68,11 @@ pub fn entry_points(features: Features, schedule: Schedule) -> String {
         let offers = "frame.damp_every != 0u && step % frame.damp_every == 0u";
         let damping = phase(Phase::Damping, features);
         let damping = format!("if {offers} && decide(lane, round_number() + step > 0u) {{\n{damping}}}\n");
-        let step = [ended, damping, phase(Phase::Substep, features)].concat();
+        let iteration = phase(Phase::Iteration, features);
+        let iterations =
+            format!("for (var iteration = 0u; iteration < frame.iterations; iteration++) {{\n{iteration}}}\n");
+        let rigid = if features.has_rigid() { iterations + &phase(Phase::Moving, features) } else { String::new() };
+        let step = [ended, damping, phase(Phase::Substep, features), rigid].concat();
         let steps = substeps("max(frame.round_substeps, EXTRA_ROUND)", &step);
         text += &solo(Pass::SoloOpening, &phase(Phase::Opening, features));
         text += &solo(Pass::SoloDamping, &phase(Phase::Damping, features));
