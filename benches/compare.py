@@ -9,10 +9,10 @@ import matched
 from programs import BENCHES, SECONDS, build
 
 SCENES_OF = {
-    "rapier": ["cube", "cloth", "pile", "large_cube"],
+    "rapier": ["cube", "cloth", "pile", "mixed", "large_cube"],
     **{name: [peer.scene] for name, peer in matched.PEERS.items()},
 }
-DEFAULT_SCENES = ["cube", "cloth", "pile", "drop"]
+DEFAULT_SCENES = ["cube", "cloth", "pile", "mixed", "drop"]
 
 
 def peer_names(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 BENCHES = Path(__file__).resolve().parent
-SECONDS = {"cube": 2, "cloth": 2, "pile": 3, "large_cube": 2, "drop": 1}
+SECONDS = {"cube": 2, "cloth": 2, "pile": 3, "mixed": 3, "large_cube": 2, "drop": 1}
 FRAME_RATE = 60
 # No peer sleeps either.
 AWAKE = "--set=world.sleep=false"
@@ -53,10 +53,10 @@ def install_mujoco() -> list[object]:
 
 
 def wobble_bodies(wobble: Path, scene: str, every: int, *options: str) -> list[Any]:
-    """The bodies at the start, at every so many frames, and at the end."""
+    """The soft bodies at the start, at every so many frames, and at the end."""
     command = [wobble, "run", scene_path(scene), "--seconds", SECONDS[scene], AWAKE, *options]
     lines = output(*command, "--json", "--full", "--every", every).splitlines()
-    return [json.loads(line)["bodies"] for line in lines]
+    return [[it for it in json.loads(line)["bodies"] if it["kind"] != "rigid"] for line in lines]
 
 
 def time_wobble(wobble: Path, scene: str) -> dict[str, Any]:

@@ -6,10 +6,10 @@ use std::fmt::Write;
 use wobble::glam::DVec3;
 use wobble::{BodyState, Detail, Result, Scene, Simulation, Snapshot};
 
-const GRAVITY: f64 = 9.81;
+pub const GRAVITY: f64 = 9.81;
 const DENSITY: f64 = 1000.0;
 /// Keeps a body from touching itself and the others like it, which share its scene and its place.
-const APART: &str = "self_contact = false\ngroup = 'apart'\ntouches = ['default']";
+pub const APART: &str = "self_contact = false\ngroup = 'apart'\ntouches = ['default']";
 
 /// One number, as simulated and as it should be.
 #[derive(Debug, Clone, Copy)]
@@ -30,6 +30,10 @@ impl Figure {
 pub struct Curve(pub Vec<(f64, Figure)>);
 
 impl Curve {
+    pub fn last(&self) -> Figure {
+        self.0[self.0.len() - 1].1
+    }
+
     /// The worst difference, as a share of the largest exact value.
     pub fn error(&self) -> f64 {
         let largest =
@@ -39,7 +43,7 @@ impl Curve {
 }
 
 /// The start, and then every `every`th of `frames` frames.
-fn record(scene: &str, frames: u32, every: u32) -> Result<Vec<Snapshot>> {
+pub fn record(scene: &str, frames: u32, every: u32) -> Result<Vec<Snapshot>> {
     let mut simulation = Simulation::new(&Scene::parse(scene)?)?;
     let mut states = vec![simulation.read(Detail::Full)?];
     for frame in 1..=frames {

@@ -4,6 +4,7 @@
 
 mod cases;
 mod plot;
+mod rigid;
 
 use std::path::PathBuf;
 
@@ -62,7 +63,7 @@ fn solids() -> Outcome {
         }
         let sag = |n| {
             let curve = cases::cantilever(kind, n)?;
-            let tip = curve.0[curve.0.len() - 1].1;
+            let tip = curve.last();
             beams.extend((kind == "solid" || n == 6).then(|| (format!("{kind}, {n} across"), curve)));
             Ok(signed(tip))
         };
@@ -104,14 +105,38 @@ fn friction() -> Outcome {
     let curves = cases::slope(&frictions)?;
     heading(&["Friction", "Slid in 1 s", "Exact"]);
     for (friction, curve) in frictions.iter().zip(&curves) {
-        let Figure { measured, exact } = curve.0[curve.0.len() - 1].1;
+        let Figure { measured, exact } = curve.last();
         row(&friction.to_string(), [measured, exact].map(|distance| Ok(format!("{distance:.4} m"))))?;
     }
     let labels = frictions.iter().map(|friction| format!("friction {friction}"));
     draw("slope", ["time, s", "distance, m"], &labels.zip(curves).collect::<Vec<_>>())
 }
 
+fn rigid_bodies() -> Outcome {
+    heading(&["Case", "Error"]);
+    let curves = rigid::rolling()?;
+    for (name, curve) in &curves {
+        row(&format!("Distance that a {name} rolls"), [Ok(signed(curve.last()))])?;
+    }
+    draw("rolling", ["time, s", "distance, m"], &curves)?;
+    let (restitutions, angles) = ([0.3, 0.6, 0.9, 1.0], [5.0, 45.0, 120.0]);
+    for (restitution, figure) in restitutions.iter().zip(rigid::bouncing(&restitutions)?) {
+        row(&format!("Height of a bounce, restitution {restitution}"), [Ok(signed(figure))])?;
+    }
+    for (angle, figure) in angles.iter().zip(rigid::pendulums(&angles)?) {
+        row(&format!("Pendulum's period, from {angle}°"), [Ok(signed(figure))])?;
+    }
+    let mut presses = Vec::new();
+    for cells in [8, 16, 32] {
+        let curve = rigid::hertz(cells)?;
+        row(&format!("Hertz's force, {cells} cells along"), [Ok(signed(curve.last()))])?;
+        presses.push((format!("{cells} cells"), curve));
+    }
+    draw("hertz", ["depth, mm", "force, N"], &presses)
+}
+
 fn main() -> Outcome {
+    rigid_bodies()?;
     springs()?;
     friction()?;
     others()?;

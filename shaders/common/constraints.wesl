@@ -36,10 +36,10 @@ struct Constraint {
     impulse: vec3<f32>,
     // Whether it counts among those that share its bodies, and so may act.
     has_share: bool,
-    // What the last iteration added to the impulse.
-    change: vec3<f32>,
-    // The share of what it adds in this substep that the next one starts from.
-    lasting_share: f32,
+    // The impulse as the last iteration found it, before it went on by its momentum.
+    found: vec3<f32>,
+    // The speed that it has to take away if it is a hit, and otherwise zero.
+    hit_speed: f32,
 }
 
 // They lie in blocks, as the pairs do.
@@ -54,7 +54,7 @@ fn constraint_at(index: u32) -> Constraint {
     let normal = reals(pairs[constraint_quad(index, 3u)]);
     let goal = reals(pairs[constraint_quad(index, 4u)]);
     let impulse = reals(pairs[constraint_quad(index, 5u)]);
-    let change = reals(pairs[constraint_quad(index, 6u)]);
+    let found = reals(pairs[constraint_quad(index, 6u)]);
     return Constraint(
         words.x,
         words.y,
@@ -68,15 +68,15 @@ fn constraint_at(index: u32) -> Constraint {
         second.w,
         impulse.xyz,
         impulse.w != 0.0,
-        change.xyz,
-        change.w,
+        found.xyz,
+        found.w,
     );
 }
 
 // Stores the fields that an iteration changes.
 fn set_progress(index: u32, it: Constraint) {
     pairs[constraint_quad(index, 5u)] = quad_of(vec4(it.impulse, f32(it.has_share)));
-    pairs[constraint_quad(index, 6u)] = quad_of(vec4(it.change, it.lasting_share));
+    pairs[constraint_quad(index, 6u)] = quad_of(vec4(it.found, it.hit_speed));
 }
 
 fn claim_shares(it: Constraint) {

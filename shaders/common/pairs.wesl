@@ -9,8 +9,8 @@ import package::common::words::{from_quad, to_quad};
 import package::config::HAS_RIGID;
 import package::shared::{
     BUSY_PAIRS, COUPLED_IN_WORD, DETECTIONS, DORMANT, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, LAST_BUCKET_MASK,
-    LAST_CAPACITY, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE, PAIR_BLOCK, PAIR_QUADS, RESCUE, RIGID, SENSING, SENSOR, SHARING,
-    SOLID, SWAPPED, UNTANGLING,
+    LAST_CAPACITY, NEW_BUSY_PAIRS, NEW_IDLE_PAIRS, NONE, PAIR_BLOCK, PAIR_QUADS, RESCUE, RIGID, SENSING, SENSOR,
+    SHARING, SOLID, SWAPPED, UNTANGLING,
 };
 
 // A surface keeps at least this many tolerances from a collider's triangles and edges, or rounding would

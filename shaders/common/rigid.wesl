@@ -13,10 +13,10 @@ import package::config::HAS_RIGID;
 import package::shared::{NONE, RIGID, RIGID_BODY, RIGID_STATE, RIGID_SUM_WORDS, Surface};
 
 // A body's entries in `scratch`. The first three are motions, of two entries each.
-// What the next to push it are to take its motion for, with how many they are and their momentum term.
+// What the next to push it are to take its motion for, with how many they are and the iterations so far.
 const EXPECTED = 0u;
-// Its motion with all pushes so far, and the iterations that it has had in this substep.
-const ACTUAL = 2u;
+// Its motion before the soft bodies have pushed it.
+const UNTOUCHED = 2u;
 // What soft bodies did to it in the last substep, for one second, and how many contacts and links they used.
 const SOFT_PUSH = 4u;
 // Its inverse moments of inertia, and its inverse mass.
@@ -66,10 +66,6 @@ fn set_motion(body: u32, entry: u32, motion: Motion, notes: vec2<f32>) {
 }
 
 fn iterations_of(body: u32) -> f32 {
-    return rigid_entry(body, ACTUAL).w;
-}
-
-fn momentum_term(body: u32) -> f32 {
     return rigid_entry(body, EXPECTED + 1u).w;
 }
 

@@ -94,7 +94,8 @@ fn hold_in_frame(capture: Capture) {
         write_place(at.anchors + capture.end * ANCHOR_WORDS, place);
         return;
     }
-    let middle = (position_of(capture.witness) + position_of(capture.other_witness)) / 2.0 + arm_to(capture, capture.middle);
+    let witnessed = (position_of(capture.witness) + position_of(capture.other_witness)) / 2.0;
+    let middle = witnessed + arm_to(capture, capture.middle);
     let hangs = length(shift + middle) > capture.reach;
     write_place(capture.end + BINDING_PLACE, select(place, ZERO, hangs));
     edited[capture.link + LINK_REST_LENGTH] = bitcast<u32>(select(0.0, length(place), hangs));

@@ -33,7 +33,8 @@ fn pair_with(common_part: Pair, collider: u32, ends: vec2<u32>, reach: f32) {
     var treads = vec2(0.0);
     if kinematics[collider].shape == STAIRS {
         let span = in_collider(collider, p).x + vec2(-1.0, 1.0) * (reach + length(travel));
-        treads = clamp(floor(span / kinematics[collider].size.x), vec2(0.0), vec2(f32(kinematics[collider].steps) - 1.0));
+        let last = f32(kinematics[collider].steps) - 1.0;
+        treads = clamp(floor(span / kinematics[collider].size.x), vec2(0.0), vec2(last));
     }
     for (var tread = treads.x; tread <= treads.y; tread += 1.0) {
         pair.points = formula_points(ends, collider, tread);

@@ -6,7 +6,7 @@ import package::common::math::{ZERO, is_sound, shorten};
 import package::common::pace::take_turn;
 import package::common::particles::{particle_at, rotation_of};
 import package::common::points::store_rigid;
-import package::common::rigid::{ACTUAL, HARD_SHARES, motion_of, plus, rigid_body, take_pushes, take_shares};
+import package::common::rigid::{EXPECTED, HARD_SHARES, motion_of, plus, rigid_body, take_pushes, take_shares};
 import package::common::troubles::note_trouble;
 import package::physics::tumbling::{Turning, inertia_of, tumbled};
 import package::shared::NON_FINITE;
@@ -18,7 +18,7 @@ fn run(index: u32) {
     }
     let h = step_time();
     let first = bodies[body].first;
-    let motion = plus(motion_of(body, ACTUAL), take_pushes(body), 1.0);
+    let motion = plus(motion_of(body, EXPECTED), take_pushes(body), 1.0);
     _ = take_shares(body, HARD_SHARES);
     var center = particle_at(first);
     center.velocity = motion.velocity * frame.freedom;

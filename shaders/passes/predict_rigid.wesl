@@ -6,7 +6,7 @@ import package::common::clock::{gravity, step_time, velocity_kept};
 import package::common::pace::take_turn;
 import package::common::particles::{rigid_spin_of, velocity_of};
 import package::common::rigid::{
-    ACTUAL, EXPECTED, MOBILITY, Motion, SOFT_PUSH, motion_of, plus, rigid_body, rigid_entry, set_motion, take_pushes,
+    EXPECTED, MOBILITY, Motion, SOFT_PUSH, UNTOUCHED, motion_of, plus, rigid_body, rigid_entry, set_motion, take_pushes,
 };
 import package::physics::air::relative_wind;
 import package::physics::tumbling::inertia_of;
@@ -42,7 +42,8 @@ fn run(index: u32) {
         (after_air(body, velocity_of(first)) + gravity() * h) * kept,
         rigid_spin_of(first) * (kept / (1.0 + grip * h)),
     );
-    let actual = plus(free, take_pushes(body), 1.0);
-    set_motion(body, ACTUAL, actual, vec2(0.0));
-    set_motion(body, EXPECTED, plus(actual, motion_of(body, SOFT_PUSH), h), vec2(rigid_entry(body, SOFT_PUSH).w, 0.0));
+    let untouched = plus(free, take_pushes(body), 1.0);
+    set_motion(body, UNTOUCHED, untouched, vec2(0.0));
+    let soft_shares = rigid_entry(body, SOFT_PUSH).w;
+    set_motion(body, EXPECTED, plus(untouched, motion_of(body, SOFT_PUSH), h), vec2(soft_shares, 0.0));
 }

@@ -120,7 +120,8 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
             let grip = sqrt(surface.friction * kinematics[m].friction) * stop;
             let change = normal * stop - shorten(relative - normal * normal_speed, grip);
             sweep.velocity += change;
-            note_impulse(vec2(index, kinematics[m].surface), probe.position - normal * surface.rest_offset, change * probe.mass);
+            let touched = probe.position - normal * surface.rest_offset;
+            note_impulse(vec2(index, kinematics[m].surface), touched, change * probe.mass);
         }
     }
     if sweep.near {

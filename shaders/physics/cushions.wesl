@@ -24,6 +24,12 @@ const UNRESTRAINED_WITHIN_ONE = 4.0;
 // A sunk point's way out holds for features within this many cushions, whose normal has this cosine with it.
 const SUNK_REACH = 1.5;
 const SUNK_FACING = 0.5;
+// A face rocks on a ball whose radius is over this many spacings.
+const ROCKS_FROM = 2.0;
+// Loads, as `src/cook/stiffness.rs` defines them: of a body's own springs and damping at the usual substep, and of
+// rocking for each unit of (h w)^2. That is twice the usual quarter, since a triangle is lower than the spacing.
+const OWN_LOAD = 0.9;
+const ROCKING_LOAD = 0.5;
 
 fn is_forgiving(pair: Pair) -> bool {
     return (pair.flags & FORGIVING) != 0u;
@@ -57,9 +63,18 @@ fn rate_for_approach(pair: Pair, speed: f32) -> f32 {
     return speed / select(min(most, APPROACH_CUSHIONS * cushion_of(pair)), most, is_forgiving(pair));
 }
 
+// As a face that lies on a ball tilts, the contact runs across it by the ball's radius times the angle. That turns it
+// back like a spring of stiffness F r / spacing^2, which comes on top of the body's own and has to be stable too.
+fn rate_for_rocking(pair: Pair, load: f32) -> f32 {
+    let spacing = spacing_for(pair.tolerance);
+    let own = 1.0 / usual_step_time();
+    let rate = sqrt(OWN_LOAD * own * own + ROCKING_LOAD * max(load, 0.0) * pair.thickness / (spacing * spacing));
+    return select(0.0, rate, pair.thickness > ROCKS_FROM * spacing);
+}
+
 fn ask_for_what_it_needs(pair: Pair, gap: f32, approach: f32, load: f32) {
     let for_load = rate_for_load(load, gap, load_cushion_of(pair), is_forgiving(pair));
-    ask_for_substeps(max(rate_for_approach(pair, approach), for_load));
+    ask_for_substeps(max(rate_for_approach(pair, approach), max(for_load, rate_for_rocking(pair, load))));
     let stray = select(THIN_STRAY, SOLID_STRAY, is_forgiving(pair));
     ask_for_watch(approach / (stray * spacing_for(pair.tolerance)));
 }

@@ -4,8 +4,8 @@
 // advancement finds (Mirtich 1996, "Impulse-based Dynamic Simulation of Rigid Body Systems"). The plane at the
 // present place would not do: a box that slides over a seam in the floor would run into the edge ahead of it.
 
-import package::common::buffers::bodies;
-import package::common::clock::{gravity, step_time, usual_step_time};
+import package::common::buffers::{bodies, frame};
+import package::common::clock::{gravity, step_time, this_round, usual_step_time};
 import package::common::constraints::{CONTACT, Constraint, add_constraint};
 import package::common::math::{FAR, ZERO, direction, rotate, square};
 import package::common::naps::{FORGIVEN_SURPRISE, is_napping, nap_for, without_nap};
@@ -13,11 +13,12 @@ import package::common::pace::take_turn;
 import package::common::pairs::{Pair, pair_at, set_pair_force, set_pair_state, surfaces_of};
 import package::common::particles::{four_at, position_of, rigid_spin_of, rotation_of};
 import package::common::refinement::{ask_for_substeps, ask_for_watch};
-import package::common::rigid::{MOBILITY, rigid_entry};
+import package::common::rigid::{MOBILITY, response_at, rigid_entry};
+import package::common::rounds::HEADROOM;
 import package::common::surfaces::{note_touch, surface_at};
 import package::common::wrenches::note_impulse;
 import package::physics::closest::{Closest, closest, offset_between, separation};
-import package::physics::contact::{SOLID_STRAY, Separation, UNTANGLING_PULL, bias_velocity, rate_for_load, spacing_for};
+import package::physics::contact::{SOLID_STRAY, Separation, UNTANGLING_PULL, spacing_for};
 import package::physics::formula_pairs::{collider_velocity, formula_separation, is_on_formula, nearest_to_axis};
 import package::physics::pairs::{is_behind, known_side, note_crossing};
 import package::physics::rigid_contact::{first_feature, lever_at};
@@ -36,13 +37,23 @@ const MIN_BOUNCE_TIME = 0.01;
 // tolerances in one.
 const HIT_STEPS = 3.0;
 const HIT_TOLERANCES = 0.1;
-// The next substep starts from only this share of a hit's impulse. From all of it, what the iterations fail to take
-// back would be a bounce. From none, a heavy body would sink through a light one.
-const LASTING_SHARE = 0.2;
+// A hit that the iterations have not stopped may sink by this many tolerances in each further substep.
+const MAX_SINKING = 1.0;
 // The most that a hit may move a rigid body in the substep in which it comes, in spacings.
 const MAX_JOLT = 1.0;
-// How far a load may sink a contact before it asks for shorter substeps, in tolerances.
-const CUSHION = 4.0;
+// A loaded contact sags by at most this many substeps' worth of its impulse, over the iterations. One that would sag
+// by more than MAX_SAG tolerances asks for shorter substeps.
+const GIVE = 0.5;
+const MAX_SAG = 4.0;
+// Refined substeps are kept while a load needs this share of them. After that they fade by the second share in a
+// substep, for as long as it needs as much of the usual ones.
+const KEPT_NEED = 0.4;
+const SLOW_FADING = 0.96;
+// An overlap is undone at this rate, 1/s, and by at most this share in a substep. Faster, a stack jumps.
+const RECOVERY_RATE = 12.0;
+const MAX_RECOVERED = 0.2;
+// Shorter substeps take up the sag up to this refinement. Without a limit, a wedged body would push ever harder.
+const UNRESTRAINED = 4.0;
 // The corners of a cylinder's rim stand for the true rim within this cosine of their own direction, unless the
 // sine between the contact's normal and the axis is under the second.
 const RIM_REACH = 0.5;
@@ -139,14 +150,14 @@ fn resting_contact(pair: Pair, points: Points, meeting: Meeting) -> Constraint {
     it.first = lever_at(surfaces.x, select(on_first, on_second, is_swapped), it.normal);
     it.second = lever_at(surfaces.y, select(on_second, on_first, is_swapped), -it.normal);
     if it.second.body == NONE {
-        let point = position_of(bodies[it.first.body].first) + it.first.arm + select(pair.shift, -pair.shift, is_swapped);
+        let shift = select(pair.shift, -pair.shift, is_swapped);
+        let point = position_of(bodies[it.first.body].first) + it.first.arm + shift;
         it.velocity = collider_velocity(surface_at(surfaces.y).owner, point);
     }
     it.friction = pair.friction;
     it.max_impulse = FAR;
     it.h = step_time();
     it.impulse = pair.force * it.h;
-    it.lasting_share = 1.0;
     return it;
 }
 
@@ -155,11 +166,25 @@ fn inverse_mass_at(it: Constraint) -> f32 {
     return rigid_entry(it.first.body, MOBILITY).w + select(of_second, 0.0, it.second.body == NONE);
 }
 
-// The speed that a standing force accounts for, as `bias_velocity` wants it. The force that undoes an overlap would
-// grow with the inverse square of the substep, so this makes up for a shorter one than usual.
-fn carried_speed(it: Constraint) -> f32 {
-    let refinement = max(usual_step_time() / it.h, 1.0);
-    return length(it.impulse) * inverse_mass_at(it) * refinement * refinement;
+// The iterations let a constraint give like a spring. This is about how far its standing force has sunk it, m.
+fn sag_of(it: Constraint) -> f32 {
+    let response = response_at(it.first) + response_at(it.second);
+    return length(response * it.impulse) * (it.h * GIVE / f32(frame.iterations));
+}
+
+// The speed at which to undo an error, at this rate. What the load explains is left alone, since pushing against it
+// would set a stack trembling.
+fn recovery_speed(it: Constraint, error: f32, rate: f32) -> f32 {
+    let restraint = max(usual_step_time() / (it.h * UNRESTRAINED), 1.0);
+    return max(error - sag_of(it) * restraint * restraint, 0.0) * min(rate, MAX_RECOVERED / it.h);
+}
+
+// The substeps stay as they are while a load needs at least KEPT_NEED of them. If they followed its every change, they
+// would stiffen the contact each time that it springs back, and keep it bouncing.
+fn steady_rate(needed: f32) -> f32 {
+    let present = this_round.refinement / frame.h;
+    let kept = select(select(0.0, SLOW_FADING, needed * frame.h > KEPT_NEED), 1.0, needed > KEPT_NEED * present);
+    return max(needed, kept * present / HEADROOM);
 }
 
 // Returns whether the pair has got a constraint. `gap` is the present one.
@@ -181,10 +206,16 @@ fn constrain_pair(pair: Pair, slot: u32, points: Points, meeting: Meeting, gap: 
     let allowed = max(meeting.apart.distance - pair.thickness + overlap, 0.0) / h;
     let fall = select(0.0, -dot(gravity(), it.normal) * h, it.second.body == NONE);
     let excess = closing + fall - allowed;
+    let usual = usual_step_time();
+    let min_hit = max(HIT_STEPS * length(gravity()) * usual, HIT_TOLERANCES * pair.tolerance / usual);
     let is_loaded = any(it.impulse != ZERO);
-    var parting = bias_velocity(-overlap, carried_speed(it), pair.max_bias_velocity) - allowed;
-    let is_hit = excess > max(HIT_STEPS * length(gravity()) * h, HIT_TOLERANCES * pair.tolerance / h);
-    it.lasting_share = select(1.0, LASTING_SHARE, is_hit);
+    var parting = min(recovery_speed(it, overlap, RECOVERY_RATE), pair.max_bias_velocity) - allowed;
+    let is_hit = excess > min_hit;
+    // A force that has built up over a hit would go on to throw the two apart. A weight alone, dropped on the
+    // contact's spring, stays under this speed.
+    if -closing > max(min_hit, sqrt(length(gravity()) * sag_of(it))) + max(parting, 0.0) {
+        it.impulse = ZERO;
+    }
 
     let surfaces = surfaces_of(pair);
     let restitution = max(surface_at(surfaces.x).restitution, surface_at(surfaces.y).restitution);
@@ -195,16 +226,15 @@ fn constrain_pair(pair: Pair, slot: u32, points: Points, meeting: Meeting, gap: 
         }
         if excess > 0.0 && closing > length(gravity()) * max(MIN_BOUNCE_TIME, 2.0 * h) {
             parting = max(parting, restitution * closing);
-            it.lasting_share = 0.0;
         }
     }
     it.velocity += it.normal * parting;
+    it.hit_speed = select(0.0, closing + fall + parting, is_hit || parting > pair.max_bias_velocity);
     it.has_share = is_loaded || closing + fall + parting > 0.0;
     add_constraint(it);
 
     let spacing = spacing_for(pair.tolerance);
-    let load = length(it.impulse) * inverse_mass_at(it) / h;
-    var rate = select(rate_for_load(load, gap, CUSHION * pair.tolerance, true), 0.0, (pair.flags & RESCUE) != 0u);
+    var rate = select(steady_rate(sqrt(sag_of(it) / (MAX_SAG * pair.tolerance)) / h), 0.0, (pair.flags & RESCUE) != 0u);
     if is_hit {
         // What it sets off may meet things that it has no pairs with yet.
         rate = max(rate, closing * select(1.0, restitution, it.second.body == NONE) / (MAX_JOLT * spacing));
@@ -263,11 +293,15 @@ fn prepare_pair(slot: u32) {
 }
 
 // After the last iteration. A hard pair's force acts on its first surface, whichever feature that has.
-fn finish_pair(it: Constraint) {
+// `unmet` is the speed at which it still closes.
+fn finish_pair(it: Constraint, unmet: f32) {
     let pair = pair_at(it.source);
     let force = it.impulse / it.h;
-    let has_grown = dot(force - pair.force, it.normal) > 0.0;
-    set_pair_force(it.source, select(force, mix(pair.force, force, it.lasting_share), has_grown), pair.thickness);
+    // A hit that has been stopped is over, and its impulse no guide to the next. One that goes on builds up its force.
+    let is_hit = it.hit_speed > 0.0 && dot(force - pair.force, it.normal) > 0.0;
+    let lasting_share = select(1.0, saturate(unmet / it.hit_speed), is_hit);
+    set_pair_force(it.source, mix(pair.force, force, lasting_share), pair.thickness);
+    ask_for_substeps(select(0.0, unmet / (MAX_SINKING * pair.tolerance), (pair.flags & (RESCUE | UNTANGLING)) == 0u));
     if any(it.impulse != ZERO) {
         note_touch(surfaces_of(pair).x, surfaces_of(pair).y);
         note_impulse(surfaces_of(pair), position_of(bodies[it.first.body].first) + it.first.arm, it.impulse);

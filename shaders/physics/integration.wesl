@@ -92,7 +92,9 @@ struct Outcome {
 
 // Where a particle ends the substep if it wants to move at `free`, once pins and colliders have spoken.
 // It `is_final` unless it is only a prediction.
-fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, collides: bool, is_final: bool) -> Outcome {
+fn constrain(
+    context: StepContext, i: u32, particle: Particle, free: vec3<f32>, collides: bool, is_final: bool,
+) -> Outcome {
     let x = particle.position;
     var held = Held(free * context.undragged, x, false);
     if context.drag > 0.0 {
@@ -114,7 +116,8 @@ fn constrain(context: StepContext, i: u32, particle: Particle, free: vec3<f32>, 
         if collides && clearance <= travel * context.foresight {
             let surface = surface_at(bodies[context.body].surface);
             // Under a drag, a change of velocity takes more impulse than the mass alone would need.
-            let mobility = particle.inverse_mass * context.inverse_mass_scale * context.undragged * (1.0 - context.drag);
+            let kept = context.undragged * (1.0 - context.drag);
+            let mobility = particle.inverse_mass * context.inverse_mass_scale * kept;
             let probe = Probe(x, v, particle.velocity, x, ZERO, false, select(0.0, 1.0 / mobility, is_final));
             let sweep = collide(bodies[context.body].surface, surface, probe);
             v = sweep.velocity;
@@ -151,7 +154,8 @@ fn step_particle(context: StepContext, i: u32, stored: Particle, force: vec3<f32
     if coupled {
         pushed = last_push(i);
     }
-    let outcome = constrain(context, i, particle, free + pushed.change * context.h, !coupled || pushed.shares > 0.0, !coupled);
+    let collides = !coupled || pushed.shares > 0.0;
+    let outcome = constrain(context, i, particle, free + pushed.change * context.h, collides, !coupled);
     if coupled {
         let split_inverse_mass = select(
             stored.inverse_mass * context.inverse_mass_scale * pushed.shares,

@@ -12,12 +12,14 @@ import package::common::particles::{inverse_mass_of, rigid_spin_of, rotation_of,
 import package::common::rigid::Lever;
 import package::common::scratch::set_scratch;
 import package::physics::anchors::{GRAB_RATE, GRAB_SPEED};
-import package::physics::contact::bias_velocity;
-import package::physics::hard_pairs::carried_speed;
+import package::physics::hard_pairs::recovery_speed;
 import package::physics::links::{far_lever, is_holding, near_lever, offset_of};
 import package::physics::tumbling::{Turning, bend_of_path, inertia_of};
 import package::records::load_link;
 import package::shared::NONE;
+
+// A joint that has been pulled apart closes at this rate, 1/s.
+const RECOVERY_RATE = 40.0;
 
 fn bend_at(lever: Lever) -> vec3<f32> {
     if lever.body == NONE {
@@ -62,7 +64,7 @@ fn prepare_link(word: u32) {
         it.compliance = 1.0 / (h * drag);
         it.velocity -= error * (link.stiffness / drag);
     } else {
-        it.velocity -= direction(error) * bias_velocity(-length(error), carried_speed(it), FAR);
+        it.velocity -= direction(error) * recovery_speed(it, length(error), RECOVERY_RATE);
     }
     add_constraint(it);
 }

@@ -41,7 +41,8 @@ fn offset_of(link: Link) -> vec3<f32> {
     if link.other_body != NONE {
         there = origin_of(link.other_body);
     }
-    return (origin_of(link.body) - there) + position_of(link.point) - position_of(link.other_point) + near_lever(link).arm;
+    let apart = (origin_of(link.body) - there) + position_of(link.point) - position_of(link.other_point);
+    return apart + near_lever(link).arm;
 }
 
 // The trace bounds how easily a rigid body gives, whatever the direction.

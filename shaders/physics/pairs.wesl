@@ -83,7 +83,8 @@ fn is_behind(pair: Pair, x: mat4x3<f32>, normal: vec3<f32>) -> bool {
 fn measure_pair(pair: Pair, x: mat4x3<f32>, weights: vec4<f32>, normal: vec3<f32>, impulse: vec3<f32>) {
     let point = x * (weights * first_feature(pair)) - normal * surface_at(feature_surfaces(pair).x).radius;
     let is_swapped = (pair.flags & SWAPPED) != 0u;
-    note_impulse(surfaces_of(pair), point - select(pair.shift, ZERO, is_swapped), select(impulse, -impulse, is_swapped));
+    let place = point - select(pair.shift, ZERO, is_swapped);
+    note_impulse(surfaces_of(pair), place, select(impulse, -impulse, is_swapped));
 }
 
 fn solve_pair(slot: u32) {
@@ -146,7 +147,8 @@ fn solve_pair(slot: u32) {
                 let carried = standing * inverse_mass * restraint(pair);
                 let wanted = bias_velocity(min(gap, APPROACH_SHARE * gap), carried, pair.max_bias_velocity);
                 if has_rigid {
-                    impulse = contact_impulse(response, impulse, relative - normal * wanted, normal, pair.friction, FAR);
+                    let miss = relative - normal * wanted;
+                    impulse = contact_impulse(response, impulse, miss, normal, pair.friction, FAR);
                 } else {
                     let push = max(dot(impulse, normal) + (wanted - normal_speed) / inverse_mass, 0.0);
                     let grip = impulse - relative / inverse_mass;

@@ -1,5 +1,6 @@
 // Which side of each other two features belong on, and whether a pair should keep them there.
 
+import package::common::body_state::center_of;
 import package::common::buffers::{at, counter};
 import package::common::clock::step_time;
 import package::common::detection::LEAD_SUBSTEPS;
@@ -10,13 +11,14 @@ import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
 import package::common::surfaces::{are_tangled, surface_at};
 import package::common::topology::reals_at;
-import package::config::HAS_SELF_CONTACT;
+import package::config::{HAS_RIGID, HAS_SELF_CONTACT};
 import package::physics::closest::{Closest, closest, offset_between, separation};
 import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
+import package::physics::rigid_contact::feature_surfaces;
 import package::physics::shapes::{distance_to_collider, is_angular};
 import package::shared::{
-    CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, ONE_SIDED, SENSING, SUNK, SWAPPED, Surface,
+    CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, ONE_SIDED, RIGID, SENSING, SUNK, SWAPPED, Surface,
 };
 
 // Features nearer than this share of their thickness are flush, and their offset is no guide to a side.
@@ -33,6 +35,11 @@ const BURIED_DEPTH = 0.05;
 const BEHIND_FACE = 0.02;
 const BEHIND_EDGE = 0.3;
 const BEHIND_POINT = 0.8;
+// Two rigid bodies' features lie in one plane within this share of their thickness. Their normal is sideways, or
+// head on, under and over these cosines with the line between the bodies.
+const COPLANAR = 0.05;
+const SIDEWAYS = 0.4;
+const HEAD_ON = 0.8;
 
 // The two features of a pair, in the coordinates of its second surface.
 struct Features {
@@ -70,6 +77,12 @@ fn is_beside_cut(pair: Pair) -> bool {
     let edges = (pair.flags & EDGES) != 0u;
     let p = pair.points;
     return (is_cut(p.x) || (edges && is_cut(p.y))) && (is_cut(p.z) || is_cut(p.w) || (!edges && is_cut(p.y)));
+}
+
+// From the centre of the body with the second feature to that of the one with the first.
+fn way_between(pair: Pair) -> vec3<f32> {
+    let surfaces = feature_surfaces(pair);
+    return direction(pair.shift + center_of(surface_at(surfaces.x).owner) - center_of(surface_at(surfaces.y).owner));
 }
 
 // Gives a pair its side, and keeps it if that makes sense. `later` is the second of its two surfaces.
@@ -112,6 +125,17 @@ fn consider(found: Pair, features: Features, later: Surface) {
         let way_out = way_out_for(pair, near.weights, counter(DETECTIONS) & 1u);
         pair.flags |= select(0u, SUNK, any(way_out != ZERO));
         before = side_if_sunk(pair, x, near, way_out, before);
+    }
+    if HAS_RIGID && (pair.flags & HARD) != 0u && (later.flags & RIGID) != 0u && is_new {
+        // Blocks that are stacked a little too close have their corners on each other's sides, which would wedge them.
+        let way = way_between(pair);
+        let facing = abs(dot(near.axis, way));
+        if length(d) < COPLANAR * pair.thickness && facing < SIDEWAYS {
+            return;
+        }
+        let is_sunk = near.inside && facing > HEAD_ON && dot(d, way) < 0.0
+            && is_from_inside(pair, features, direction(d));
+        before = select(before, way, is_sunk && (pair.flags & FRESH) != 0u);
     }
     let apart = separation(x, near, direction(before), earlier.flags & CROSSED, pair.thickness);
     let acts = (pair.flags & SENSING) == 0u;

@@ -13,7 +13,7 @@ struct Stroke {
     rest_length: f32,
     // m. It is never drawn thinner than a hairline.
     width: f32,
-    // The far end of a tether.
+    // The far end of a tether or an arrow.
     anchor: vec3f,
     // sRGB and opacity.
     color: u32,
@@ -40,6 +40,9 @@ const HULL = 5u;
 const PIN = 6u;
 // A line from a point to `anchor`.
 const TETHER = 7u;
+// Likewise, but nothing hides it; and a wider one to go behind that.
+const ARROW = 8u;
+const ARROW_RIM = 9u;
 
 // Lines of one rank come into view as they get from this many hairlines apart to half as many again.
 const MIN_PITCH = 7.0;
@@ -47,6 +50,8 @@ const MIN_PITCH = 7.0;
 const RESTING_SHADE = 0.14;
 // In hairlines.
 const PIN_WIDTH = 7.0;
+const ARROW_WIDTH = 2.4;
+const RIM_WIDTH = 4.4;
 // What is left of a stroke deep in a body: of a pin or a lone spring, and of one of many while the skin is hidden.
 const X_RAY = 0.35;
 const X_RAY_WITHOUT_SKIN = 0.1;
@@ -128,7 +133,8 @@ fn stroke_vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Ink
         ends.y = next_on_hull(ends.x, ends.y, u32(stroke.rest_length));
     }
     let first = points[ends.x];
-    let second = select(points[ends.y].xyz, stroke.anchor, stroke.kind == TETHER);
+    let is_arrow = stroke.kind == ARROW || stroke.kind == ARROW_RIM;
+    let second = select(points[ends.y].xyz, stroke.anchor, stroke.kind == TETHER || is_arrow);
     let world_start = place(placement, vec4f(first.xyz, 1.0));
     let world_end = place(placement, vec4f(second, 1.0));
     let start = frame.clip_from_world * vec4f(world_start, 1.0);
@@ -153,7 +159,11 @@ fn stroke_vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Ink
     }
 
     let is_dot = stroke.kind == PARTICLE || stroke.kind == CONTACT || stroke.kind == PIN;
-    let thinnest = frame.hairline * select(select(1.2, 3.5, is_dot), PIN_WIDTH, stroke.kind == PIN);
+    var hairlines = select(select(1.2, 3.5, is_dot), PIN_WIDTH, stroke.kind == PIN);
+    if is_arrow {
+        hairlines = select(RIM_WIDTH, ARROW_WIDTH, stroke.kind == ARROW);
+    }
+    let thinnest = frame.hairline * hairlines;
     let radius = 0.5 * max(stroke.width * pixels_per_metre, thinnest);
     let between = 0.5 * frame.pixels * (end.xy / end.w - start.xy / start.w);
     let span = length(between);
@@ -176,6 +186,9 @@ fn stroke_vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Ink
     // Only a lattice, which fades over more than a cell, reaches beyond its skin.
     let clear = select(1.0, select(0.4, CLEAR_OF_SKIN, is_set(SHOWS_SKIN)), stroke.fade > 1.0);
     out.least = vec3f(select(deep, 1.0, stroke.kind == CONTACT), clear, X_RAY * f32(stroke.kind == PIN));
+    if is_arrow {
+        out.least = vec3f(1.0);
+    }
     return out;
 }
 

@@ -65,7 +65,10 @@ fn bodies(cooked: &CookedScene) -> String {
             shape.rest.len().to_string(),
             shape.spring_count.to_string(),
             cells.to_string(),
-            (stiffness.substeps(cooked.scene.world.frame_rate.recip()) as u32).to_string(),
+            match shape.structure.rigid() {
+                Some(_) => "-".into(),
+                None => (stiffness.substeps(cooked.scene.world.frame_rate.recip()) as u32).to_string(),
+            },
             if stiffness.slowest > 0.0 { format!("{} Hz", figure(stiffness.slowest / TAU)) } else { "-".into() },
         ];
         row.extend(has_copies.then(|| copies.len().to_string()));
@@ -120,7 +123,9 @@ fn others(cooked: &CookedScene) -> String {
     let joints = scene.attachments.iter().enumerate().map(|(entry, joint)| {
         let other = if let To::Name(other) = &joint.def.to { other } else { "a point" };
         let name = format!("{} to {other}", joint.def.body.name());
-        item(cooked, &name, Vec::new(), copies_of(&cooked.attachments, entry))
+        let copies = copies_of(&cooked.attachments, entry);
+        let kind = copies.first().and_then(|copy| copy.new.part.joint());
+        item(cooked, &name, kind.into_iter().map(String::from).collect(), copies)
     });
     let lists: [(&str, Vec<String>); 5] = [
         ("colliders", colliders.collect()),

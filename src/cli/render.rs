@@ -6,6 +6,7 @@ use super::{Options, clip, output};
 use crate::cook::Meshes;
 use crate::export::film::{Film, Format};
 use crate::render::{Camera, Cut, Offscreen, Style, Views};
+use crate::simulation::Setup;
 use crate::{Error, Result};
 
 const DEFAULT_SECONDS: f64 = 4.0;
@@ -86,6 +87,9 @@ struct ViewFlags {
     /// Mark pins and attachments
     #[arg(long)]
     pins: bool,
+    /// Draw the forces between things as arrows
+    #[arg(long)]
+    forces: bool,
     /// Open the bodies at a plane, such as z=0.1, and show their springs
     #[arg(long, value_name = "AXIS=M", value_parser = cut)]
     cut: Option<Cut>,
@@ -108,6 +112,7 @@ impl ViewFlags {
             sensors: !self.no_sensors,
             contacts: self.contacts,
             pins: self.pins,
+            forces: self.forces,
             cut: None,
         };
         self.cut.into_iter().for_each(|cut| views.cut_at(cut));
@@ -126,7 +131,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut options = options.clone();
     options.set.extend(args.environment.as_deref().map(environment_override).transpose()?);
     let meshes = if style.is_draft { Meshes::Refined } else { Meshes::Smooth };
-    let mut simulation = options.simulate(&args.file, meshes)?;
+    let setup = Setup { forces: args.views.forces, ..Setup::default() };
+    let mut simulation = options.simulate_with(&args.file, meshes, &setup)?;
     if args.views.cut.is_some() && simulation.scene().world.is_flat() {
         return Err(Error::Input("a flat scene has no inside to cut open; use --springs in place of --cut".into()));
     }

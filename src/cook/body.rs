@@ -47,7 +47,7 @@ pub struct CookedBody {
     /// centre of mass.
     pub rest: Vec<Vec3>,
     pub start: Vec<Vec3>,
-    center: Vec3,
+    pub center: Vec3,
     to_shape: Affine3A,
     pub surface: Arc<Surface>,
     /// The same as it was before any refinement. Parts are picked from this, so that refining changes no result.

@@ -27,7 +27,7 @@ const FLAT_ON_BODY: f32 = 0.999_99;
 /// Keeps a corner whose faces are all but flat from sliding along them when it is moved inward.
 const STEADYING: f32 = 0.01;
 /// A sharp corner moves at most this many times as far as its faces.
-const MAX_MITRE: f32 = 3.0;
+const MAX_MITRE: f32 = 2.0;
 
 /// A solid with up to this many cells along its longest side gets feelers, which are this share of that side
 /// apart. Finer ones sink too little to be worth the cost.
@@ -118,7 +118,7 @@ impl CollisionMesh {
         Self { faces: (1..rest.len() as u32).map(|i| segment(i - 1, i)).collect(), rest, ..Self::default() }
     }
 
-    /// A closed mesh with each face moved inward by `depth`, as nearly as its corners allow.
+    /// The mesh with each face moved inward by `depth`, as nearly as its corners allow.
     pub fn shrunk(mut self, depth: f32, flat: bool) -> Self {
         // A corner goes where the moved planes around it meet, by least squares.
         let mut planes = vec![(Mat3::from_diagonal(Vec3::splat(STEADYING)), Vec3::ZERO); self.rest.len()];

@@ -13,6 +13,18 @@ const MIN_THICKNESS: f32 = 0.01;
 /// The points of a joint that does not give are at least this share of the body's radius from its middle.
 const MIN_LEVER: f32 = 0.5;
 
+impl Selection {
+    /// What holding it makes, if it is a part of a rigid body.
+    pub fn joint(&self) -> Option<&'static str> {
+        match self.points.len() {
+            0 => None,
+            1 => Some("ball joint"),
+            2 => Some("hinge"),
+            _ => Some("weld"),
+        }
+    }
+}
+
 /// The part that these points outline.
 pub fn spanned_by(points: &[Vec3], rigid: &Rigid) -> Selection {
     let axes = Spread::of_points(points.iter().map(|point| point.as_dvec3())).principal_axes().0.as_quat();

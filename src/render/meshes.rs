@@ -63,7 +63,7 @@ pub fn surface_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &
         batches.add(batch, visible.mesh.vertices.start, &surface.mesh, &surface.draw, &look);
         if has_inside && look.visible && look.fill {
             let thickness = if look.translucency > 0.0 { thickness(&surface.mesh) } else { 0.0 };
-            let is_filled = matches!(visible.body.cooked.shape.structure, Structure::Lattice(_));
+            let is_filled = matches!(visible.body.cooked.shape.structure, Structure::Lattice(_) | Structure::Rigid(_));
             let own = &mut batches.paint[visible.mesh.vertices.start as usize..][..surface.draw.sources.len()];
             own.iter_mut().for_each(|paint| paint.set_inside(thickness, is_filled));
         }

@@ -3,6 +3,7 @@
 //! A 3D picture takes shadow maps, then layers that the camera sees (for ambient occlusion, for refraction
 //! and for a glossy floor), and then one multisampled pass. A 2D world needs only the last. `passes.rs` has them.
 
+mod arrows;
 mod camera;
 mod contents;
 mod draw;

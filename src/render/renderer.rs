@@ -1,5 +1,6 @@
 //! Keeps what drawing needs from one picture to the next, and brings it up to date for each.
 
+use super::arrows::arrows;
 use super::contents::Contents;
 use super::draw::{Finish, filled};
 use super::environment::{Environment, Lamp};
@@ -118,7 +119,9 @@ impl Renderer {
         let mut pass = targets.picture.begin(encoder, clear, Some(&target.create_view(&Default::default())));
         pass.set_viewport(0.0, 0.0, pixels[0] as f32, pixels[1] as f32, 0.0, 1.0);
         pass.set_bind_group(0, &self.viewpoints.camera, &[]);
-        let overlays = self.contents.overlays.shown(simulation, &self.pipelines, views).collect::<Vec<_>>();
+        let arrows = views.forces.then(|| arrows(simulation, &self.pipelines, camera.position)).flatten();
+        let overlays: Vec<_> =
+            self.contents.overlays.shown(simulation, &self.pipelines, views).chain(&arrows).collect();
         match is_flat {
             true => passes.paint_flat(&mut pass, &overlays, self.is_cut_out),
             false => passes.paint_solid(&mut pass, &overlays, self.is_cut_out),

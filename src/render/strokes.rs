@@ -20,6 +20,8 @@ pub enum Kind {
     Hull,
     Pin,
     Tether,
+    Arrow,
+    ArrowRim,
 }
 
 /// `Stroke` in `strokes.wesl`.

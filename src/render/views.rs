@@ -39,6 +39,8 @@ pub struct Views {
     pub contacts: bool,
     /// A dot wherever a pin or an attachment holds a body.
     pub pins: bool,
+    /// An arrow for the force between every two things that touch, if the simulation measures them.
+    pub forces: bool,
     pub cut: Option<Cut>,
 }
 
@@ -53,6 +55,7 @@ impl Default for Views {
             sensors: true,
             contacts: false,
             pins: false,
+            forces: false,
             cut: None,
         }
     }

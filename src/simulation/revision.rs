@@ -49,6 +49,7 @@ impl Simulation {
         self.log.renumber(&new_id);
         self.next_id = self.next_id.max(self.cooked().next_id());
         self.latest = None;
+        self.keep_measuring();
         Ok(())
     }
 }

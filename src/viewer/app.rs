@@ -351,6 +351,7 @@ impl App {
             None if is_software(&self.screen.gpu.info) => self.notices.no_gpu(&self.screen.gpu.info.name),
             None => {}
         }
+        player.take.simulation.measure_forces(self.views.forces);
         self.player = Some(player);
         self.notices.error = None;
         if !losses.is_empty() {

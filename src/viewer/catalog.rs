@@ -43,8 +43,16 @@ const fn collider(title: &'static str, stem: &'static str, table: fn(f64) -> Jso
     Template { title, role: Role::Collider, stem, table }
 }
 
+const CRATE: &str = "#b57a3e";
+/// kg/m³, that of wood. A heavier thing would crush the others here.
+const RIGID_DENSITY: u32 = 500;
+
+fn rigid(shape: Json, color: &str) -> Json {
+    json!({ "shape": shape, "kind": "rigid", "material": { "density": RIGID_DENSITY }, "color": color })
+}
+
 // Each body has a colour of its own, since the default goes by its place in the file and would change at a deletion.
-static SOLID: [Template; 12] = [
+static SOLID: [Template; 14] = [
     body("Jelly cube", "jelly", |s| json!({ "shape": { "box": [s, s, s] }, "material": "jelly", "color": "red" })),
     body(
         "Gummy ball",
@@ -71,6 +79,8 @@ static SOLID: [Template; 12] = [
         "rope",
         |s| json!({ "shape": { "rope": { "length": 3.0 * s, "radius": s / 10.0 } }, "color": "teal" }),
     ),
+    body("Rigid crate", "crate", |s| rigid(json!({ "box": [s, s, s] }), CRATE)),
+    body("Rigid ball", "marble", |s| rigid(json!({ "sphere": s / 2.0 }), "purple")),
     collider("Floor", "floor", |_| json!({ "shape": "plane" })),
     collider("Box", "box", |s| json!({ "shape": { "box": [s, s, s] } })),
     collider("Ramp", "ramp", |s| json!({ "shape": { "box": [4.0 * s, s / 5.0, 2.0 * s] }, "rotation": [0, 0, -15] })),
@@ -83,7 +93,7 @@ static SOLID: [Template; 12] = [
     ),
 ];
 
-static FLAT: [Template; 8] = [
+static FLAT: [Template; 10] = [
     body("Jelly square", "jelly", |s| json!({ "shape": { "box": [s, s] }, "material": "jelly", "color": "red" })),
     body("Gummy disc", "disc", |s| json!({ "shape": { "circle": s / 2.0 }, "material": "gummy", "color": "orange" })),
     body("Blob", "blob", |s| json!({ "shape": { "blob": { "radius": s / 2.0 } }, "color": "green" })),
@@ -92,6 +102,8 @@ static FLAT: [Template; 8] = [
         "rope",
         |s| json!({ "shape": { "rope": { "length": 3.0 * s, "radius": s / 10.0 } }, "color": "teal" }),
     ),
+    body("Rigid crate", "crate", |s| rigid(json!({ "box": [s, s] }), CRATE)),
+    body("Rigid disc", "marble", |s| rigid(json!({ "circle": s / 2.0 }), "purple")),
     collider("Floor", "floor", |_| json!({ "shape": "plane" })),
     collider("Box", "box", |s| json!({ "shape": { "box": [s, s] } })),
     collider("Ramp", "ramp", |s| json!({ "shape": { "box": [4.0 * s, s / 5.0] }, "rotation": -15 })),

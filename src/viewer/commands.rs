@@ -66,7 +66,7 @@ impl Command {
 type View = (&'static str, fn(&mut Views) -> &mut bool);
 
 /// In the order of their number keys.
-pub const VIEWS: [View; 8] = [
+pub const VIEWS: [View; 9] = [
     ("skin", |views| &mut views.skin),
     ("springs", |views| &mut views.springs),
     ("particles", |views| &mut views.particles),
@@ -75,6 +75,7 @@ pub const VIEWS: [View; 8] = [
     ("sensors", |views| &mut views.sensors),
     ("contacts", |views| &mut views.contacts),
     ("pins", |views| &mut views.pins),
+    ("forces", |views| &mut views.forces),
 ];
 
 /// What F1 lists.
@@ -90,7 +91,7 @@ pub const HELP: [(&str, &str); 20] = [
     ("R", "Reset"),
     ("W", "Show the springs"),
     ("X", "Cut the selected body open"),
-    ("1 to 8", "Skin, springs, particles, cage, strain, sensors, contacts, pins"),
+    ("1 to 9", "Skin, springs, particles, cage, strain, sensors, contacts, pins, forces"),
     ("Delete", "Delete what is selected"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
     ("Ctrl+S", "Save the scene; with Shift, as a new file"),

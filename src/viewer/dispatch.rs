@@ -29,7 +29,14 @@ impl App {
         }
         match (command, &mut self.player) {
             (Command::TogglePause, _) => self.clock.paused ^= true,
-            (Command::ToggleView(index), _) => *VIEWS[index].1(&mut self.views) ^= true,
+            (Command::ToggleView(index), player) => {
+                let had_forces = self.views.forces;
+                *VIEWS[index].1(&mut self.views) ^= true;
+                player.iter_mut().for_each(|player| player.take.simulation.measure_forces(self.views.forces));
+                if self.views.forces && !had_forces && self.clock.paused {
+                    self.notices.say("Forces show from the next step on");
+                }
+            }
             (Command::ToggleCut, _) if self.views.cut.is_some() => self.views.cut = None,
             (Command::MoveCut(cut), _) => self.views.cut = Some(cut),
             (Command::TogglePanel, _) => self.shows_panel ^= true,

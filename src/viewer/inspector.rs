@@ -130,22 +130,38 @@ impl<'a> Inspector<'a> {
 
     /// What a thing is made of, and how it slides.
     pub fn physics(&mut self, ui: &mut Ui, item: Item) {
-        let friction = match item {
+        let scene = self.scene();
+        let is_rigid = |def: &BodyDef| def.kind() == Kind::Rigid;
+        let (friction, restitution) = match item {
             Item::Body(entry) => {
-                let def = &self.scene().bodies[entry];
-                if def.has_material() {
-                    self.preset(ui, def);
-                }
-                for setting in BodySetting::all(def) {
-                    if !matches!(setting, BodySetting::Pin(..) | BodySetting::SpringLength(MAX_SPRINGS..)) {
-                        self.target(ui, Target::Body(entry, setting), &setting.key());
-                    }
-                }
-                def.contact.friction
+                let def = &scene.bodies[entry];
+                self.material(ui, entry);
+                (def.contact.friction, is_rigid(def).then_some(def.restitution))
             }
-            Item::Collider(entry) => self.scene().colliders[entry].contact.friction,
+            Item::Collider(entry) => {
+                let def = &scene.colliders[entry];
+                (def.contact.friction, scene.bodies.iter().any(|body| is_rigid(body)).then_some(def.restitution))
+            }
         };
         self.slider(ui, "Friction", "friction", &Scale::even("", 0.0..=2.0), friction);
+        if let Some(restitution) = restitution {
+            self.slider(ui, "Restitution", "restitution", &Scale::even("", 0.0..=1.0), restitution);
+        }
+    }
+
+    fn material(&mut self, ui: &mut Ui, entry: usize) {
+        let def = &self.scene().bodies[entry];
+        if let Some(mass) = def.mass {
+            return self.slider(ui, "Mass", "mass", &Scale::wide("kg", 1e-3..=1e4).costly(), mass);
+        }
+        if def.has_material() && def.kind() != Kind::Rigid {
+            self.preset(ui, def);
+        }
+        for setting in BodySetting::all(def) {
+            if !matches!(setting, BodySetting::Pin(..) | BodySetting::SpringLength(MAX_SPRINGS..)) {
+                self.target(ui, Target::Body(entry, setting), &setting.key());
+            }
+        }
     }
 
     /// Choosing one drops the values that replaced those of the last.
@@ -226,7 +242,10 @@ impl<'a> Inspector<'a> {
 
     fn resolution(&mut self, ui: &mut Ui, def: &BodyDef) {
         let cooked = self.player.take.simulation.cooked().body_called(&def.name).map(|body| &body.new.cooked.shape);
-        let Some(shape) = cooked.filter(|_| def.has_material() && def.kind() != Kind::Blob) else { return };
+        let Some(shape) = cooked.filter(|_| def.has_material() && !matches!(def.kind(), Kind::Blob | Kind::Rigid))
+        else {
+            return;
+        };
         // Where the scene gives none, the one that was chosen for it is told from the spacing.
         let (low, high) = shape.mesh.bounds();
         let cells = def.resolution.map_or(((high - low).max_element() / f64::from(shape.spacing)).round(), f64::from);

@@ -1,4 +1,4 @@
-//! Runs a benchmark scene in Rapier, and prints its time and each body's first and last shape as
+//! Runs a benchmark scene in Rapier, and prints its time and each soft body's first and last shape as
 //! JSON. `benches/compare.py` measures the shapes, in the same way as it does wobble's.
 
 mod scene;
@@ -10,12 +10,14 @@ use std::time::Instant;
 use rapier3d::prelude::*;
 use serde_json::json;
 
-use scene::{BodyShape, ColliderShape, Material, Scene};
+use scene::{BodyShape, ColliderShape, Kind, Material, Scene};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: rapier-peer SCENE.toml SECONDS volume|corotational";
 
+/// wobble's default.
+const FRICTION: Real = 0.5;
 /// With softer springs or fewer substeps, Rapier's cloth stretches like rubber.
 const CLOTH_FREQUENCY: Real = 10_000.0;
 const CLOTH_SUBSTEPS: usize = 32;
@@ -57,7 +59,12 @@ fn run() -> Result<()> {
         if matches!(body.shape, BodyShape::Sheet(_)) {
             world.integration_parameters.num_solver_iterations = CLOTH_SUBSTEPS;
         }
-        handles.push(world.insert_soft_body(soft_body(body, model)?));
+        if body.kind == Some(Kind::Rigid) {
+            let (body, collider) = rigid_body(body)?;
+            world.insert(body, collider);
+        } else {
+            handles.push(world.insert_soft_body(soft_body(body, model)?));
+        }
     }
 
     let shapes = |world: &PhysicsWorld| -> Vec<_> {
@@ -98,10 +105,26 @@ fn collider_parts(collider: &scene::Collider) -> Vec<ColliderBuilder> {
     }
 }
 
+fn rotation(body: &scene::Body) -> Rotation {
+    let [x, y, z] = body.rotation.map(Real::to_radians);
+    Rotation::from_rotation_z(z) * Rotation::from_rotation_y(y) * Rotation::from_rotation_x(x)
+}
+
+fn rigid_body(body: &scene::Body) -> Result<(RigidBodyBuilder, ColliderBuilder)> {
+    let collider = match (&body.shape, &body.material) {
+        (&BodyShape::Box([x, y, z]), &Material::Rigid { density }) => {
+            ColliderBuilder::cuboid(x / 2.0, y / 2.0, z / 2.0).density(density)
+        }
+        (&BodyShape::Sphere(radius), &Material::Rigid { density }) => ColliderBuilder::ball(radius).density(density),
+        _ => return Err("a rigid body is a box or a sphere, and its material only a density".into()),
+    };
+    let pose = Pose::from_parts(body.position.into(), rotation(body));
+    Ok((RigidBodyBuilder::dynamic().pose(pose).can_sleep(false), collider.friction(body.friction.unwrap_or(FRICTION))))
+}
+
 fn soft_body(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBuilder> {
     let builder = unplaced(body, model)?;
-    let [x, y, z] = body.rotation.map(Real::to_radians);
-    let rotation = Rotation::from_rotation_z(z) * Rotation::from_rotation_y(y) * Rotation::from_rotation_x(x);
+    let rotation = rotation(body);
     let place = |&point: &Vector| rotation * point + Vector::from(body.position);
     let points: Vec<Vector> = builder.particle_positions().iter().map(place).collect();
     let is_pinned = |&index: &u32| {
@@ -111,12 +134,12 @@ fn soft_body(body: &scene::Body, model: SoftBodyCellModel) -> Result<SoftBodyBui
     };
     let pinned: Vec<u32> = (0..points.len() as u32).filter(is_pinned).collect();
     // Only the template's contact settings count; its shape is replaced by the body's surface.
-    let surface = ColliderBuilder::ball(0.05).density(0.0).friction(body.friction.unwrap_or(0.5));
+    let surface = ColliderBuilder::ball(0.05).density(0.0).friction(body.friction.unwrap_or(FRICTION));
     Ok(builder
         .positions(points)
         .pinned_particles(pinned)
         .surface_collider(surface)
-        .self_contacts(body.self_contact)
+        .self_contacts(body.self_contact.unwrap_or(true))
         .can_sleep(false))
 }
 

@@ -43,6 +43,8 @@ pub struct Body {
     #[serde(rename = "name")]
     _name: Option<String>,
     pub shape: BodyShape,
+    pub kind: Option<Kind>,
+    #[serde(default)]
     pub resolution: u16,
     pub material: Material,
     #[serde(default)]
@@ -51,15 +53,22 @@ pub struct Body {
     #[serde(default)]
     pub rotation: [f32; 3],
     pub friction: Option<f32>,
-    pub self_contact: bool,
+    pub self_contact: Option<bool>,
     #[serde(default)]
     pub pin: Vec<Pin>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Rigid,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BodyShape {
     Box([f32; 3]),
+    Sphere(f32),
     Sheet([f32; 2]),
 }
 
@@ -76,6 +85,9 @@ pub enum Material {
         #[serde(rename = "preset")]
         _preset: String,
         area_density: f32,
+    },
+    Rigid {
+        density: f32,
     },
 }
 

@@ -100,7 +100,7 @@ fn inertia(spread: &Spread, flat: bool) -> (DQuat, DVec3) {
     (axes, moments.max(DVec3::splat(MIN_MOMENT * moments.max_element())))
 }
 
-/// The shape's own triangles if they are few, or else coarser ones, shrunk by `inset` if they enclose anything.
+/// The shape's own triangles if they are few, or else coarser ones, shrunk by `inset`.
 fn faceted_core(context: Context, mesh: &Mesh, longest: f32, inset: f32) -> Checked<CollisionMesh> {
     let (def, flat) = (context.def, context.flat);
     let resolution = def.resolution.unwrap_or(USUAL_RESOLUTION);
@@ -115,7 +115,7 @@ fn faceted_core(context: Context, mesh: &Mesh, longest: f32, inset: f32) -> Chec
         context.check_count(mesh.area() / f64::from(cell * cell))?;
         CollisionMesh::around(mesh, cell, flat)
     };
-    Ok(CollisionMesh { radius: inset, ..if core.closed { core.shrunk(inset, flat) } else { core } })
+    Ok(CollisionMesh { radius: inset, ..core.shrunk(inset, flat) })
 }
 
 pub fn build(context: Context) -> Checked<Draft> {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::clip::{Actor, Placement};
+use super::clip::{Actor, Placement, Role};
 use super::selection::choose;
 use super::timing::{Timing, steps_until};
+use crate::def::BodyId;
 use crate::scene::CookedScene;
 use crate::simulation::{Detail, Simulation};
 use crate::world::{Thing, When};
@@ -64,6 +65,9 @@ impl Cast {
     fn read(&self, simulation: &mut Simulation) -> Result<Placements> {
         let snapshot = simulation.read(Detail::Full)?;
         let world = simulation.world();
+        let rigid_poses: BTreeMap<BodyId, Placement> = (snapshot.bodies.iter())
+            .filter_map(|body| Some((body.id, Placement::Rigid(body.center, body.rigid?.orientation))))
+            .collect();
         // A snapshot lists the bodies and skins in the world's order.
         let of_bodies = snapshot.bodies.into_iter().map(|body| body.vertices);
         let all = of_bodies.chain(snapshot.skins.into_iter().map(|skin| skin.vertices));
@@ -79,7 +83,10 @@ impl Cast {
                     "{:?} blew up at {:.2} s. Raise world.max_substeps, or soften what drives it.",
                     actor.name, snapshot.time
                 ))),
-                vertices => Ok(vertices.map(Placement::Vertices)),
+                vertices => Ok(vertices.map(|vertices| match actor.role {
+                    Role::Rigid { body } => rigid_poses[&body].clone(),
+                    _ => Placement::Vertices(vertices),
+                })),
             },
         };
         self.things.iter().zip(&self.actors).map(place).collect()

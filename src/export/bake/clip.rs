@@ -27,9 +27,14 @@ pub struct Actor {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// It deforms. Actors of one `body` stay together when they are kept in place.
-    Soft { body: BodyId },
-    /// It only moves and turns.
-    Rigid,
+    Soft {
+        body: BodyId,
+    },
+    /// A rigid body or its skin. Its mesh lies along the body's axes, about the centre of mass.
+    Rigid {
+        body: BodyId,
+    },
+    Collider,
 }
 
 /// The look that the scene gives an actor.
@@ -62,6 +67,11 @@ impl Coat<'_> {
 }
 
 impl Actor {
+    /// Whether it does more than move and turn.
+    pub fn deforms(&self) -> bool {
+        matches!(self.role, Role::Soft { .. })
+    }
+
     /// Whether this is bare particles.
     pub fn is_points(&self) -> bool {
         self.draw.triangles.is_empty()

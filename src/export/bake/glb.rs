@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use gltf::texture::{MagFilter, WrappingMode};
 use serde_json::{Value, json};
 
-use super::clip::{Actor, Coat, Role};
+use super::clip::{Actor, Coat};
 use super::fit::{self, Fit};
 use super::glb_container::{Container, Usage};
 use super::recording::Recording;
@@ -49,16 +49,15 @@ pub fn write<'a>(
     Ok(writer.errors.into_iter().map(|(actor, error)| (&recording.actors[actor], error)).collect())
 }
 
-/// One for each frame that shows the actor, after the first, unless that is too many.
+/// One for each frame that shows an actor that deforms, after the first, unless that is too many.
 pub fn target_count(actor: &Actor, max_targets: Option<usize>) -> usize {
-    (actor.shown.count() - 1).min(max_targets.unwrap_or(usize::MAX))
+    if actor.deforms() { (actor.shown.count() - 1).min(max_targets.unwrap_or(usize::MAX)) } else { 0 }
 }
 
 /// About how large the file will be, in bytes.
 pub fn size(actors: &[Actor], frames: usize, max_targets: Option<usize>) -> f64 {
-    let soft = actors.iter().filter(|actor| actor.role != Role::Rigid);
     let target_bytes = |actor: &Actor| 24 * actor.draw.sources.len() + 4 * frames;
-    soft.map(|a| target_bytes(a) as f64 * target_count(a, max_targets) as f64).sum()
+    actors.iter().map(|a| target_bytes(a) as f64 * target_count(a, max_targets) as f64).sum()
 }
 
 struct Writer<'a> {
@@ -119,7 +118,7 @@ impl Writer<'_> {
         let attributes = self.attributes(actor, &base)?;
         let later_frames = actor.shown.count() - 1;
         let morphs = match self.max_targets {
-            _ if actor.role == Role::Rigid || later_frames == 0 => None,
+            _ if !actor.deforms() || later_frames == 0 => None,
             Some(most) if most < later_frames => Some(self.fitted_targets(index, &base, most)?),
             _ => Some(self.target_a_frame(index, &base)?),
         };

@@ -111,7 +111,7 @@ impl Bake {
         let targets = of_actors.max().unwrap_or(0);
         (self.options.format == Format::Glb && targets > PORTABLE_TARGETS).then(|| {
             format!(
-                "each body gets {targets} morph targets, and some engines stop at \
+                "each soft body gets {targets} morph targets, and some engines stop at \
                  {PORTABLE_TARGETS}; `--targets {PORTABLE_TARGETS}` or fewer fits the clip to that \
                  many"
             )

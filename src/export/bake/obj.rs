@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use glam::Vec3;
 
-use super::clip::{Actor, Role};
+use super::clip::Actor;
 use super::names::word;
 use super::recording::Recording;
 use super::textures::Textures;
@@ -164,5 +164,5 @@ fn write_vertices(
 /// Whether a triangle needs smooth shading: it bends, or its corners' normals differ.
 fn is_curved(actor: &Actor, triangle: [u32; 3]) -> bool {
     let [a, b, c] = triangle.map(|corner| actor.draw.normals[corner as usize]);
-    actor.role != Role::Rigid || a.dot(b).min(a.dot(c)) < 0.9999
+    actor.deforms() || a.dot(b).min(a.dot(c)) < 0.9999
 }

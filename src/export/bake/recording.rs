@@ -105,18 +105,17 @@ impl Recording {
     }
 
     fn placed(&self, actor: usize, record: usize) -> io::Result<Pose> {
-        let Actor { mesh, role, .. } = &self.actors[actor];
-        let (mut translation, rotation) = self.travel(actor, record)?;
-        let mut points = mesh.positions.clone();
-        if *role != Role::Rigid {
+        let (translation, rotation) = self.travel(actor, record)?;
+        let actor = &self.actors[actor];
+        let mut points = actor.mesh.positions.clone();
+        if actor.deforms() {
             (&self.spool).read_exact(bytemuck::cast_slice_mut(&mut points))?;
-            translation -= self.removed_travel(*role, record)?;
         }
-        Ok(Pose { translation, rotation, points })
+        Ok(Pose { translation: translation - self.removed_travel(actor.role, record)?, rotation, points })
     }
 
     fn removed_travel(&self, role: Role, record: usize) -> io::Result<DVec3> {
-        let axes = match self.timing.in_place {
+        let axes = match self.timing.in_place.filter(|_| role != Role::Collider) {
             None => return Ok(DVec3::ZERO),
             Some(InPlace::All) => DVec3::ONE,
             Some(InPlace::Horizontal) => DVec3::new(1.0, 0.0, 1.0),
@@ -144,10 +143,7 @@ impl Recording {
 }
 
 fn record_bytes(actor: &Actor) -> u64 {
-    let points = match actor.role {
-        Role::Soft { .. } => size_of_val(actor.mesh.positions.as_slice()),
-        Role::Rigid => 0,
-    };
+    let points = if actor.deforms() { size_of_val(actor.mesh.positions.as_slice()) } else { 0 };
     (size_of::<Travel>() + points) as u64
 }
 

@@ -6,7 +6,7 @@ use glam::{BVec3, DAffine3, DVec3, UVec2, Vec2};
 
 use super::clip::{Actor, Finish, Role};
 use super::timing::Timing;
-use crate::cook::Surface;
+use crate::cook::{CookedBody, Surface};
 use crate::def::{BodyId, Look, suggest};
 use crate::geometry::{self, DrawMesh, Mesh};
 use crate::scene::{CookedScene, Life, Planned, SceneBody, SceneCollider};
@@ -23,15 +23,15 @@ const PLANE_REACHES: f64 = 4.0;
 pub fn choose(cooked: &CookedScene, names: &[String], colliders: bool, timing: Timing) -> Result<Vec<(Thing, Actor)>> {
     let bodies = cooked.bodies.iter().map(|body| Candidate::of_body(cooked, body));
     let skins = cooked.skins.iter().map(|skin| Candidate::of_skin(cooked, skin));
-    let rigid = cooked.colliders.iter().map(|collider| Candidate::of_collider(cooked, collider));
-    let all: Vec<Candidate> = bodies.chain(skins).chain(rigid).collect();
+    let scenery = cooked.colliders.iter().map(|collider| Candidate::of_collider(cooked, collider));
+    let all: Vec<Candidate> = bodies.chain(skins).chain(scenery).collect();
     check_names(cooked, &all, names)?;
 
     let is_named = |candidate: &Candidate| names.iter().any(|name| candidate.answers_to(name));
     let comes_along = |candidate: &Candidate| match candidate.source {
         // The bodies come first, so a body's id is its place in the list.
-        Source::Soft(_, body) => names.is_empty() || is_named(&all[body.0 as usize]),
-        Source::Rigid(collider) => colliders && !collider.new.cooked.def.sensor,
+        Source::Body(_, body) => names.is_empty() || is_named(&all[body.0 as usize]),
+        Source::Collider(collider) => colliders && !collider.new.cooked.def.sensor,
     };
     let wanted = all.iter().filter(|it| is_named(it) || (it.look.visible && comes_along(it)));
     let mut chosen: Vec<(Thing, Actor)> = wanted.map(|it| (it.thing, it.actor(cooked, timing))).collect();
@@ -77,9 +77,9 @@ struct Candidate<'a> {
 
 #[derive(Clone, Copy)]
 enum Source<'a> {
-    /// With the body that carries it.
-    Soft(&'a Surface, BodyId),
-    Rigid(&'a SceneCollider),
+    /// A body's own surface or a skin's, with the body that carries it.
+    Body(&'a Surface, BodyId),
+    Collider(&'a SceneCollider),
 }
 
 impl<'a> Candidate<'a> {
@@ -90,7 +90,7 @@ impl<'a> Candidate<'a> {
             table: &cooked.scene.bodies[body.entry].name,
             life: body.life,
             look: Look::of_body(&body.new.cooked.def, body.new.id),
-            source: Source::Soft(&body.new.cooked.surface, body.new.id),
+            source: Source::Body(&body.new.cooked.surface, body.new.id),
         }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Candidate<'a> {
             table: &cooked.scene.skins[skin.entry].name,
             life: skin.life,
             look: Look::of_skin(&skin.new.cooked.def, skin.new.id),
-            source: Source::Soft(&skin.new.cooked.surface, skin.new.body),
+            source: Source::Body(&skin.new.cooked.surface, skin.new.body),
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> Candidate<'a> {
             table: &cooked.scene.colliders[collider.entry].name,
             life: collider.life,
             look: Look::of_collider(&collider.new.cooked.def, cooked.scene.world.is_flat()),
-            source: Source::Rigid(collider),
+            source: Source::Collider(collider),
         }
     }
 
@@ -122,23 +122,28 @@ impl<'a> Candidate<'a> {
 
     fn actor(&self, cooked: &CookedScene, timing: Timing) -> Actor {
         let (mesh, draw, role, two_sided) = match self.source {
-            Source::Soft(surface, body) => {
-                (Arc::clone(&surface.mesh), Arc::clone(&surface.draw), Role::Soft { body }, !surface.closed)
+            Source::Body(surface, body) => {
+                let carrier = &cooked.bodies[body.0 as usize].new.cooked;
+                let (mesh, role) = match carrier.rigid() {
+                    Some(_) => (Arc::new(about_center(&surface.mesh, carrier)), Role::Rigid { body }),
+                    None => (Arc::clone(&surface.mesh), Role::Soft { body }),
+                };
+                (mesh, Arc::clone(&surface.draw), role, !surface.closed)
             }
-            Source::Rigid(collider) => {
+            Source::Collider(collider) => {
                 let mesh = collider.new.cooked.mesh.clone().unwrap_or_else(|| {
                     let (square, texturing) = (square_for_plane(cooked), collider.new.cooked.texturing.as_ref());
                     Arc::new(texturing.map(|texturing| texturing.on_plane(&square)).unwrap_or(square))
                 });
                 let draw = Arc::new(DrawMesh::new(&mesh));
-                (mesh, draw, Role::Rigid, true)
+                (mesh, draw, Role::Collider, true)
             }
         };
         let Look { color, color_given, roughness, translucency, .. } = self.look;
         let records = timing.records_within(cooked.frames_of(self.life), cooked.scene.world.frame_rate.recip());
         let point_radius = match role {
             Role::Soft { body } => cooked.bodies[body.0 as usize].new.cooked.drawn_radius(),
-            Role::Rigid => 0.0,
+            Role::Rigid { .. } | Role::Collider => 0.0,
         };
         Actor {
             name: self.name.into(),
@@ -151,6 +156,14 @@ impl<'a> Candidate<'a> {
             records,
         }
     }
+}
+
+/// A mesh that a body carries, without that body's `rotation` and with its centre of mass for the origin.
+fn about_center(mesh: &Mesh, body: &CookedBody) -> Mesh {
+    let pose = DAffine3 { translation: body.origin + body.center.as_dvec3(), ..body.def.placement.pose() };
+    let mut mesh = mesh.clone();
+    mesh.transform(pose.inverse());
+    mesh.rebased(DVec3::ZERO)
 }
 
 fn square_for_plane(cooked: &CookedScene) -> Mesh {

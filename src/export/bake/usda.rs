@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use glam::{DMat4, Vec3};
 
-use super::clip::{Actor, Coat, Pose, Role, bounds};
+use super::clip::{Actor, Coat, Pose, bounds};
 use super::names::{identifier, quoted};
 use super::recording::Recording;
 use super::textures::Textures;
@@ -129,7 +129,7 @@ impl<W: Write> Prim<'_, W> {
 
     fn motion(&mut self, progress: &dyn Fn()) -> io::Result<()> {
         let actor = self.actor;
-        let rigid = actor.role == Role::Rigid;
+        let rigid = !actor.deforms();
         let frames = self.recording.frames();
         let shapes = if rigid { 1 } else { frames };
         let points = |pose: Pose| {
