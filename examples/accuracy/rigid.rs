@@ -73,7 +73,7 @@ pub fn pendulums(angles: &[f64]) -> Result<Vec<Figure>> {
             -cosine * length / 2.0,
         );
     }
-    let states = record(&scene, 300, 1)?;
+    let states = record(&scene, 120, 1)?;
     let inertia = length * length / 3.0 + side * side / 12.0;
     let period = |(body, angle): (usize, &f64)| {
         let crossing = |pair: &[Snapshot]| {

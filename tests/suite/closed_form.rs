@@ -2,6 +2,8 @@
 
 #[path = "../../examples/accuracy/cases.rs"]
 mod cases;
+#[path = "../../examples/accuracy/rigid.rs"]
+mod rigid;
 
 use cases::{BOB, Curve, Figure, SPRING};
 
@@ -96,4 +98,18 @@ fn a_balloon_swells_by_laplaces_law() {
 fn free_fall_is_exact_far_away_and_with_tiny_substeps() {
     assert_within(cases::free_fall(0.0, 10), 0.002);
     assert_within(cases::free_fall(1000.0, 200), 0.001);
+}
+
+#[test]
+fn rigid_bodies_roll_bounce_and_swing_as_they_should() {
+    let rolls: Vec<Curve> = rigid::rolling().unwrap().into_iter().map(|(_, curve)| curve).collect();
+    assert_follow(&rolls, 0.004);
+    rigid::bouncing(&[0.6, 1.0]).unwrap().into_iter().for_each(|height| assert_within(Ok(height), 0.02));
+    rigid::pendulums(&[5.0, 120.0]).unwrap().into_iter().for_each(|period| assert_within(Ok(period), 0.001));
+}
+
+/// With cells this small beside the ball, the faces under it rock unless the substeps shorten.
+#[test]
+fn a_ball_that_is_pressed_into_a_block_feels_hertzs_force() {
+    assert_within(rigid::hertz(20).map(|curve| curve.last()), 0.08);
 }

@@ -25,6 +25,7 @@ mod parts;
 mod physics;
 mod properties;
 mod reference;
+mod rigid;
 mod rough;
 mod run;
 mod sleep;

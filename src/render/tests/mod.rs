@@ -80,6 +80,7 @@ fn is_wholly_in_view(pixels: &[(u32, u32)]) -> bool {
 fn every_view_changes_the_picture_and_leaves_no_trace() {
     let sensor = "[[collider]]\nshape = { sphere = 0.15 }\nposition = [0.45, 0.2, 0]\nsensor = true\n";
     let mut studio = Studio::new(&[CAMERA, FLOOR, sensor, CUBE]);
+    studio.simulation.measure_forces(true);
     studio.play(20);
     let plain = Views::default();
     let mut pictures = vec![studio.picture()];
@@ -91,6 +92,7 @@ fn every_view_changes_the_picture_and_leaves_no_trace() {
         Views { strain: true, ..plain },
         Views { sensors: false, ..plain },
         Views { contacts: true, ..plain },
+        Views { forces: true, ..plain },
         Views { cut: Some(Cut { axis: 2, at: 0.0 }), ..plain },
     ] {
         let picture = studio.show(views);
