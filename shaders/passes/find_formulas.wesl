@@ -14,10 +14,10 @@ import package::common::surfaces::surface_at;
 import package::common::surveys::{near_colliders, survey_of};
 import package::physics::cuts::point_of;
 import package::physics::formula_pairs::{
-    collider_velocity, formula_points, formula_separation, in_collider, nearest_to_axis,
+    collider_velocity, formula_points, formula_separation, in_collider, meets_edges, nearest_on_edge,
 };
 import package::physics::margins::margin_of;
-import package::shared::{CLUSTER_LEAVES, CYLINDER, EDGES, HARD, MESH, NONE, OWNS_EDGE, RIGID, STAIRS, Surface};
+import package::shared::{CLUSTER_LEAVES, EDGES, HARD, MESH, NONE, OWNS_EDGE, RIGID, STAIRS, Surface};
 
 // A point may stray by two speculative margins before the pairs are stale, and by a little more until that is seen.
 const REACH_MARGINS = 2.5;
@@ -27,7 +27,7 @@ fn pair_with(common_part: Pair, collider: u32, ends: vec2<u32>, reach: f32) {
     var pair = common_part;
     let a = particle_at(ends.x);
     let b = particle_at(ends.y);
-    let share = nearest_to_axis(collider, a.position + pair.shift, b.position + pair.shift);
+    let share = nearest_on_edge(collider, a.position + pair.shift, b.position + pair.shift);
     let p = mix(a.position, b.position, share) + pair.shift;
     let travel = (mix(a.velocity, b.velocity, share) - collider_velocity(collider, p)) * horizon();
     var treads = vec2(0.0);
@@ -57,7 +57,7 @@ fn meet(face: Face, surface: Surface, collider: u32) {
     pair.thickness = surface.radius + it.rest_offset;
     let reach = pair.thickness + REACH_MARGINS * margin_of(surface);
     // A bit for each corner, and above those for each edge.
-    let has_edges = it.shape == CYLINDER && frame.freedom.z != 0.0;
+    let has_edges = meets_edges(collider);
     for (var left = face.owns & select(7u, 7u | (7u * OWNS_EDGE), has_edges); left != 0u; left &= left - 1u) {
         let k = firstTrailingBit(left);
         pair_with(pair, collider, vec2(point_of(face, k % 3u), point_of(face, (k + k / 3u) % 3u)), reach);

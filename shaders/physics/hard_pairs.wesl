@@ -19,7 +19,7 @@ import package::common::surfaces::{note_touch, surface_at};
 import package::common::wrenches::note_impulse;
 import package::physics::closest::{Closest, closest, offset_between, separation};
 import package::physics::contact::{SOLID_STRAY, Separation, UNTANGLING_PULL, spacing_for};
-import package::physics::formula_pairs::{collider_velocity, formula_separation, is_on_formula, nearest_to_axis};
+import package::physics::formula_pairs::{collider_velocity, formula_separation, is_on_formula, nearest_on_edge};
 import package::physics::pairs::{is_behind, known_side, note_crossing};
 import package::physics::rigid_contact::{first_feature, lever_at};
 import package::physics::tumbling::inertia_of;
@@ -67,7 +67,7 @@ struct Meeting {
 
 fn meeting_at(pair: Pair, x: mat4x3<f32>, before: vec3<f32>) -> Meeting {
     if is_on_formula(pair) {
-        let share = nearest_to_axis(pair.points.z, x[0], x[1]);
+        let share = nearest_on_edge(pair.points.z, x[0], x[1]);
         let near = Closest(vec4(1.0 - share, share, 0.0, 0.0), ZERO, true);
         return Meeting(formula_separation(pair.points, mix(x[0], x[1], share)), near);
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::Setup;
 use super::engine::Trial;
 use super::runner::Job;
 use super::{Detail, Simulation, Snapshot};
