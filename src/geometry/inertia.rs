@@ -75,10 +75,7 @@ impl Spread {
             ([low + (place.as_dvec3() + 0.5) * cell], f64::from(fill) * cell.element_product())
         };
         let (sampled, found) = Self::of_simplices((0..).zip(fill).map(sample));
-        if found < volume / 2.0 {
-            return Self::of_surface(mesh);
-        }
-        Self { covariance: sampled.covariance + DMat3::from_diagonal(cell * cell / 12.0), ..sampled }
+        if found < volume / 2.0 { Self::of_surface(mesh) } else { sampled }
     }
 
     /// The rotation from the principal axes to the shape's, and the mean squares along those: the eigenvectors

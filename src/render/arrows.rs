@@ -17,9 +17,9 @@ const RIM: [u8; 3] = [30, 26, 10];
 /// m/s². The scale does not follow the scene's gravity, which may be none.
 const STANDARD_GRAVITY: f64 = 9.81;
 /// The length of the arrow for the mean body's weight, over that body's longest side.
-const WEIGHT_LENGTH: f64 = 0.7;
+const WEIGHT_LENGTH: f64 = 0.5;
 /// A head's length, over that of the arrow for that weight and over that of its own.
-const HEAD: f64 = 0.2;
+const HEAD: f64 = 0.25;
 const MAX_HEAD: f64 = 0.4;
 /// Half a head's width, over its length.
 const HEAD_SPREAD: f64 = 0.45;

@@ -131,16 +131,15 @@ impl<'a> Inspector<'a> {
     /// What a thing is made of, and how it slides.
     pub fn physics(&mut self, ui: &mut Ui, item: Item) {
         let scene = self.scene();
-        let is_rigid = |def: &BodyDef| def.kind() == Kind::Rigid;
         let (friction, restitution) = match item {
             Item::Body(entry) => {
                 let def = &scene.bodies[entry];
                 self.material(ui, entry);
-                (def.contact.friction, is_rigid(def).then_some(def.restitution))
+                (def.contact.friction, def.is_rigid().then_some(def.restitution))
             }
             Item::Collider(entry) => {
                 let def = &scene.colliders[entry];
-                (def.contact.friction, scene.bodies.iter().any(|body| is_rigid(body)).then_some(def.restitution))
+                (def.contact.friction, scene.bodies.iter().any(|body| body.is_rigid()).then_some(def.restitution))
             }
         };
         self.slider(ui, "Friction", "friction", &Scale::even("", 0.0..=2.0), friction);
@@ -154,7 +153,7 @@ impl<'a> Inspector<'a> {
         if let Some(mass) = def.mass {
             return self.slider(ui, "Mass", "mass", &Scale::wide("kg", 1e-3..=1e4).costly(), mass);
         }
-        if def.has_material() && def.kind() != Kind::Rigid {
+        if def.has_material() && !def.is_rigid() {
             self.preset(ui, def);
         }
         for setting in BodySetting::all(def) {

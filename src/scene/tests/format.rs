@@ -81,6 +81,7 @@ fn shapes_keep_their_kinds_presets_and_names() {
         ("body4", Kind::Rope, Preset::Gummy),
         ("body5", Kind::Network, Preset::Gummy),
         ("body6", Kind::Balloon, Preset::Latex),
+        ("body7", Kind::Rigid, Preset::Rubber),
         ("body1", Kind::Blob, Preset::Jelly),
         ("body2", Kind::Network, Preset::Gummy),
     ];
