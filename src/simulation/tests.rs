@@ -122,6 +122,14 @@ const EVERYTHING: &str = r#"
     name = "rope"
     shape = { rope = { points = [[0.05, 0.6, 0], [0.6, 0.6, 0]] } }
     resolution = 4
+    [[body]]
+    name = "crate"
+    kind = "rigid"
+    shape = { box = [0.1, 0.1, 0.1] }
+    position = [-4, 0.05, 0]
+    [[probe]]
+    body = "crate"
+    contact = true
 "#;
 
 /// `schedule` is given a software driver's, and `pairs` is the contacts to start with space for.
@@ -306,7 +314,7 @@ fn a_gpus_schedule_runs_every_pass_and_feature_with_pipelines_from_before_the_fi
         assert!(events.iter().any(|event| event.between == between), "{between:?}");
     }
     let other = after_frames(start_with(EVERYTHING, |own| own, None), 10);
-    assert_eq!(state.bodies.len(), 4);
+    assert_eq!(state.bodies.len(), 5);
     for (a, b) in state.bodies.iter().zip(&other.bodies) {
         assert!(a.center.distance(b.center) < 2e-3, "{}: {} and {}", a.name, a.center, b.center);
     }
