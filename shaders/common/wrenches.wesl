@@ -7,7 +7,6 @@ import package::common::clock::velocity_kept;
 import package::common::math::ZERO;
 import package::common::surfaces::surface_at;
 import package::common::wide_sums::{add_wide, add_wide_vector};
-import package::config::HAS_FORCES;
 import package::shared::{
     KINEMATIC, LOST_WRENCH, NONE, WRENCH_IMPULSE, WRENCH_MOMENT, WRENCH_ORIGIN, WRENCH_PLACE, WRENCH_UNIT,
     WRENCH_WEIGHT, WRENCH_WORDS,
@@ -37,9 +36,13 @@ fn entry_for(key: u32) -> u32 {
     return NONE;
 }
 
+@if(!forces)
+fn note_impulse(surfaces: vec2<u32>, point: vec3<f32>, impulse: vec3<f32>) {}
+
 // The first of the `surfaces` is a body's or a skin's, and has got this impulse at this point from its origin.
+@if(forces)
 fn note_impulse(surfaces: vec2<u32>, point: vec3<f32>, impulse: vec3<f32>) {
-    if !HAS_FORCES || frame.measures_forces == 0u || all(impulse == ZERO) || surfaces.x == surfaces.y {
+    if frame.measures_forces == 0u || all(impulse == ZERO) || surfaces.x == surfaces.y {
         return;
     }
     let word = entry_for((surfaces.x | (surfaces.y << 16u)) + 1u);

@@ -16,7 +16,7 @@ import package::common::points::{
 import package::common::refinement::ask_for_substeps;
 import package::common::sums::set_steps;
 import package::common::surfaces::surface_at;
-import package::config::{HAS_COLLIDERS, HAS_RIGID, TASK_LANES};
+import package::config::{HAS_COLLIDERS, TASK_LANES};
 import package::physics::colliders::{NEAR_SUBSTEPS, Probe, collide};
 import package::physics::contact::{FORGIVEN_DEPTH, rate_for_load, spacing_for};
 import package::shared::{KINEMATIC, NONE, ON_KINEMATIC, ON_RIGID};
@@ -27,7 +27,8 @@ fn collide_point(task: Task, point: u32) {
         place_on_kinematic(point, binding);
         return;
     }
-    if HAS_RIGID && binding.kind == ON_RIGID {
+    @if(rigid)
+    if binding.kind == ON_RIGID {
         place_on_rigid(point, binding);
         return;
     }

@@ -6,7 +6,6 @@ import package::common::bvh::{meets, node_at};
 import package::common::islands::{DISTURBED_IN, PACED_IN, join, mark};
 import package::common::rigid::is_jointed_to;
 import package::common::surfaces::surface_at;
-import package::config::HAS_RIGID;
 import package::shared::{BALL, KINEMATIC, MESH, NONE, SELF_CONTACT};
 
 // A thread fills 32 bits of the table of which surfaces are near enough to look into.
@@ -26,7 +25,7 @@ fn run(index: u32) {
             }
             let same_body = (b.flags & KINEMATIC) == 0u && a.owner == b.owner;
             var allowed = (a.member & b.touches) != 0u && (b.member & a.touches) != 0u && !same_body;
-            if HAS_RIGID {
+            @if(rigid) {
                 // A formula gives a ball its exact distance, so the collider's edges have nothing to add.
                 let has_formula = (b.flags & KINEMATIC) != 0u && kinematics[b.owner].shape != MESH;
                 let is_covered = has_formula && (a.flags & BALL) != 0u;

@@ -7,7 +7,7 @@ import package::common::pace::is_surface_asleep;
 import package::common::particles::{particle_at, velocity_of};
 import package::common::points::{place_on_kinematic, place_on_rigid, point_binding, store_point};
 import package::common::surfaces::surface_at;
-import package::config::{HAS_RIGID, TASK_LANES};
+import package::config::TASK_LANES;
 import package::shared::{Binding, NONE, ON_KINEMATIC, ON_RIGID};
 
 fn place_point(point: u32, binding: Binding) {
@@ -15,7 +15,8 @@ fn place_point(point: u32, binding: Binding) {
         place_on_kinematic(point, binding);
         return;
     }
-    if HAS_RIGID && binding.kind == ON_RIGID {
+    @if(rigid)
+    if binding.kind == ON_RIGID {
         place_on_rigid(point, binding);
         return;
     }

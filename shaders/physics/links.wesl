@@ -47,7 +47,8 @@ fn offset_of(link: Link) -> vec3<f32> {
 
 // The trace bounds how easily a rigid body gives, whatever the direction.
 fn end_prediction(point: u32, lever: Lever) -> Prediction {
-    if HAS_RIGID && lever.body != NONE {
+    @if(rigid)
+    if lever.body != NONE {
         return Prediction(expected_velocity(lever), trace(response_at(lever)));
     }
     return prediction_of(point);
@@ -91,12 +92,15 @@ fn solve_link(word: u32) {
         }
     }
     set_warm_start(memory, WarmStart(impulse / h, true));
-    if HAS_RIGID && near.body != NONE {
+    @if(rigid)
+    if near.body != NONE {
         pull_rigid(near, impulse);
-    } else {
+    }
+    if !HAS_RIGID || near.body == NONE {
         add_impulse(link.point, inverse_mass_of(link.point), impulse, 1.0);
     }
-    if HAS_RIGID && far.body != NONE {
+    @if(rigid)
+    if far.body != NONE {
         pull_rigid(far, -impulse);
         return;
     }

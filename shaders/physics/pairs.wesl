@@ -114,6 +114,7 @@ fn solve_pair(slot: u32) {
     let has_rigid = HAS_RIGID && rigid.lever.body != NONE;
     let predicted = combined(p0, p1, p2, p3, rigid.soft_weights);
     var relative = predicted.velocity;
+    @if(rigid)
     if has_rigid {
         relative += expected_velocity(rigid.lever) * rigid.sign;
     }
@@ -138,6 +139,7 @@ fn solve_pair(slot: u32) {
         } else {
             var inverse_mass = predicted.split_inverse_mass;
             var response: mat3x3<f32>;
+            @if(rigid)
             if has_rigid {
                 response = response_at(rigid.lever) + scaling(inverse_mass);
                 inverse_mass = dot(normal, response * normal);
@@ -146,10 +148,12 @@ fn solve_pair(slot: u32) {
                 let standing = max(dot(impulse, normal), 0.0);
                 let carried = standing * inverse_mass * restraint(pair);
                 let wanted = bias_velocity(min(gap, APPROACH_SHARE * gap), carried, pair.max_bias_velocity);
+                @if(rigid)
                 if has_rigid {
                     let miss = relative - normal * wanted;
                     impulse = contact_impulse(response, impulse, miss, normal, pair.friction, FAR);
-                } else {
+                }
+                if !has_rigid {
                     let push = max(dot(impulse, normal) + (wanted - normal_speed) / inverse_mass, 0.0);
                     let grip = impulse - relative / inverse_mass;
                     impulse = normal * push + shorten(grip - normal * dot(grip, normal), pair.friction * push);
@@ -165,6 +169,7 @@ fn solve_pair(slot: u32) {
             add_impulse(points.y, inverse_mass_of(points.y), impulse, w.y);
             add_impulse(points.z, inverse_mass_of(points.z), impulse, w.z);
             add_impulse(points.w, inverse_mass_of(points.w), impulse, w.w);
+            @if(rigid)
             if has_rigid {
                 claim_share(rigid.lever.body, SOFT_SHARES);
                 push_at(rigid.lever, impulse * rigid.sign);

@@ -7,7 +7,6 @@ import package::common::pairs::{Pair, surfaces_of};
 import package::common::particles::position_of;
 import package::common::rigid::Lever;
 import package::common::surfaces::surface_at;
-import package::config::HAS_RIGID;
 import package::shared::{EDGES, NONE, RIGID, SENSING, SWAPPED};
 
 // The impulse that takes the place of `start`, with which the relative `velocity` was found. It stops the
@@ -59,9 +58,15 @@ struct RigidSide {
     soft_weights: vec4<f32>,
 }
 
-// `x` are the pair's points, as `pair_points` gives them.
+@if(!rigid)
 fn rigid_side(pair: Pair, x: mat4x3<f32>, weights: vec4<f32>, normal: vec3<f32>) -> RigidSide {
-    if !HAS_RIGID || pair.core == 0.0 || (pair.flags & SENSING) != 0u {
+    return RigidSide(Lever(NONE, ZERO), 0.0, weights);
+}
+
+// `x` are the pair's points, as `pair_points` gives them.
+@if(rigid)
+fn rigid_side(pair: Pair, x: mat4x3<f32>, weights: vec4<f32>, normal: vec3<f32>) -> RigidSide {
+    if pair.core == 0.0 || (pair.flags & SENSING) != 0u {
         return RigidSide(Lever(NONE, ZERO), 0.0, weights);
     }
     let surfaces = feature_surfaces(pair);

@@ -11,7 +11,7 @@ import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
 import package::common::surfaces::{are_tangled, surface_at};
 import package::common::topology::reals_at;
-import package::config::{HAS_RIGID, HAS_SELF_CONTACT};
+import package::config::HAS_SELF_CONTACT;
 import package::physics::closest::{Closest, closest, offset_between, separation};
 import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
@@ -126,7 +126,8 @@ fn consider(found: Pair, features: Features, later: Surface) {
         pair.flags |= select(0u, SUNK, any(way_out != ZERO));
         before = side_if_sunk(pair, x, near, way_out, before);
     }
-    if HAS_RIGID && (pair.flags & HARD) != 0u && (later.flags & RIGID) != 0u && is_new {
+    @if(rigid)
+    if (pair.flags & HARD) != 0u && (later.flags & RIGID) != 0u && is_new {
         // Blocks that are stacked a little too close have their corners on each other's sides, which would wedge them.
         let way = way_between(pair);
         let facing = abs(dot(near.axis, way));

@@ -49,6 +49,12 @@ impl Features {
         self.contact || self.structures[LATTICE as usize]
     }
 
+    /// What holds for `@if`. A driver spends time even on code that a constant rules out, so large parts go by these.
+    pub fn conditions(self) -> Vec<&'static str> {
+        let all = [("rigid", self.has_rigid()), ("forces", self.forces)];
+        all.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
+    }
+
     /// The constants that the shaders branch on.
     pub fn wgsl(self) -> String {
         let [lattice, sheet, shell, springs, rigid] = self.structures;
@@ -58,7 +64,6 @@ impl Features {
             ("SHELL", shell),
             ("SPRINGS", springs),
             ("RIGID", rigid),
-            ("FORCES", self.forces),
             ("CONTACT", self.contact),
             ("REFINEMENT", self.refines()),
             ("LINKS", self.links),

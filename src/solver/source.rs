@@ -37,13 +37,14 @@ pub fn linker(features: Features, schedule: Schedule) -> Linker {
     Linker {
         generated: vec![("shared", declarations), ("records", records), ("config", config)],
         replaced: merged::replaced_modules(schedule),
-        ..Linker::default()
+        conditions: features.conditions(),
     }
 }
 
 /// With an entry point for every pass.
 pub fn solver(features: Features, schedule: Schedule) -> String {
-    let separate: String = Pass::all().filter_map(|pass| entries::entry_point(pass, schedule)).collect();
+    let needed = Pass::all().filter(|pass| (pass.row().needed)(features));
+    let separate: String = needed.filter_map(|pass| entries::entry_point(pass, schedule)).collect();
     let main = [entries::IMPORTS, merged::IMPORTS, &separate, &merged::entry_points(features, schedule)].concat();
     let mut linker = linker(features, schedule);
     linker.generated.push(("main", main));
