@@ -127,7 +127,7 @@ fn rigid_bodies() -> Outcome {
         row(&format!("Pendulum's period, from {angle}°"), [Ok(signed(figure))])?;
     }
     let mut presses = Vec::new();
-    for cells in [8, 16, 32] {
+    for cells in [8, 16, 24] {
         let curve = rigid::hertz(cells)?;
         row(&format!("Hertz's force, {cells} cells along"), [Ok(signed(curve.last()))])?;
         presses.push((format!("{cells} cells"), curve));

@@ -286,7 +286,10 @@ fn every_command_copes_with_a_world_that_has_no_body() {
     assert_says(&sandbox.wobble(&["check", "scene.toml"]).stdout, &["0 particles", "floor (plane)"]);
     assert_says(&briefly("run"), &["3 frames"]);
     assert_eq!(briefly("run --every 3 --csv"), "time\n0.0\n0.05\n");
-    assert_says(&briefly("run --json --full"), &[r#"{"time":0.05,"bodies":[],"skins":[],"probes":[],"events":[]}"#]);
+    assert_says(
+        &briefly("run --json --full"),
+        &[r#"{"time":0.05,"bodies":[],"skins":[],"probes":[],"contacts":[],"events":[]}"#],
+    );
     assert_says(&briefly("bench --json"), &[r#""particles":0"#]);
     briefly("render -o clip.gif --size 32x32");
     briefly("bake --colliders -o f#.obj");
