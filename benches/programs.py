@@ -56,7 +56,8 @@ def wobble_bodies(wobble: Path, scene: str, every: int, *options: str) -> list[A
     """The soft bodies at the start, at every so many frames, and at the end."""
     command = [wobble, "run", scene_path(scene), "--seconds", SECONDS[scene], AWAKE, *options]
     lines = output(*command, "--json", "--full", "--every", every).splitlines()
-    return [[it for it in json.loads(line)["bodies"] if it["kind"] != "rigid"] for line in lines]
+    # Only a rigid body has a spin.
+    return [[it for it in json.loads(line)["bodies"] if "spin" not in it] for line in lines]
 
 
 def time_wobble(wobble: Path, scene: str) -> dict[str, Any]:
