@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Options, clip, output};
 use crate::cook::Meshes;
 use crate::export::bake::{self, Bake, Cast, Format, InPlace, Timing};
+use crate::simulation::Setup;
 use crate::{Error, Result};
 
 /// Unless the user says, a loop fades over a quarter of the clip, up to this many seconds.
@@ -56,7 +57,7 @@ pub struct Args {
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let plan = args.plan()?;
     let timing = plan.timing;
-    let mut simulation = options.simulate(&args.file, Meshes::Refined)?;
+    let mut simulation = options.simulate(&args.file, Meshes::Refined, &Setup::default())?;
     let cooked = simulation.cooked();
     let mut cast = Cast::choose(cooked, &args.bodies, args.colliders, timing)?;
     let mut bake = Bake::create(cast.actors.clone(), plan, &crate::export::inputs(cooked))?;

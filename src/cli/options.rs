@@ -37,13 +37,8 @@ impl Options {
         cook(Scene::load_with(file, &self.set)?, Meshes::AsGiven, None)
     }
 
-    /// As [`Self::load`], and puts it on the chosen adapter.
-    pub fn simulate(&self, file: &Path, meshes: Meshes) -> Result<Simulation> {
-        self.simulate_with(file, meshes, &Setup::default())
-    }
-
-    /// The same with the features of `setup`.
-    pub fn simulate_with(&self, file: &Path, meshes: Meshes, setup: &Setup) -> Result<Simulation> {
+    /// As [`Self::load`], and puts it on the chosen adapter with the features of `setup`.
+    pub fn simulate(&self, file: &Path, meshes: Meshes, setup: &Setup) -> Result<Simulation> {
         let scene = Scene::load_with(file, &self.set)?;
         let gpu = Gpu::open(&self.choice());
         gpu.iter().filter_map(Gpu::slow_start).for_each(|why| output::note(format_args!("note: {why}")));

@@ -132,7 +132,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     options.set.extend(args.environment.as_deref().map(environment_override).transpose()?);
     let meshes = if style.is_draft { Meshes::Refined } else { Meshes::Smooth };
     let setup = Setup { forces: args.views.forces, ..Setup::default() };
-    let mut simulation = options.simulate_with(&args.file, meshes, &setup)?;
+    let mut simulation = options.simulate(&args.file, meshes, &setup)?;
     if args.views.cut.is_some() && simulation.scene().world.is_flat() {
         return Err(Error::Input("a flat scene has no inside to cut open; use --springs in place of --cut".into()));
     }

@@ -39,8 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let mut sim =
-        options.simulate_with(&args.file, Meshes::AsGiven, &Setup { forces: args.json, ..Setup::default() })?;
+    let mut sim = options.simulate(&args.file, Meshes::AsGiven, &Setup { forces: args.json, ..Setup::default() })?;
     let cooked = sim.cooked().clone();
     let frames = (args.seconds / sim.frame_time()).round() as u64;
     let detail = if args.full { Detail::Full } else { Detail::Summary };

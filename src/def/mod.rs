@@ -59,4 +59,5 @@ pub use shape_sizes::{Blob, Caps, Column, Layout, Polygon, RandomOutline, Rope, 
 pub use skin::{Bind, SkinDef};
 pub use spring::{Masses, Repulsion, Spring};
 pub(crate) use vector::{Angles, FASTEST, LARGEST, LONGEST, Numbers, SHORTEST, Vector};
+pub(crate) use world::EARTH_GRAVITY;
 pub use world::{Bounds, Gusts, Substeps, WorldDef};

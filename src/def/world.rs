@@ -7,6 +7,9 @@ use serde_with::skip_serializing_none;
 
 use super::vector::Vector;
 
+/// m/s². It is the default, and what sets a scale where the scene's own gravity should not, since that may be none.
+pub(crate) const EARTH_GRAVITY: f64 = 9.81;
+
 /// Gravity, air and the clock.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +64,7 @@ impl Default for WorldDef {
     fn default() -> Self {
         Self {
             dimensions: 3,
-            gravity: DVec3::new(0.0, -9.81, 0.0),
+            gravity: DVec3::new(0.0, -EARTH_GRAVITY, 0.0),
             frame_rate: 60.0,
             substeps: Substeps::Auto,
             max_substeps: 256,

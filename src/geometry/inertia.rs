@@ -22,8 +22,9 @@ pub struct Spread {
     pub covariance: DMat3,
 }
 
-fn outer(r: DVec3) -> DMat3 {
-    DMat3::from_cols(r * r.x, r * r.y, r * r.z)
+/// The matrix a bᵀ.
+pub fn outer(a: DVec3, b: DVec3) -> DMat3 {
+    DMat3::from_cols(a * b.x, a * b.y, a * b.z)
 }
 
 impl Spread {
@@ -39,10 +40,11 @@ impl Spread {
             let sum: DVec3 = corners.iter().sum();
             total += weight;
             first += sum * (weight / N as f64);
-            second += corners.iter().fold(outer(sum), |all, &p| all + outer(p)) * (weight / (N * (N + 1)) as f64);
+            second +=
+                corners.iter().fold(outer(sum, sum), |all, &p| all + outer(p, p)) * (weight / (N * (N + 1)) as f64);
         }
         let center = first / total;
-        (Self { center, covariance: second / total - outer(center) }, total)
+        (Self { center, covariance: second / total - outer(center, center) }, total)
     }
 
     pub fn of_points(points: impl Iterator<Item = DVec3>) -> Self {

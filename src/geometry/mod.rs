@@ -29,7 +29,7 @@ mod weld;
 
 pub use bvh::Bvh;
 pub use files::{Files, decode_text};
-pub use inertia::Spread;
+pub use inertia::{Spread, outer};
 pub use intake::{is_mesh_path, load, load_texture};
 pub use mesh::{ABSENT, DrawMesh, Group, Mesh, Part, SurfaceMaterial};
 pub use orient::orient;

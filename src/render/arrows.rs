@@ -8,14 +8,13 @@ use super::draw::{Slot, filled};
 use super::paint::linear;
 use super::pipelines::Pipelines;
 use super::strokes::{Kind, Stroke, Strokes};
+use crate::def::EARTH_GRAVITY;
 use crate::simulation::Simulation;
 use crate::world::{Thing, World};
 
 const COLOR: [u8; 3] = [255, 214, 0];
 /// A darker and wider line behind each keeps it clear on a pale scene.
 const RIM: [u8; 3] = [30, 26, 10];
-/// m/s². The scale does not follow the scene's gravity, which may be none.
-const STANDARD_GRAVITY: f64 = 9.81;
 /// The length of the arrow for the mean body's weight, over that body's longest side.
 const WEIGHT_LENGTH: f64 = 0.5;
 /// A head's length, over that of the arrow for that weight and over that of its own.
@@ -39,7 +38,7 @@ impl Scale {
         let count = shapes().count().max(1) as f64;
         let sides = shapes().map(|shape| f64::from(shape.extent.max_element()));
         let mass = shapes().map(|shape| shape.mass).sum::<f64>() / count;
-        Self { weight: STANDARD_GRAVITY * mass, length: WEIGHT_LENGTH * sides.sum::<f64>() / count }
+        Self { weight: EARTH_GRAVITY * mass, length: WEIGHT_LENGTH * sides.sum::<f64>() / count }
     }
 
     /// In proportion up to the weight, and by the logarithm beyond: a blow can be a thousand times as strong.

@@ -30,14 +30,14 @@ pub struct Overlays {
     particles: OnceCell<Option<Strokes>>,
     contacts: OnceCell<Option<Strokes>>,
     pins: OnceCell<Option<Strokes>>,
-    /// The first particle of each part that was held when `pins` was built.
+    /// The first mark of each part that was held when `pins` was built.
     held: Vec<u32>,
 }
 
 impl Overlays {
     /// Pins and attachments come and go without a new version of the world.
     pub fn notice_holds(&mut self, world: &World) {
-        let held = || world.holds().filter_map(|held| held.marks.first().copied());
+        let held = || world.holds().filter_map(|held| held.marks().next());
         if !held().eq(self.held.iter().copied()) {
             self.held = held().collect();
             self.pins.take();
@@ -87,11 +87,11 @@ fn pins(world: &World) -> Vec<Stroke> {
         let color = linear(if held.to.is_some() { ATTACHMENTS } else { PINS });
         let rest_length = held.release.map_or(f32::MAX, |time| time as f32);
         let at = |kind, mark: u32| Stroke { rest_length, ..Stroke::pen(kind, 0.0, color).between([mark; 2]) };
-        if let (Some(End::Point(point)), Some(&middle)) = (held.to, held.marks.first()) {
+        if let (Some(End::Point(point)), Some(middle)) = (held.to, held.middle_mark()) {
             strokes.push(Stroke { anchor: point.as_vec3(), ..at(Kind::Tether, middle) });
         }
-        let stride = held.marks.len().div_ceil(MAX_PINS).max(1);
-        strokes.extend(held.marks.iter().step_by(stride).map(|mark| at(Kind::Pin, *mark)));
+        let stride = held.marks().len().div_ceil(MAX_PINS).max(1);
+        strokes.extend(held.marks().step_by(stride).map(|mark| at(Kind::Pin, mark)));
     }
     strokes
 }

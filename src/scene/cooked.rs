@@ -306,21 +306,18 @@ impl CookedScene {
         let bodies = self.scene.pick_body(name).into_iter().flat_map(|picked| copies(&self.bodies, &picked));
         let colliders = self.scene.pick_collider(name).into_iter().flat_map(|picked| copies(&self.colliders, &picked));
         let skins = self.skins.iter().filter(|skin| skin.new.name == name || skin.new.cooked.def.name == name);
-        let walls = CookedCollider::walls(&self.scene.world).into_iter().map(|wall| wall.def.name);
-        let named =
-            bodies.map(|it| &it.new.name).chain(colliders.map(|it| &it.new.name)).chain(skins.map(|it| &it.new.name));
-        let names: Vec<String> = named.cloned().chain(walls.filter(|wall| wall == name)).collect();
-        let tables = self
-            .scene
-            .bodies
-            .iter()
-            .map(|it| it.name.as_str())
-            .chain(self.scene.colliders.iter().map(|it| it.name.as_str()));
+        let walls: Vec<String> = CookedCollider::walls(&self.scene.world).into_iter().map(|it| it.def.name).collect();
+        let mut names: Vec<String> = bodies.map(|it| it.new.name.clone()).collect();
+        names.extend(colliders.map(|it| it.new.name.clone()));
+        names.extend(skins.map(|it| it.new.name.clone()));
+        names.extend(walls.iter().filter(|wall| *wall == name).cloned());
         if names.is_empty() {
-            Err(Fault::unknown("contact", "body, skin or collider", name, tables))
-        } else {
-            Ok(names)
+            let scene = &self.scene;
+            let known = scene.bodies.iter().map(|it| &it.name).chain(scene.colliders.iter().map(|it| &it.name));
+            let known = known.chain(scene.skins.iter().map(|it| &it.name)).chain(&walls);
+            return Err(Fault::unknown("contact", "body, skin or collider", name, known.map(String::as_str)));
         }
+        Ok(names)
     }
 
     /// Works out what the bodies need, and warns of what will go wrong.

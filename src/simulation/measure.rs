@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::snapshot::{BodyState, Detail, ProbeState, RegionState, RigidState, SkinState, Snapshot};
 use crate::cook::{CookedBody, Selection, stored_in};
 use crate::def::{Kind, WorldSetting};
-use crate::geometry::Mesh;
+use crate::geometry::{Mesh, outer};
 use crate::world::{Body, Probe, Subject, Visible, World};
 
 /// A mesh that encloses less than this share of its body at rest is too open to tell a volume by.
@@ -78,11 +78,8 @@ pub fn middle_at_rest(body: &CookedBody, selection: &Selection) -> DVec3 {
 
 fn region(name: &str, body: &CookedBody, selection: &Selection, x: &[DVec3]) -> RegionState {
     let (was, is) = (middle_at_rest(body, selection), middle_of(selection, |i| x[i]));
-    let outer = |&i: &u32| {
-        let (rest, now) = (body.rest[i as usize].as_dvec3() - was, x[i as usize] - is);
-        DMat3::from_cols(now * rest.x, now * rest.y, now * rest.z)
-    };
-    let moments = selection.particles.iter().map(outer).fold(DMat3::ZERO, |sum, m| sum + m);
+    let moment = |&i: &u32| outer(x[i as usize] - is, body.rest[i as usize].as_dvec3() - was);
+    let moments = selection.particles.iter().map(moment).fold(DMat3::ZERO, |sum, m| sum + m);
     fit_region(name, selection, [was, is], moments, 0.0)
 }
 

@@ -5,6 +5,7 @@
 
 use super::shared::{self, CLAMPED, HUNG, SPANNED};
 use crate::cook::{CookedBody, FULL_LOAD, Live, Span, Stiffness, Support};
+use crate::def::EARTH_GRAVITY;
 
 /// Keeps the damping that a body with no stiffness could carry finite.
 const MIN_LOAD: f64 = 1e-9;
@@ -14,8 +15,6 @@ const MIN_DAMPING: f64 = 0.25;
 /// A solid's springs take at most this share of the damping that the substep could carry. Its
 /// cells' volumes need the rest.
 const SOLID_DAMPING_SHARE: f64 = 0.5;
-/// m/s², for the frequency at which a fold of cloth swings.
-const EARTH: f64 = 9.81;
 /// A solid that stands sways at about this share of its frequency in flight. The sway's energy is
 /// this many times its non-rigid part, which is all that the decay acts on.
 const SWAY_FREQUENCY: f64 = 0.4;
@@ -62,7 +61,8 @@ impl Damped<'_> {
 
         let shortfall = |omega: f64| 2.0 * ratio * omega - damping * omega * omega;
         // Cloth's in-plane wobble is so fast that its rate would freeze the folds: take the swing's.
-        let folds = 2.0 * ratio * (EARTH / f64::from(body.shape.spacing)).sqrt();
+        // A fold of cloth swings as a pendulum does.
+        let folds = 2.0 * ratio * (EARTH_GRAVITY / f64::from(body.shape.spacing)).sqrt();
         let decay = if live.is_sheet { folds } else { shortfall(omega).max(0.0) };
         let stands = body.shape.traits.filled && !support.is_clamped();
         let borne =

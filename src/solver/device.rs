@@ -10,7 +10,7 @@ use super::edits;
 use super::groups::Resource;
 use super::input::{Halt, Input, Report, Workload};
 use super::memory::Limit;
-use super::passes::{Group, Phase};
+use super::pass_row::{Group, Phase};
 use super::plan::{self, Dispatch};
 use super::program::Program;
 use super::schedule::Schedule;

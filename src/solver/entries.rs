@@ -1,6 +1,7 @@
 //! Writes each pass's `@compute` entry point around the `run` function in its file.
 
-use super::passes::{Domain, Gate, Pass};
+use super::pass_row::{Domain, Gate};
+use super::passes::Pass;
 use super::schedule::Schedule;
 
 /// What the entry points, and the counts in the table, may name.

@@ -1,6 +1,6 @@
 //! Which buffers a pass binds. WebGPU allows a pass eight storage buffers, so there are several sets.
 
-use super::passes::Group;
+use super::pass_row::Group;
 use super::schedule::Schedule;
 use super::sections::Buffer;
 

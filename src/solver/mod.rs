@@ -15,6 +15,7 @@ mod footprint;
 mod groups;
 mod input;
 mod memory;
+mod pass_row;
 mod passes;
 pub mod plan;
 mod program;
@@ -37,9 +38,9 @@ pub use features::Features;
 pub use footprint::Footprint;
 pub use input::{Halt, Input, Report, Workload, Wrench};
 pub use memory::{Block, Limit, Memory};
+pub use pass_row::Phase;
 #[cfg(test)]
 pub use passes::Pass;
-pub use passes::Phase;
 pub use schedule::Schedule;
 pub use sections::{Buffer, Pool, Section};
 pub use source::linker;

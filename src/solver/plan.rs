@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::features::Features;
-use super::passes::{Counts, Domain, Gate, Pass, Phase};
+use super::pass_row::{Counts, Domain, Gate, Phase};
+use super::passes::Pass;
 use super::schedule::Schedule;
 use super::shared::{EXTRA_ROUND, Frame, LANES, Layout, NONE, Tick};
 use super::software::merged;

@@ -5,7 +5,8 @@ use wgpu::BufferBindingType as Kind;
 
 use super::features::Features;
 use super::groups::Resource;
-use super::passes::{Group, Pass};
+use super::pass_row::Group;
+use super::passes::Pass;
 use super::schedule::Schedule;
 use super::source;
 use crate::gpu::compile_each;

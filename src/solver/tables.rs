@@ -5,7 +5,7 @@ use bytemuck::Pod;
 
 use super::features::Features;
 use super::memory::{Block, Memory};
-use super::passes::Counts;
+use super::pass_row::Counts;
 use super::resident::{Links, Points, ResidentBody, ResidentMesh, ResidentSurface};
 use super::sections::{Pool, Section, buckets_for, wrenches_for};
 use super::shared::{self, *};

@@ -4,7 +4,8 @@ use std::path::Path;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::features::Features;
-use super::passes::{self, Group, Pass};
+use super::pass_row::Group;
+use super::passes::{self, Pass};
 use super::schedule::Schedule;
 use super::{sections, shared, source};
 use crate::shaders;

@@ -3,7 +3,8 @@
 //! The unit is what a plain pass spends on one particle. A weak integrated GPU does about 2e8 a second.
 
 use super::input::{Input, Workload};
-use super::passes::{Domain, Pass};
+use super::pass_row::Domain;
+use super::passes::Pass;
 use super::plan::Dispatch;
 use super::shared::{CLUSTER_LIST, FOLD, LANES};
 

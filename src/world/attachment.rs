@@ -63,12 +63,10 @@ impl NewAttachment {
 
     /// The same, but a joint that does not give takes a rigid body by points that are far enough apart. Where it might
     /// hang, or is embedded in a soft body, it matters where they are.
-    fn with_leverage(&self, body: &Body, holder: &Holder) -> Self {
+    fn with_leverage(&self, body: &Body, holder: &Holder, may_hang: bool) -> Self {
         let keeps_points = match holder {
             Holder::Body(other) => other.cooked.rigid().is_none(),
-            Holder::Frame(_) => {
-                body.start.as_ref().map_or(matches!(self.to, End::Point(_)), |start| self.hangs(&body.cooked, start))
-            }
+            Holder::Frame(_) => may_hang,
         };
         let part = if self.stiffness.is_some() || keeps_points {
             self.part.clone()
@@ -87,15 +85,17 @@ impl NewAttachment {
 
 impl Attachment {
     pub fn new(memory: &mut Memory, new: &NewAttachment, body: &Body, holder: Holder) -> Self {
-        let hangs = body.start.as_ref().is_some_and(|start| new.hangs(&body.cooked, start));
-        let new = &new.with_leverage(body, &holder);
+        // Of a body that is running, only the GPU can tell.
+        let may_hang =
+            body.start.as_ref().map_or(matches!(new.to, End::Point(_)), |start| new.hangs(&body.cooked, start));
+        let new = &new.with_leverage(body, &holder, may_hang);
         let (kinematic, hold) = match holder {
             Holder::Body(other) => (None, link(memory, new, body, &in_body(&new.part, body, other))),
             Holder::Frame(pose) => {
                 let slot = memory.take(Pool::Kinematics, 1);
                 let hold = match &body.start {
-                    Some(start) => hold_placed(memory, new, body, start, slot.start, pose, hangs),
-                    None => hold_running(memory, new, body, slot.start, pose),
+                    Some(start) => hold_placed(memory, new, body, start, slot.start, pose, may_hang),
+                    None => hold_running(memory, new, body, slot.start, pose, may_hang),
                 };
                 (Some(slot), hold)
             }
@@ -164,8 +164,15 @@ fn hold_placed(
     link(memory, new, body, &FarEnd::Kinematic { slot, places, lengths })
 }
 
-fn hold_running(memory: &mut Memory, new: &NewAttachment, body: &Body, slot: u32, pose: DAffine3) -> Hold {
-    let (frame, may_hang) = (Motion::still(pose).record(), matches!(new.to, End::Point(_)));
+fn hold_running(
+    memory: &mut Memory,
+    new: &NewAttachment,
+    body: &Body,
+    slot: u32,
+    pose: DAffine3,
+    may_hang: bool,
+) -> Hold {
+    let frame = Motion::still(pose).record();
     if new.stiffness.is_none() && !may_hang && !body.resident.is_rigid() {
         let anchors = anchor(memory, &new.part, slot, std::iter::repeat(Vec3::ZERO));
         capture_anchors(memory, &anchors, &body.resident, &frame);

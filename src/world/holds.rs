@@ -1,5 +1,7 @@
 //! What holds the bodies, for a picture to show.
 
+use glam::Vec3;
+
 use super::attachment::Hold;
 use super::body::Body;
 use super::new::End;
@@ -7,45 +9,55 @@ use super::state::World;
 use crate::solver::resident::Links;
 
 /// A part that a pin or an attachment holds.
-pub struct Held {
-    /// The places among the particles' marks of the points at which it is held, the one nearest its middle first.
-    pub marks: Vec<u32>,
+pub struct Held<'a> {
+    body: &'a Body,
+    /// Counted from the body's first.
+    particles: &'a [u32],
+    links: Option<&'a Links>,
     /// An attachment's other end.
     pub to: Option<End>,
     /// The time at which it lets go, s.
     pub release: Option<f64>,
 }
 
-/// A rigid body's `links` have marks of their own, unless they lead to a soft body.
-fn marks(body: &Body, particles: &[u32], links: Option<&Links>) -> Vec<u32> {
-    if body.resident.is_rigid() {
-        return links.filter(|links| links.is_hard).map_or_else(Vec::new, |links| links.ends.numbers.to_vec());
+impl Held<'_> {
+    /// The places among the particles' marks of the points at which it is held. A rigid body's links have marks of
+    /// their own, unless they lead to a soft body.
+    pub fn marks(&self) -> impl ExactSizeIterator<Item = u32> {
+        let (first, numbers) = match self.body.resident.is_rigid() {
+            true => (0, self.links.filter(|links| links.is_hard).map_or(&[][..], |links| &links.ends.numbers)),
+            false => (self.body.resident.points.start, self.particles),
+        };
+        numbers.iter().map(move |number| first + number)
     }
-    let start = |particle: u32| body.cooked.start[particle as usize];
-    let middle = particles.iter().map(|&it| start(it)).sum::<glam::Vec3>() / particles.len() as f32;
-    let nearest = particles.iter().min_by(|&&a, &&b| start(a).distance(middle).total_cmp(&start(b).distance(middle)));
-    let others = particles.iter().filter(|&it| Some(it) != nearest);
-    nearest.into_iter().chain(others).map(|particle| body.resident.points.start + particle).collect()
+
+    /// The one of those that is nearest to its middle.
+    pub fn middle_mark(&self) -> Option<u32> {
+        let places = self.particles.iter().map(|&particle| self.body.cooked.start[particle as usize]);
+        let middle = places.clone().sum::<Vec3>() / self.particles.len() as f32;
+        let distances = places.map(|place| place.distance(middle));
+        self.marks().zip(distances).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(mark, _)| mark)
+    }
 }
 
 impl World {
-    pub fn holds(&self) -> impl Iterator<Item = Held> {
-        let pinned = |marks| Held { marks, to: None, release: None };
-        let pins = self
-            .bodies()
-            .flat_map(|body| body.pins.iter().map(move |pin| marks(body, &pin.anchors.particles, pin.links.as_ref())));
+    pub fn holds(&self) -> impl Iterator<Item = Held<'_>> {
+        let pinned = |body, particles, links| Held { body, particles, links, to: None, release: None };
+        let pins = self.bodies().flat_map(move |body| {
+            body.pins.iter().map(move |pin| pinned(body, &pin.anchors.particles, pin.links.as_ref()))
+        });
         // A hand's pin is shown at the particle nearest to it.
-        let by_hand = self.hand.grips().filter(|grip| grip.is_pinned).map(|grip| {
-            marks(&self.bodies[&grip.body], grip.anchors.particles.get(..1).unwrap_or_default(), grip.links())
+        let by_hand = self.hand.grips().filter(|grip| grip.is_pinned).map(move |grip| {
+            pinned(&self.bodies[&grip.body], grip.anchors.particles.get(..1).unwrap_or_default(), grip.links())
         });
         let attachments = self.attachments.values().map(|attachment| {
-            let body = &self.bodies[&attachment.body];
-            let marks = match &attachment.hold {
-                Hold::Fast(anchors) => marks(body, &anchors.particles, None),
-                Hold::Linked(links) => marks(body, &links.particles, Some(links)),
+            let (particles, links) = match &attachment.hold {
+                Hold::Fast(anchors) => (&anchors.particles, None),
+                Hold::Linked(links) => (&links.particles, Some(links)),
             };
-            Held { marks, to: Some(attachment.to), release: attachment.release }
+            let body = &self.bodies[&attachment.body];
+            Held { body, particles, links, to: Some(attachment.to), release: attachment.release }
         });
-        pins.chain(by_hand).map(pinned).chain(attachments)
+        pins.chain(by_hand).chain(attachments)
     }
 }

@@ -52,11 +52,11 @@ impl World {
     }
 
     fn describe(&self, thing: Thing) -> Surface {
-        let soft =
+        let of_body =
             |body: BodyId, skin| body_surface(&self.bodies[&body].cooked, self.bodies[&body].resident.slot.start, skin);
         match thing {
-            Thing::Body(id) => soft(id, None),
-            Thing::Skin(id) => soft(self.skins[&id].body, Some(&*self.skins[&id].cooked)),
+            Thing::Body(id) => of_body(id, None),
+            Thing::Skin(id) => of_body(self.skins[&id].body, Some(&*self.skins[&id].cooked)),
             Thing::Collider(id) => {
                 let finest = self.bodies().map(|body| body.cooked.shape.spacing).fold(f32::MAX, f32::min);
                 collider_surface(&self.colliders[&id].cooked, self.colliders[&id].kinematic.start, finest)

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::{Options, output};
 use crate::cook::Meshes;
 use crate::gpu::Gpu;
+use crate::simulation::Setup;
 use crate::{Error, Result};
 use suite::{Effort, Suite};
 use timing::{Tally, Timing, warm_up};
@@ -58,7 +59,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 }
 
 fn time_scene(file: &Path, args: &Args, options: &Options) -> Result<()> {
-    let mut simulation = options.simulate(file, Meshes::AsGiven)?;
+    let mut simulation = options.simulate(file, Meshes::AsGiven, &Setup::default())?;
     let frames = args.seconds.unwrap_or(2.0) / simulation.frame_time();
     let frames = frames.round().max(1.0) as u64;
     let bar = output::progress("timing", frames);

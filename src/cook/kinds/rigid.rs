@@ -125,7 +125,10 @@ pub fn build(context: Context) -> Checked<Draft> {
     let mesh = context.mesh(if is_curved { DETAIL } else { 1 })?;
     let (round, middle) = (Round::of(&def.placement, flat), -mesh.origin);
     let (volume, spread) = match &round {
-        Some(round) => (round.solid(flat).0, Spread { center: middle, ..round.solid(flat).1 }),
+        Some(round) => {
+            let (volume, spread) = round.solid(flat);
+            (volume, Spread { center: middle, ..spread })
+        }
         None if flat => (mesh.area(), Spread::of_surface(&mesh)),
         None => {
             let volume = solid_volume(&mesh, flat);

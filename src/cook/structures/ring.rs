@@ -7,11 +7,8 @@ use super::explicit::{fit_springs, stored_in};
 use crate::cook::binding::{Binding, nearest_particle};
 use crate::cook::particles::Particles;
 use crate::cook::stiffness::{Live, Spring, Stiffness};
-use crate::def::Preset;
+use crate::def::{EARTH_GRAVITY, Preset};
 
-/// The stiffnesses are multiples of the pressure under a depth of one radius at this gravity, m/s²,
-/// so that one firmness looks the same at any size.
-const EARTH: f64 = 9.81;
 /// The ring's tension at a firmness of 0. With none, the liquid would spread into a film.
 const MIN_TENSION: f64 = 0.05;
 /// The chords' stiffness at a firmness of 1, and how steeply it falls below that. These make 0.5
@@ -51,7 +48,9 @@ impl Elastic for Ring {
 
     fn fit(&self, body: &Particles, live: &Live, s: &mut Stiffness) {
         let (count, radius) = (body.rest.len(), (body.volume / std::f64::consts::PI).sqrt());
-        let own_pressure = live.material.density * EARTH * radius;
+        // The stiffnesses are multiples of the pressure at a depth of one radius, so that one firmness looks the same
+        // at any size.
+        let own_pressure = live.material.density * EARTH_GRAVITY * radius;
         let pressure = own_pressure * live.material.young / Preset::Jelly.material().young;
         let tension = pressure * radius * (MIN_TENSION + live.firmness);
         let ring = tension / f64::from((1.0 - Self::REST) * body.spacing);
@@ -61,7 +60,7 @@ impl Elastic for Ring {
             ..*spring
         };
         fit_springs(body, self.0.iter().enumerate().map(tuned).collect(), s);
-        s.slowest = (EARTH / radius).sqrt() * (1.0 + QUICKENING * live.firmness);
+        s.slowest = (EARTH_GRAVITY / radius).sqrt() * (1.0 + QUICKENING * live.firmness);
         s.viscosity = VISCOSITY + LIQUID_VISCOSITY * (1.0 - live.firmness).powi(2);
         s.liquid = LIQUID * own_pressure;
     }

@@ -5,7 +5,8 @@
 
 use crate::solver::entries::{compute, condition, module};
 use crate::solver::features::Features;
-use crate::solver::passes::{Counts, Domain, Gate, Pass, Phase};
+use crate::solver::pass_row::{Counts, Domain, Gate, Phase};
+use crate::solver::passes::Pass;
 use crate::solver::schedule::Schedule;
 
 pub const IMPORTS: &str = "
