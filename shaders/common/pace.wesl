@@ -12,7 +12,7 @@ import package::common::buffers::{bodies, counter, frame, scratch};
 import package::common::clock::{OwnStep, own_step, this_round};
 import package::common::tick::substep;
 import package::common::words::{from_quad, to_quad};
-import package::shared::{BODY_STATE, DETECTIONS, NONE, PACE, KINEMATIC, ROUND_END, ROUSED, Surface};
+import package::shared::{BODY_STATE, DETECTIONS, KINEMATIC, NONE, PACE, ROUND_END, ROUSED, Surface};
 
 const AWAKE = 0u;
 // Its whole island is at rest, and falls asleep as the next frame opens.

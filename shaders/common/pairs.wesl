@@ -42,6 +42,11 @@ struct Pair {
     core: f32,
 }
 
+// Whether it is a contact between a soft body and a rigid one.
+fn is_soft_on_rigid(pair: Pair) -> bool {
+    return pair.core > 0.0 && (pair.flags & (HARD | SENSING)) == 0u;
+}
+
 // What all pairs between two surfaces have in common.
 fn pair_between(first: u32, second: u32) -> Pair {
     let a = surface_at(first);

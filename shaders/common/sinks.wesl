@@ -6,8 +6,9 @@
 
 import package::common::buffers::{at, counter, counters};
 import package::common::math::{ZERO, direction};
-import package::common::pairs::{Pair, surfaces_of};
-import package::shared::{EDGES, SWAPPED};
+import package::common::pairs::{Pair, is_soft_on_rigid, surfaces_of};
+import package::common::surfaces::surface_at;
+import package::shared::{EDGES, RIGID, SWAPPED};
 
 // A word holds one more than the other surface, above three components of this many bits each.
 const COMPONENT_BITS = 6u;
@@ -61,5 +62,15 @@ fn note_sunk_pair(pair: Pair, weights: vec4<f32>, side: u32, normal: vec3<f32>) 
 fn way_out_for(pair: Pair, weights: vec4<f32>, side: u32) -> vec3<f32> {
     let points = leading_points(pair, weights);
     let others = opposite_surfaces(pair);
-    return direction(way_out_of(points.x, side, others.x) - way_out_of(points.y, side, others.y));
+    var of_first = way_out_of(points.x, side, others.x);
+    var of_second = way_out_of(points.y, side, others.y);
+    // A rigid body's edges and faces are long. A soft one may be wrapped round their far corner, and be sunk into
+    // another side there.
+    @if(rigid)
+    if is_soft_on_rigid(pair) {
+        let is_first_rigid = (surface_at(others.y).flags & RIGID) != 0u;
+        of_first = select(of_first, ZERO, is_first_rigid && (pair.flags & EDGES) != 0u);
+        of_second = select(ZERO, of_second, is_first_rigid);
+    }
+    return direction(of_first - of_second);
 }

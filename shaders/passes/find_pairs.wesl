@@ -83,7 +83,7 @@ fn run(entry: vec2<u32>) {
     let hollow = (a.surface == b.surface || is_on_mesh) && (first.flags & SOLID) == 0u;
     let out_of_a = select(ZERO, face_normal(x[1] - x[0], x[2] - x[0]), (first.flags & CLOSED) != 0u && !hollow);
     let out_of_b = select(ZERO, face_normal(y[1] - y[0], y[2] - y[0]), (second.flags & CLOSED) != 0u && !hollow);
-    // The point of a point-face pair comes first. The second triangle is the rigid one, if any.
+    // The point of a point-face pair comes first. The second triangle is the collider's, if any.
     let swapped = test >= SWAPPED_TESTS && test < EDGE_TESTS;
     pair.flags |= kind | select(0u, SWAPPED, swapped);
     pair.shift = select(pair.shift, -pair.shift, swapped);

@@ -14,7 +14,7 @@ import package::physics::closest::face_normal;
 import package::physics::contact::stray_limit;
 import package::physics::margins::margin_of;
 import package::shared::{
-    CLUSTER, COUPLED_IN_WORD, DETECTIONS, FOUND, NEW_IDLE_PAIRS, KINEMATIC, SELF_CONTACT, SHARP_EDGE, SOLID,
+    CLUSTER, COUPLED_IN_WORD, DETECTIONS, FOUND, KINEMATIC, NEW_IDLE_PAIRS, SELF_CONTACT, SHARP_EDGE, SOLID,
 };
 
 // Boxes are in world coordinates, and grow by this share of them to cover f32's rounding.

@@ -20,7 +20,9 @@ import package::config::HAS_RIGID;
 import package::physics::closest::{Closest, closest, face_normal, pair_points, separation};
 import package::physics::contact::{Separation, UNTANGLING_PULL, bias_velocity};
 import package::physics::cushions::{ask_for_what_it_needs, is_forgiving, restraint, side_if_sunk};
-import package::physics::rigid_contact::{contact_impulse, feature_surfaces, first_feature, rigid_side};
+import package::physics::rigid_contact::{
+    belongs_in_front, contact_impulse, feature_surfaces, first_feature, rigid_side,
+};
 import package::shared::{
     CLOSED, CROSSED, HARD, NONE, NOTED, ONE_SIDED, RESCUE, SENSING, SHARING, SUNK, SWAPPED, UNTANGLING,
 };
@@ -68,6 +70,10 @@ fn note_crossing(pair: Pair, slot: u32, weights: vec4<f32>, apart: Separation) {
 
 // The side that a pair's features belong on.
 fn known_side(pair: Pair, slot: u32, x: mat4x3<f32>, near: Closest) -> vec3<f32> {
+    @if(rigid)
+    if belongs_in_front(pair, x, near, pair.normal) {
+        return near.axis;
+    }
     if (pair.flags & SUNK) != 0u {
         return side_if_sunk(pair, x, near, way_out_for(pair, near.weights, ~slot & 1u), pair.normal);
     }

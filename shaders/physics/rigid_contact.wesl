@@ -3,11 +3,15 @@
 
 import package::common::buffers::bodies;
 import package::common::math::{ZERO, adjugate, shorten, trace};
-import package::common::pairs::{Pair, surfaces_of};
+import package::common::pairs::{Pair, is_soft_on_rigid, surfaces_of};
 import package::common::particles::position_of;
 import package::common::rigid::Lever;
 import package::common::surfaces::surface_at;
-import package::shared::{EDGES, NONE, RIGID, SENSING, SWAPPED};
+import package::physics::closest::Closest;
+import package::shared::{EDGES, FRESH, NONE, ONE_SIDED, RIGID, SWAPPED};
+
+// A contact is in front of a face, and not beside it, over this cosine with the face's normal.
+const IN_FRONT = 0.5;
 
 // The impulse that takes the place of `start`, with which the relative `velocity` was found. It stops the
 // approach along the normal, and then as much of the sliding as Coulomb's law allows.
@@ -40,6 +44,14 @@ fn feature_surfaces(pair: Pair) -> vec2<u32> {
     return select(surfaces_of(pair), surfaces_of(pair).yx, (pair.flags & SWAPPED) != 0u);
 }
 
+// Whether a soft point belongs in front of a rigid body's face, which cannot crumple or turn over: it is there now,
+// or its `earlier` normal had it there. One that has just been placed may belong anywhere.
+fn belongs_in_front(pair: Pair, x: mat4x3<f32>, near: Closest, earlier: vec3<f32>) -> bool {
+    let is_on_face = is_soft_on_rigid(pair) && (pair.flags & (ONE_SIDED | FRESH)) == ONE_SIDED
+        && (surface_at(feature_surfaces(pair).y).flags & RIGID) != 0u;
+    return is_on_face && (dot(x[0] - x[1], near.axis) > 0.0 || dot(earlier, near.axis) > IN_FRONT);
+}
+
 // Where a rigid body's surface is touched, given the nearest point of its core and the way into the body.
 fn lever_at(surface: u32, on_core: vec3<f32>, inward: vec3<f32>) -> Lever {
     let it = surface_at(surface);
@@ -66,7 +78,7 @@ fn rigid_side(pair: Pair, x: mat4x3<f32>, weights: vec4<f32>, normal: vec3<f32>)
 // `x` are the pair's points, as `pair_points` gives them.
 @if(rigid)
 fn rigid_side(pair: Pair, x: mat4x3<f32>, weights: vec4<f32>, normal: vec3<f32>) -> RigidSide {
-    if pair.core == 0.0 || (pair.flags & SENSING) != 0u {
+    if !is_soft_on_rigid(pair) {
         return RigidSide(Lever(NONE, ZERO), 0.0, weights);
     }
     let surfaces = feature_surfaces(pair);

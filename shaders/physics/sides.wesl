@@ -6,7 +6,7 @@ import package::common::clock::step_time;
 import package::common::detection::LEAD_SUBSTEPS;
 import package::common::math::{ZERO, direction};
 import package::common::pace::pace_of;
-import package::common::pairs::{Pair, earlier_pair, keep_pair, surfaces_of};
+import package::common::pairs::{Pair, earlier_pair, is_soft_on_rigid, keep_pair, surfaces_of};
 import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
 import package::common::surfaces::{are_tangled, surface_at};
@@ -15,7 +15,7 @@ import package::config::HAS_SELF_CONTACT;
 import package::physics::closest::{Closest, closest, offset_between, separation};
 import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
-import package::physics::rigid_contact::feature_surfaces;
+import package::physics::rigid_contact::{belongs_in_front, feature_surfaces};
 import package::physics::shapes::{distance_to_collider, is_angular};
 import package::shared::{
     CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, ONE_SIDED, RIGID, SENSING, SUNK, SWAPPED, Surface,
@@ -35,9 +35,9 @@ const BURIED_DEPTH = 0.05;
 const BEHIND_FACE = 0.02;
 const BEHIND_EDGE = 0.3;
 const BEHIND_POINT = 0.8;
-// Two rigid bodies' features lie in one plane within this share of their thickness. Their normal is sideways, or
-// head on, under and over these cosines with the line between the bodies.
+// Two rigid bodies' features lie in one plane within this share of their thickness.
 const COPLANAR = 0.05;
+// A normal is sideways, or head on, under and over these cosines with the line between two bodies.
 const SIDEWAYS = 0.4;
 const HEAD_ON = 0.8;
 
@@ -127,6 +127,10 @@ fn consider(found: Pair, features: Features, later: Surface) {
         before = side_if_sunk(pair, x, near, way_out, before);
     }
     @if(rigid)
+    if belongs_in_front(pair, x, near, earlier.normal) {
+        before = near.axis;
+    }
+    @if(rigid)
     if (pair.flags & HARD) != 0u && (later.flags & RIGID) != 0u && is_new {
         // Blocks that are stacked a little too close have their corners on each other's sides, which would wedge them.
         let way = way_between(pair);
@@ -150,7 +154,12 @@ fn consider(found: Pair, features: Features, later: Surface) {
     let may_forget = !is_on_sheet || (is_new && (pair.flags & SUNK) == 0u);
     // Where the two cannot be inside each other, a normal that seems to be so is only that of a crumpled face.
     let is_at_cut = (pair.flags & SUNK) != 0u || is_cut(pair.points.x) || is_cut(pair.points.z);
-    let may_overlap = is_sudden || is_tangled || is_at_cut;
+    var may_overlap = is_sudden || is_tangled || is_at_cut;
+    // A rigid edge crumples a soft face even where it has sunk in a little. What pushes the two apart locks nothing.
+    @if(rigid)
+    if is_soft_on_rigid(pair) {
+        may_overlap = may_overlap && dot(apart.normal, way_between(pair)) <= SIDEWAYS;
+    }
     if acts && may_forget && may_overlap && is_from_inside(pair, features, apart.normal) {
         return;
     }

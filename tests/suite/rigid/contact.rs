@@ -1,7 +1,7 @@
 //! How rigid bodies fly, hit and rest.
 
 use glam::{DQuat, DVec3};
-use wobble::{BodyState, ScheduleKind};
+use wobble::{BodyState, ScheduleKind, Snapshot};
 
 use super::{BALL, CRATE, FLOOR, body, rigid, start, start_on};
 use crate::trial::{CUBE, SPACE, assert_at, assert_near, lowest, momentum};
@@ -43,6 +43,25 @@ fn it_shares_its_momentum_with_every_kind_and_passes_through_none() {
         assert_at(ball.velocity * ball.mass + target.velocity * target.mass, [0.0, -2.0, 0.0], 2e-3);
         assert!(ball.velocity.y > -1.8 && target.velocity.y < -0.05, "{} was not hit", target.name);
         assert!(ball.center.y > lowest(&target.particles) + 0.09, "it went through {}", target.name);
+    }
+}
+
+#[test]
+fn a_soft_corner_that_is_crushed_round_a_crates_edge_stays_outside_it() {
+    let jelly = "[[body]]\nshape = { box = [0.3, 0.3, 0.3] }\nresolution = 4\nposition = [0, 0.15, 0]
+        material = { young = 1e5, poisson = 0.3, density = 1000 }\nself_contact = false";
+    for (place, turn) in [([0.208, 0.56, 0.09], [-22.7, -22.6, 25.0]), ([0.23, 0.56, 0.01], [-14.0, 3.0, 13.0])] {
+        let keys = format!("mass = 54\nvelocity = [0, -2, 0]\nrotation = {turn:?}");
+        let mut trial = start(&[FLOOR, jelly, &rigid("crate", "shape = { box = [0.3, 0.3, 0.3] }", place, &keys)]);
+        let depth = |state: &Snapshot| {
+            let pose = state.bodies[1].rigid.unwrap();
+            let within = |p: &DVec3| 0.15 - (pose.orientation.inverse() * (*p - pose.position)).abs().max_element();
+            state.bodies[0].particles.iter().map(within).fold(f64::MIN, f64::max)
+        };
+        let deepest = trial.until(0.3).iter().map(depth).fold(f64::MIN, f64::max);
+        // They have met, and a loaded contact gives by up to a fifth of a cell.
+        assert!((-0.002..0.015).contains(&deepest), "{deepest} m from {place:?}");
+        assert_eq!(trial.0.take_warnings(), [""; 0]);
     }
 }
 
