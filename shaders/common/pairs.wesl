@@ -47,6 +47,16 @@ fn is_soft_on_rigid(pair: Pair) -> bool {
     return pair.core > 0.0 && (pair.flags & (HARD | SENSING)) == 0u;
 }
 
+// The surfaces of a pair's first and second feature.
+fn feature_surfaces(pair: Pair) -> vec2<u32> {
+    return select(surfaces_of(pair), surfaces_of(pair).yx, (pair.flags & SWAPPED) != 0u);
+}
+
+// Whether its first feature is a rigid body's.
+fn is_first_rigid(pair: Pair) -> bool {
+    return (surface_at(feature_surfaces(pair).x).flags & RIGID) != 0u;
+}
+
 // What all pairs between two surfaces have in common.
 fn pair_between(first: u32, second: u32) -> Pair {
     let a = surface_at(first);

@@ -6,9 +6,8 @@
 
 import package::common::buffers::{at, counter, counters};
 import package::common::math::{ZERO, direction};
-import package::common::pairs::{Pair, is_soft_on_rigid, surfaces_of};
-import package::common::surfaces::surface_at;
-import package::shared::{EDGES, RIGID, SWAPPED};
+import package::common::pairs::{Pair, feature_surfaces, is_first_rigid, is_soft_on_rigid};
+import package::shared::EDGES;
 
 // A word holds one more than the other surface, above three components of this many bits each.
 const COMPONENT_BITS = 6u;
@@ -49,7 +48,7 @@ fn leading_points(pair: Pair, w: vec4<f32>) -> vec2<u32> {
 
 // For each of its features, the surface of the other one.
 fn opposite_surfaces(pair: Pair) -> vec2<u32> {
-    return select(surfaces_of(pair).yx, surfaces_of(pair), (pair.flags & SWAPPED) != 0u);
+    return feature_surfaces(pair).yx;
 }
 
 fn note_sunk_pair(pair: Pair, weights: vec4<f32>, side: u32, normal: vec3<f32>) {
@@ -68,9 +67,8 @@ fn way_out_for(pair: Pair, weights: vec4<f32>, side: u32) -> vec3<f32> {
     // another side there.
     @if(rigid)
     if is_soft_on_rigid(pair) {
-        let is_first_rigid = (surface_at(others.y).flags & RIGID) != 0u;
-        of_first = select(of_first, ZERO, is_first_rigid && (pair.flags & EDGES) != 0u);
-        of_second = select(ZERO, of_second, is_first_rigid);
+        of_first = select(of_first, ZERO, is_first_rigid(pair) && (pair.flags & EDGES) != 0u);
+        of_second = select(ZERO, of_second, is_first_rigid(pair));
     }
     return direction(of_first - of_second);
 }

@@ -10,7 +10,7 @@ import package::common::impulses::{Prediction, add_impulse, prediction_of};
 import package::common::math::{FAR, ZERO, scaling, shorten};
 import package::common::naps::{ENGAGE_SUBSTEPS, FORGIVEN_SURPRISE, SURPRISE, is_napping, nap_for, without_nap};
 import package::common::pace::take_turn;
-import package::common::pairs::{Pair, pair_at, set_pair_force, set_pair_state, surfaces_of};
+import package::common::pairs::{Pair, feature_surfaces, pair_at, set_pair_force, set_pair_state, surfaces_of};
 import package::common::particles::inverse_mass_of;
 import package::common::rigid::{SOFT_SHARES, claim_share, expected_velocity, push_at, response_at};
 import package::common::sinks::{note_sunk_pair, way_out_for};
@@ -20,9 +20,7 @@ import package::config::HAS_RIGID;
 import package::physics::closest::{Closest, closest, face_normal, pair_points, separation};
 import package::physics::contact::{Separation, UNTANGLING_PULL, bias_velocity};
 import package::physics::cushions::{ask_for_what_it_needs, is_forgiving, restraint, side_if_sunk};
-import package::physics::rigid_contact::{
-    belongs_in_front, contact_impulse, feature_surfaces, first_feature, rigid_side,
-};
+import package::physics::rigid_contact::{belongs_in_front, contact_impulse, first_feature, rigid_side};
 import package::shared::{
     CLOSED, CROSSED, HARD, NONE, NOTED, ONE_SIDED, RESCUE, SENSING, SHARING, SUNK, SWAPPED, UNTANGLING,
 };

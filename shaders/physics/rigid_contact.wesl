@@ -3,12 +3,12 @@
 
 import package::common::buffers::bodies;
 import package::common::math::{ZERO, adjugate, shorten, trace};
-import package::common::pairs::{Pair, is_soft_on_rigid, surfaces_of};
+import package::common::pairs::{Pair, feature_surfaces, is_first_rigid, is_soft_on_rigid};
 import package::common::particles::position_of;
 import package::common::rigid::Lever;
 import package::common::surfaces::surface_at;
 import package::physics::closest::Closest;
-import package::shared::{EDGES, FRESH, NONE, ONE_SIDED, RIGID, SWAPPED};
+import package::shared::{EDGES, FRESH, NONE, ONE_SIDED, RIGID};
 
 // A contact is in front of a face, and not beside it, over this cosine with the face's normal.
 const IN_FRONT = 0.5;
@@ -39,16 +39,10 @@ fn first_feature(pair: Pair) -> vec4<f32> {
     return vec4(1.0, f32((pair.flags & EDGES) != 0u), 0.0, 0.0);
 }
 
-// The surfaces of a pair's first and second feature.
-fn feature_surfaces(pair: Pair) -> vec2<u32> {
-    return select(surfaces_of(pair), surfaces_of(pair).yx, (pair.flags & SWAPPED) != 0u);
-}
-
 // Whether a soft point belongs in front of a rigid body's face, which cannot crumple or turn over: it is there now,
 // or its `earlier` normal had it there. One that has just been placed may belong anywhere.
 fn belongs_in_front(pair: Pair, x: mat4x3<f32>, near: Closest, earlier: vec3<f32>) -> bool {
-    let is_on_face = is_soft_on_rigid(pair) && (pair.flags & (ONE_SIDED | FRESH)) == ONE_SIDED
-        && (surface_at(feature_surfaces(pair).y).flags & RIGID) != 0u;
+    let is_on_face = is_soft_on_rigid(pair) && (pair.flags & (ONE_SIDED | FRESH)) == ONE_SIDED && !is_first_rigid(pair);
     return is_on_face && (dot(x[0] - x[1], near.axis) > 0.0 || dot(earlier, near.axis) > IN_FRONT);
 }
 
@@ -82,7 +76,7 @@ fn rigid_side(pair: Pair, x: mat4x3<f32>, weights: vec4<f32>, normal: vec3<f32>)
         return RigidSide(Lever(NONE, ZERO), 0.0, weights);
     }
     let surfaces = feature_surfaces(pair);
-    let is_first = (surface_at(surfaces.x).flags & RIGID) != 0u;
+    let is_first = is_first_rigid(pair);
     let own = weights * select(1.0 - first_feature(pair), first_feature(pair), is_first);
     let sign = select(-1.0, 1.0, is_first);
     let on_core = x * own * sign - select(ZERO, pair.shift, is_first);

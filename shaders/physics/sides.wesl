@@ -6,7 +6,7 @@ import package::common::clock::step_time;
 import package::common::detection::LEAD_SUBSTEPS;
 import package::common::math::{ZERO, direction};
 import package::common::pace::pace_of;
-import package::common::pairs::{Pair, earlier_pair, is_soft_on_rigid, keep_pair, surfaces_of};
+import package::common::pairs::{Pair, earlier_pair, feature_surfaces, is_soft_on_rigid, keep_pair, surfaces_of};
 import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
 import package::common::surfaces::{are_tangled, surface_at};
@@ -15,7 +15,7 @@ import package::config::HAS_SELF_CONTACT;
 import package::physics::closest::{Closest, closest, offset_between, separation};
 import package::physics::cushions::{rate_for_approach, side_if_sunk};
 import package::physics::cuts::is_cut;
-import package::physics::rigid_contact::{belongs_in_front, feature_surfaces};
+import package::physics::rigid_contact::belongs_in_front;
 import package::physics::shapes::{distance_to_collider, is_angular};
 import package::shared::{
     CROSSED, DETECTIONS, EDGES, FORGIVING, FRESH, HARD, KINEMATIC, ONE_SIDED, RIGID, SENSING, SUNK, SWAPPED, Surface,
