@@ -20,6 +20,7 @@
 //! | Draw with no copy | [`Simulation::record_surfaces`], [`Simulation::vertex_buffer`], [`Simulation::meshes`] |
 //! | Know when to fetch those again | [`Simulation::version`] |
 //! | Move colliders and pins | [`Simulation::set_pose`], [`Simulation::move_collider`], [`Simulation::move_pin`] |
+//! | Dress and pose a character | [`Simulation::add_character`], [`Simulation::set_joints`], [`Simulation::reset_character`] |
 //! | Change materials, gas and wind | [`Simulation::set`], [`Simulation::set_vector`] |
 //! | Push or place a body | [`Simulation::push_at`], [`Simulation::set_velocity`], [`Simulation::teleport`] |
 //! | Read what things feel from each other | [`Simulation::measure_forces`], [`Simulation::contact_forces`], [`Simulation::force_on`] |
@@ -64,8 +65,8 @@ pub use error::{Error, Result};
 pub use gpu::ScheduleKind;
 pub use scene::Scene;
 pub use simulation::{
-    BodyState, ContactForce, Detail, Event, EventKind, Hit, Mesh, Prefab, ProbeState, RegionState, RigidState, Setup,
-    Simulation, SkinState, Snapshot, State,
+    BodyState, CharacterMesh, CharacterState, ContactForce, Detail, Event, EventKind, Hit, Joint, Mesh, Prefab,
+    ProbeState, RegionState, RigidState, Setup, Simulation, SkinState, Snapshot, State,
 };
 pub use {glam, wgpu};
 

@@ -9,6 +9,7 @@ import package::common::kinematics::pose_of;
 import package::common::math::rotate;
 import package::common::particles::{Particle, particle_at, rigid_spin_of, rotation_of, store_particle};
 import package::common::scratch::{quad_of, scratch_at, set_scratch};
+import package::common::targets::{place_at, target_of};
 import package::config::HAS_SHEET;
 import package::records::{BINDING_WORDS, load_binding};
 import package::shared::{Binding, Surface};
@@ -39,6 +40,12 @@ fn place_on_kinematic(point: u32, binding: Binding) {
     let velocity = kinematics[kinematic].velocity + cross(kinematics[kinematic].spin, arm);
     store_point(point, Particle(pose.position + arm, velocity, 0.0, 0.0, 0u));
     set_prediction(point, Prediction(velocity, 0.0));
+}
+
+fn place_on_skeleton(point: u32) {
+    let it = target_of(point);
+    store_point(point, Particle(place_at(it, now()), it.velocity, 0.0, 0.0, 0u));
+    set_prediction(point, Prediction(it.velocity, 0.0));
 }
 
 // Its inverse mass is zero, since pairs and links push the body and not the point.

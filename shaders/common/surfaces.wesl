@@ -4,7 +4,7 @@ import package::common::body_state::origin_of;
 import package::common::buffers::{at, counter, counters, frame, kinematics};
 import package::common::clock::round_number;
 import package::records::{SURFACE_WORDS, load_surface};
-import package::shared::{KINEMATIC, Surface};
+import package::shared::{FIGURE, KINEMATIC, Surface};
 
 fn surface_at(index: u32) -> Surface {
     return load_surface(at.surfaces + index * SURFACE_WORDS);
@@ -21,6 +21,22 @@ fn surface_origin(surface: Surface) -> vec3<f32> {
 // last one says of its slot and its points is then about something else.
 fn is_fresh(surface: Surface) -> bool {
     return surface.born == frame.number && round_number() == 0u;
+}
+
+// Whether both are characters, or are worn by one. A clip may push an arm through a chest, with cloth between
+// them. No force could keep that out, so such a contact gives way, and the cloth comes out again afterwards.
+fn give_way(a: Surface, b: Surface) -> bool {
+    @if(characters)
+    return (a.flags & b.flags & FIGURE) != 0u;
+    @else
+    return false;
+}
+
+fn is_character(surface: Surface) -> bool {
+    @if(characters)
+    return (surface.flags & (KINEMATIC | FIGURE)) == (KINEMATIC | FIGURE);
+    @else
+    return false;
 }
 
 // Notes that a body or skin touched another surface during this frame.

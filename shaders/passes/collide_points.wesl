@@ -11,7 +11,8 @@ import package::common::math::{NEAR_ZERO, ZERO};
 import package::common::pace::take_turn;
 import package::common::particles::particle_at;
 import package::common::points::{
-    last_outside, place_on_kinematic, place_on_rigid, point_binding, point_memory, set_last_outside, store_point,
+    last_outside, place_on_kinematic, place_on_rigid, place_on_skeleton, point_binding, point_memory, set_last_outside,
+    store_point,
 };
 import package::common::refinement::ask_for_substeps;
 import package::common::sums::set_steps;
@@ -19,12 +20,17 @@ import package::common::surfaces::surface_at;
 import package::config::{HAS_COLLIDERS, TASK_LANES};
 import package::physics::colliders::{NEAR_SUBSTEPS, Probe, collide};
 import package::physics::contact::{FORGIVEN_DEPTH, rate_for_load, spacing_for};
-import package::shared::{KINEMATIC, NONE, ON_KINEMATIC, ON_RIGID};
+import package::shared::{KINEMATIC, NONE, ON_KINEMATIC, ON_RIGID, ON_SKELETON};
 
 fn collide_point(task: Task, point: u32) {
     let binding = point_binding(task, point);
     if binding.kind == ON_KINEMATIC {
         place_on_kinematic(point, binding);
+        return;
+    }
+    @if(characters)
+    if binding.kind == ON_SKELETON {
+        place_on_skeleton(point);
         return;
     }
     @if(rigid)

@@ -13,7 +13,7 @@ import package::common::math::{FAR, ZERO, direction, max_component, min_componen
 import package::common::pace::is_asleep;
 import package::common::pairs::{earlier_pair, keep_pair, latest_slot, pair_at, pair_between, surfaces_of};
 import package::common::particles::position_of;
-import package::common::surfaces::{is_fresh, note_touch, surface_at, surface_origin, tangles_of};
+import package::common::surfaces::{is_character, is_fresh, note_touch, surface_at, surface_origin, tangles_of};
 import package::common::topology::duo_at;
 import package::config::HAS_SENSORS;
 import package::physics::closest::{closest, closest_on_face, face_normal, pair_points};
@@ -92,7 +92,11 @@ fn look_inside(point: u32, own: u32, other: u32, tangled: bool) {
         note_touch(own, other);
         return;
     }
-    let way = pair.shift + center_of(surface_at(own).owner) - center_of(surface.owner);
+    // A character's limbs lie all round its middle, so the nearest way out is as good as any.
+    var way = ZERO;
+    if !is_character(surface) {
+        way = pair.shift + center_of(surface_at(own).owner) - center_of(surface.owner);
+    }
     let face = face_at(nearest_face(surface.root, origin, p, direction(way)));
     pair.points = vec4(point, face.points);
     let x = pair_points(pair.points, 0u, pair.shift);

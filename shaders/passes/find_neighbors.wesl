@@ -31,6 +31,9 @@ fn run(index: u32) {
                 let is_covered = has_formula && (a.flags & BALL) != 0u;
                 allowed = allowed && !is_covered && !is_jointed_to(a, other) && !is_jointed_to(b, own);
             }
+            @if(characters) {
+                allowed = allowed && a.rooted_in != other + 1u;
+            }
             near |= u32(select(allowed, meets_itself, other == own)) << (other - first);
             if allowed && (b.flags & KINEMATIC) == 0u {
                 if other > own {

@@ -10,6 +10,7 @@ import package::common::math::ZERO;
 import package::common::pace::{ASLEEP, AWAKE, is_asleep, opens_asleep, pace_of, set_pace};
 import package::common::refinement::wish_for_substeps;
 import package::common::rigid::is_rigid;
+import package::common::skeletons::carry_of;
 import package::common::surfaces::surface_at;
 import package::common::surveys::{needs_survey, set_reach, start_survey, take_outreach};
 import package::common::troubles::{forget_troubles, has_given_way, note_trouble, troubles_of};
@@ -23,7 +24,8 @@ import package::physics::moments::{
 import package::physics::rest::judge_rest;
 import package::physics::rigid_opening::{open_rigid, stop_rigid};
 import package::shared::{
-    ASLEEP_IN, AWAKE_IN, FLATTENED, FOLLOWS, INVERTED, KICK, NON_FINITE, PLACED, SLEEPING, SPIN_KICK, SQUASHED, TURNED,
+    ASLEEP_IN, AWAKE_IN, CARRIED, FLATTENED, FOLLOWS, INVERTED, KICK, NON_FINITE, PLACED, SLEEPING, SPIN_KICK, SQUASHED,
+    TURNED,
 };
 
 // How eagerly a blob follows the cursor, in 1/s. Its velocity adapts FOLLOW_GAIN times as fast, so
@@ -97,7 +99,12 @@ fn fit_awake(body: u32, totals: Totals) {
     let radius = max(sqrt(totals.peaks.y), take_outreach(body)) + distance(center, center_of(body));
     let margin = SURVEY_SPACINGS * bodies[body].spacing + surface_at(bodies[body].surface).rest_offset;
     set_reach(body, radius + margin + SURVEY_FRAMES * frame.duration * length(velocity + kick));
-    set_origin(body, origin_of(body) + shift, (troubles_of(body) & NON_FINITE) != 0u);
+    var origin = origin_of(body) + shift;
+    @if(characters)
+    if (flags & CARRIED) != 0u {
+        origin += carry_of(bodies[body].pose, grain).of_origin;
+    }
+    set_origin(body, origin, (troubles_of(body) & NON_FINITE) != 0u);
     set_throat(body, find_throat(body));
     // One that has slept was standing all the while.
     let undamped = frame.duration - select(damped_at(body), 0.0, is_asleep(body));

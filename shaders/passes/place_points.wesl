@@ -5,14 +5,19 @@ import package::common::embedding::{bound_position, node_count, node_of, node_we
 import package::common::math::ZERO;
 import package::common::pace::is_surface_asleep;
 import package::common::particles::{particle_at, velocity_of};
-import package::common::points::{place_on_kinematic, place_on_rigid, point_binding, store_point};
+import package::common::points::{place_on_kinematic, place_on_rigid, place_on_skeleton, point_binding, store_point};
 import package::common::surfaces::surface_at;
 import package::config::TASK_LANES;
-import package::shared::{Binding, NONE, ON_KINEMATIC, ON_RIGID};
+import package::shared::{Binding, NONE, ON_KINEMATIC, ON_RIGID, ON_SKELETON};
 
 fn place_point(point: u32, binding: Binding) {
     if binding.kind == ON_KINEMATIC {
         place_on_kinematic(point, binding);
+        return;
+    }
+    @if(characters)
+    if binding.kind == ON_SKELETON {
+        place_on_skeleton(point);
         return;
     }
     @if(rigid)

@@ -4,6 +4,7 @@ import package::common::body_state::origin_of;
 import package::common::dispatch::Task;
 import package::common::math::{TINY, ZERO, direction, square};
 import package::common::meshes::{shapes, skinned, vertices};
+import package::common::skeletons::pose_origin;
 import package::common::topology::{duo_at, list_of, word_at};
 import package::config::{HAS_CURVES, TASK_LANES};
 import package::records::load_mesh;
@@ -53,6 +54,15 @@ fn shade(mesh: Mesh, origin: vec3<f32>, vertex: u32) -> Vertex {
 
 fn run(task: Task, lane: u32) {
     let mesh = load_mesh(task.record);
+    @if(characters)
+    if mesh.pose != NONE {
+        // A skeleton stretches the skin with no force, so that is no strain.
+        for (var vertex = task.first + lane; vertex < task.first + task.count; vertex += TASK_LANES) {
+            let shaded = shade(mesh, pose_origin(mesh.pose), vertex);
+            vertices[mesh.vertices + vertex] = Vertex(shaded.position, 0.0, shaded.normal, 0.0);
+        }
+        return;
+    }
     for (var vertex = task.first + lane; vertex < task.first + task.count; vertex += TASK_LANES) {
         vertices[mesh.vertices + vertex] = shade(mesh, origin_of(task.owner), vertex);
     }

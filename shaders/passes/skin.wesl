@@ -1,11 +1,14 @@
-// Moves the vertices of the visible meshes with the particles that they are embedded in.
+// Moves the vertices of the visible meshes with the particles that they are embedded in, and skins the characters.
 
 import package::common::dispatch::Task;
 import package::common::embedding::bound_position;
 import package::common::math::{ZERO, direction};
 import package::common::meshes::{bindings, skinned};
 import package::common::particles::position_of;
+import package::common::skeletons::skinned_travel;
 import package::common::smoothing::{Smoothed, along_rope, on_sheet, shell_bulge, weights_of};
+import package::common::targets::target_of;
+import package::common::topology::{duo_at, list_of};
 import package::config::{HAS_COLLIDERS, HAS_CONTACT, HAS_CURVES, TASK_LANES};
 import package::physics::supports::{clear_of_contacts, clear_of_formulas, push_on_sheet, push_on_triangle};
 import package::records::load_mesh;
@@ -81,8 +84,35 @@ fn skin_curved(mesh: Mesh, task: Task, lane: u32) {
     }
 }
 
+// How far the jiggling solids in a list have taken a character's vertex from its skinned place.
+fn jiggle_of(flesh: u32, vertex: u32) -> vec3<f32> {
+    var sum = ZERO;
+    let solids = list_of(flesh, 0u);
+    for (var solid = solids.x; solid < solids.y; solid += 2u) {
+        let first_and_table = duo_at(solid);
+        let nodes = list_of(first_and_table.y, vertex);
+        for (var node = nodes.x; node < nodes.y; node += 2u) {
+            let particle = first_and_table.x + duo_at(node).x;
+            sum += (position_of(particle) - target_of(particle).end) * bitcast<f32>(duo_at(node).y);
+        }
+    }
+    return sum;
+}
+
+fn skin_character(mesh: Mesh, task: Task, lane: u32) {
+    for (var vertex = task.first + lane; vertex < task.first + task.count; vertex += TASK_LANES) {
+        let place = skinned_travel(mesh.pose, mesh.bindings, vertex).end;
+        skinned[mesh.skinned + vertex] = vec4(place + jiggle_of(task.owner, vertex), 0.0);
+    }
+}
+
 fn run(task: Task, lane: u32) {
     let mesh = load_mesh(task.record);
+    @if(characters)
+    if mesh.pose != NONE {
+        skin_character(mesh, task, lane);
+        return;
+    }
     if HAS_CURVES && mesh.curves != NO_CURVES {
         skin_curved(mesh, task, lane);
         return;

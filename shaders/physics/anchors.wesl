@@ -7,9 +7,10 @@ import package::common::clock::{hold_time, now, step_time};
 import package::common::kinematics::pose_of;
 import package::common::math::{direction, rotate, shorten};
 import package::common::scratch::set_scratch;
+import package::common::targets::{place_at, target_of};
 import package::common::topology::word_at;
 import package::records::{ANCHOR_WORDS, load_anchor};
-import package::shared::{ANCHOR_BITS, LEASH, PIN, PINCH, TETHER};
+import package::shared::{ANCHOR_BITS, LEASH, PIN, PINCH, SKINNED_PIN, TETHER};
 
 // How eagerly a grabbed particle follows the cursor, in 1/s, and its top speed in m/s.
 const GRAB_RATE = 25.0;
@@ -33,6 +34,12 @@ fn hold(body: u32, i: u32, x: vec3<f32>, v: vec3<f32>) -> Held {
     // Tethers and grabs look ahead to the next slow step.
     var span = hold_time(body);
     let anchor = load_anchor(at.anchors + (number - 1u) * ANCHOR_WORDS);
+    @if(characters)
+    if anchor.kind == SKINNED_PIN {
+        let it = target_of(i);
+        set_scratch(at.reactions + number - 1u, vec4((it.velocity - v) / step_time(), 0.0));
+        return Held(it.velocity, place_at(it, now() + step_time()), true);
+    }
     let base = kinematics[anchor.kinematic].base - origin_of(body);
     if anchor.kind == TETHER {
         // Its pin stands still, and never lets go.

@@ -81,6 +81,10 @@ fn collide(index: u32, surface: Surface, probe: Probe) -> Sweep {
             || (kinematics[m].touches & surface.member) == 0u {
             continue;
         }
+        @if(characters)
+        if surface.rooted_in == kinematics[m].surface + 1u {
+            continue;
+        }
         let pose = pose_of(m, now());
         let offset = (origin - kinematics[m].base) + (probe.outside - pose.position);
         let local = unrotate(pose.rotation, offset);

@@ -10,7 +10,7 @@ import package::common::faces::Face;
 import package::common::math::{FAR, ZERO, column, direction, max_component, min_component, shorten, square};
 import package::common::pairs::{Pair, keep_pair, pair_between};
 import package::common::sinks::way_out_of;
-import package::common::surfaces::{are_tangled, note_tangle, note_touch, surface_at};
+import package::common::surfaces::{are_tangled, give_way, is_character, note_tangle, note_touch, surface_at};
 import package::common::troubles::{note_cut, note_trouble};
 import package::physics::closest::face_normal;
 import package::physics::contact::spacing_for;
@@ -141,7 +141,8 @@ fn look_for_cut(a: Face, x: mat3x3<f32>, b: Face, y: mat3x3<f32>) {
     let first = surface_at(a.surface);
     let second = surface_at(b.surface);
     let either = first.flags | second.flags;
-    let has_inside = (either & CLOSED) != 0u && a.surface != b.surface && (either & KINEMATIC) == 0u;
+    let has_inside = (either & CLOSED) != 0u && a.surface != b.surface
+        && ((either & KINEMATIC) == 0u || is_character(second));
     let is_on_mesh = (second.flags & KINEMATIC) != 0u && !is_angular(second.owner);
     let have_faces = (a.owns & b.owns & HAS_FACE) != 0u && frame.freedom.z != 0.0;
     let are_sheets = have_faces && ((either & SOLID) == 0u || is_on_mesh);
@@ -181,8 +182,10 @@ fn look_for_cut(a: Face, x: mat3x3<f32>, b: Face, y: mat3x3<f32>) {
         note_tangle(a.surface, b.surface, 1u - side);
     }
     if is_deep {
-        note_cut(first.owner, b.surface);
-        note_trouble(first.owner, select(0u, STARTED_CUT, (pair.flags & FRESH) != 0u));
+        if !give_way(first, second) {
+            note_cut(first.owner, b.surface);
+            note_trouble(first.owner, select(0u, STARTED_CUT, (pair.flags & FRESH) != 0u));
+        }
         if has_inside {
             note_tangle(a.surface, b.surface, side);
         }

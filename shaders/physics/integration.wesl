@@ -17,7 +17,8 @@ import package::config::{HAS_COLLIDERS, HAS_CONTACT};
 import package::physics::anchors::{Held, hold};
 import package::physics::colliders::{Probe, collide};
 import package::physics::damping::{drag_of, dragged};
-import package::shared::{ANCHORED, COLLIDES, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, NON_FINITE, PINNED};
+import package::physics::garments::follow;
+import package::shared::{ANCHORED, COLLIDES, CONTACTED, DETECTIONS, HAS_EMBEDDED_POINTS, NON_FINITE, PINNED, WORN};
 
 // What every particle of a body needs in a substep, read once.
 struct StepContext {
@@ -105,6 +106,10 @@ fn constrain(
     }
     if (particle.flags & context.held) != 0u {
         held = hold(context.body, i, x, held.velocity);
+    }
+    @if(characters)
+    if (bodies[context.body].flags & WORN) != 0u && !held.pinned {
+        held.velocity = follow(context.body, i, x, held.velocity);
     }
     var v = held.velocity;
     var next = held.position;

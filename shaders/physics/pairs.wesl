@@ -11,10 +11,10 @@ import package::common::math::{FAR, ZERO, scaling, shorten};
 import package::common::naps::{ENGAGE_SUBSTEPS, FORGIVEN_SURPRISE, SURPRISE, is_napping, nap_for, without_nap};
 import package::common::pace::take_turn;
 import package::common::pairs::{Pair, feature_surfaces, pair_at, set_pair_force, set_pair_state, surfaces_of};
-import package::common::particles::inverse_mass_of;
+import package::common::particles::{inverse_mass_of, particle_at};
 import package::common::rigid::{SOFT_SHARES, claim_share, expected_velocity, push_at, response_at};
 import package::common::sinks::{note_sunk_pair, way_out_for};
-import package::common::surfaces::{note_tangle, note_touch, surface_at};
+import package::common::surfaces::{give_way, note_tangle, note_touch, surface_at};
 import package::common::wrenches::note_impulse;
 import package::config::HAS_RIGID;
 import package::physics::closest::{Closest, closest, face_normal, pair_points, separation};
@@ -22,7 +22,7 @@ import package::physics::contact::{Separation, UNTANGLING_PULL, bias_velocity};
 import package::physics::cushions::{ask_for_what_it_needs, is_forgiving, restraint, side_if_sunk};
 import package::physics::rigid_contact::{belongs_in_front, contact_impulse, first_feature, rigid_side};
 import package::shared::{
-    CLOSED, CROSSED, HARD, NONE, NOTED, ONE_SIDED, RESCUE, SENSING, SHARING, SUNK, SWAPPED, UNTANGLING,
+    CLOSED, CROSSED, HARD, NONE, NOTED, ONE_SIDED, PINNED, RESCUE, SENSING, SHARING, SUNK, SWAPPED, UNTANGLING,
 };
 
 // A pair that is crossed by this many tolerances has `find_buried` look into its two surfaces. One that
@@ -31,6 +31,9 @@ const TANGLED_DEPTH = 10.0;
 const RESCUED_DEPTH = 3.0;
 // An open pair may close this share of its gap in a substep. With all of it, one step would leave it crossed.
 const APPROACH_SHARE = 0.5;
+// The most acceleration that a contact which gives way imparts, m/s^2. With a third of it, a cape that is whipped
+// round goes into the body. Without a limit, the two sides of a pinch push harder in every substep.
+const MAX_YIELDING_PUSH = 1e4;
 
 fn normal_of_face(x: mat4x3<f32>) -> vec3<f32> {
     return face_normal(x[2] - x[1], x[3] - x[1]);
@@ -47,6 +50,18 @@ fn combined(a: Prediction, b: Prediction, c: Prediction, d: Prediction, weights:
     let by_sign = columns * weights;
     let by_size = columns * abs(weights);
     return Prediction(by_sign.xyz, by_size.w);
+}
+
+// The share of a contact that is not on pinned particles. A pin may lie within a character's thickness, or under its
+// skin. The free corner of that triangle would have to lever it out, and be flung away.
+fn free_share(points: vec4<u32>, weights: vec4<f32>) -> f32 {
+    let flags = vec4(
+        particle_at(points.x).flags,
+        particle_at(points.y).flags,
+        particle_at(points.z).flags,
+        particle_at(points.w).flags,
+    );
+    return max(1.0 - dot(abs(weights), select(vec4(0.0), vec4(1.0), (flags & vec4(PINNED)) != vec4(0u))), 0.0);
 }
 
 // Whether one of two surfaces can hold points of the other.
@@ -102,9 +117,14 @@ fn solve_pair(slot: u32) {
     let pair = pair_at(slot);
     let h = step_time();
     let points = pair.points;
-    let thickness = pair.thickness;
     let x = pair_points(points, flags, pair.shift);
     let near = closest(x, flags);
+    let yields = give_way(surface_at(surfaces_of(pair).x), surface_at(surfaces_of(pair).y));
+    var freedom = 1.0;
+    if yields {
+        freedom = free_share(points, near.weights);
+    }
+    let thickness = pair.thickness * freedom;
     let untangles = (flags & UNTANGLING) != 0u;
     let apart = separation(x, near, known_side(pair, slot, x, near), flags, thickness);
     var normal = select(apart.normal, pair.normal, untangles);
@@ -158,7 +178,10 @@ fn solve_pair(slot: u32) {
                     impulse = contact_impulse(response, impulse, miss, normal, pair.friction, FAR);
                 }
                 if !has_rigid {
-                    let push = max(dot(impulse, normal) + (wanted - normal_speed) / inverse_mass, 0.0);
+                    var push = max(dot(impulse, normal) + (wanted - normal_speed) / inverse_mass, 0.0);
+                    if yields {
+                        push = min(push, MAX_YIELDING_PUSH * freedom * freedom * h / inverse_mass);
+                    }
                     let grip = impulse - relative / inverse_mass;
                     impulse = normal * push + shorten(grip - normal * dot(grip, normal), pair.friction * push);
                 }
@@ -179,12 +202,12 @@ fn solve_pair(slot: u32) {
                 push_at(rigid.lever, impulse * rigid.sign);
             }
             measure_pair(pair, x, w, normal, impulse);
-            set_pair_force(slot, impulse / h, thickness);
+            set_pair_force(slot, impulse / h, pair.thickness);
             next |= SHARING;
             if !untangles {
                 note_crossing(pair, slot, w, apart);
             }
-            if (flags & (RESCUE | UNTANGLING)) == 0u {
+            if (flags & (RESCUE | UNTANGLING)) == 0u && !yields {
                 ask_for_what_it_needs(pair, gap, -normal_speed, dot(impulse, normal) * inverse_mass / h);
             }
         }

@@ -9,7 +9,7 @@ import package::common::pace::pace_of;
 import package::common::pairs::{Pair, earlier_pair, feature_surfaces, is_soft_on_rigid, keep_pair, surfaces_of};
 import package::common::refinement::wish_for_substeps;
 import package::common::sinks::way_out_for;
-import package::common::surfaces::{are_tangled, surface_at};
+import package::common::surfaces::{are_tangled, is_character, surface_at};
 import package::common::topology::reals_at;
 import package::config::HAS_SELF_CONTACT;
 import package::physics::closest::{Closest, closest, offset_between, separation};
@@ -160,7 +160,7 @@ fn consider(found: Pair, features: Features, later: Surface) {
     if is_soft_on_rigid(pair) {
         may_overlap = may_overlap && dot(apart.normal, way_between(pair)) <= SIDEWAYS;
     }
-    if acts && may_forget && may_overlap && is_from_inside(pair, features, apart.normal) {
+    if acts && ((may_forget && may_overlap) || is_character(later)) && is_from_inside(pair, features, apart.normal) {
         return;
     }
     let approach = -dot(features.velocity, apart.normal);

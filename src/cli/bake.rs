@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Options, clip, output};
 use crate::cook::Meshes;
-use crate::export::bake::{self, Bake, Cast, Format, InPlace, Timing};
+use crate::export::bake::{self, Bake, Budget, Cast, Choice, Format, InPlace, Timing};
 use crate::simulation::Setup;
 use crate::{Error, Result};
 
@@ -17,6 +17,7 @@ const LONGEST_FADE: f64 = 0.5;
 Examples:
   wobble bake staircase -o stairs.glb --seconds 3 --colliders
   wobble bake staircase -o bear.glb --seconds 12 --body bear --targets 64
+  wobble bake runner -o runner.glb --start 2 --seconds 0.7 --loop --in-place --bones 16
   wobble bake flag.toml -o flag.glb --start 3 --seconds 2 --loop --clip wave
   wobble bake scene.toml -o frames/f_####.obj --seconds 2 --fps 24")]
 pub struct Args {
@@ -34,7 +35,8 @@ pub struct Args {
     /// Samples a second; never changes the physics
     #[arg(long, value_name = "N", default_value = "30", value_parser = clip::fps)]
     fps: f64,
-    /// Bake only this body, skin or collider, with all its copies; may be repeated [default: all visible bodies]
+    /// Bake only this body, skin, character or collider, with all its copies; may be repeated [default: all
+    /// visible bodies and characters]
     #[arg(long = "body", value_name = "NAME")]
     bodies: Vec<String>,
     /// Add the visible colliders
@@ -52,14 +54,26 @@ pub struct Args {
     /// Fit each body of a .glb to at most N morph targets, and report the worst error
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..))]
     targets: Option<u16>,
+    /// Fit each body of a .glb to at most N bones with skin weights, in place of morph targets
+    #[arg(long, value_name = "N", conflicts_with = "targets", value_parser = clap::value_parser!(u8).range(1..))]
+    bones: Option<u8>,
+    /// Take only as many morph targets, or --bones, as keep every vertex within this many millimetres
+    #[arg(long, value_name = "MM", value_parser = millimetres)]
+    tolerance: Option<f32>,
+}
+
+fn millimetres(text: &str) -> std::result::Result<f32, &'static str> {
+    let number = text.parse::<f32>().ok().filter(|number| number.is_finite() && *number > 0.0);
+    number.ok_or("give a number of millimetres above 0, with no unit, such as 2")
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let plan = args.plan()?;
-    let timing = plan.timing;
+    let (timing, has_skeletons) = (plan.timing, plan.format == Format::Glb);
     let mut simulation = options.simulate(&args.file, Meshes::Refined, &Setup::default())?;
     let cooked = simulation.cooked();
-    let mut cast = Cast::choose(cooked, &args.bodies, args.colliders, timing)?;
+    let mut cast =
+        Cast::choose(cooked, Choice { names: &args.bodies, colliders: args.colliders, has_skeletons, timing })?;
     let mut bake = Bake::create(cast.actors.clone(), plan, &crate::export::inputs(cooked))?;
     bake.portability_warning().iter().for_each(output::warn);
 
@@ -76,9 +90,13 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let report = bake.finish(&|| bar.inc(1))?;
     drop(bar);
     report.warnings.iter().for_each(output::warn);
-    for (name, metres) in report.fit_errors {
-        let millimetres = output::figure(f64::from(metres) * 1e3);
-        output::note(format_args!("{name:?}: worst error {millimetres} mm"));
+    for (name, fitted) in report.fits {
+        let (millimetres, means) = (f64::from(fitted.error) * 1e3, output::counted(fitted.count, fitted.unit));
+        output::note(format_args!("{name:?}: worst error {} mm with {means}", output::figure(millimetres)));
+        if args.tolerance.is_some_and(|tolerance| fitted.error > tolerance / 1e3) {
+            let limit = if args.bones.is_some() { "--bones" } else { "--targets" };
+            output::warn(format_args!("{name:?} is not within --tolerance; raise {limit}, or the tolerance"));
+        }
     }
     let (size, files) = (indicatif::DecimalBytes(report.written.bytes), output::counted(report.written.files, "file"));
     output::note(format_args!("wrote {}: {size} in {files}", args.output.display()));
@@ -88,9 +106,15 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 impl Args {
     fn plan(&self) -> Result<bake::Options> {
         let format = Format::of(&self.output)?;
-        if self.targets.is_some() && format != Format::Glb {
-            let message = "only a .glb has morph targets: leave out --targets, or bake to a .glb";
-            return Err(Error::Input(message.into()));
+        let fitting = [
+            ("--targets", self.targets.is_some()),
+            ("--bones", self.bones.is_some()),
+            ("--tolerance", self.tolerance.is_some()),
+        ];
+        if let Some((flag, _)) = fitting.iter().find(|(_, is_given)| *is_given && format != Format::Glb) {
+            return Err(Error::Input(format!(
+                "only a .glb has morph targets and bones: leave out {flag}, or bake to a .glb"
+            )));
         }
         let fade = (self.fade).map(|given| given.unwrap_or(LONGEST_FADE.min(self.seconds / 4.0)));
         if fade.is_some_and(|fade| fade > self.seconds) {
@@ -109,7 +133,11 @@ impl Args {
                 loop_frames: fade.map_or(0, |fade| (fade * self.fps).round().max(1.0) as usize),
                 in_place: self.in_place,
             },
-            targets: self.targets.map(usize::from),
+            budget: Budget {
+                targets: self.targets.map(usize::from),
+                bones: self.bones.map(usize::from),
+                tolerance: self.tolerance.map(|millimetres| millimetres / 1e3),
+            },
         })
     }
 }

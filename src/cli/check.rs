@@ -3,12 +3,11 @@
 use std::f64::consts::TAU;
 use std::path::PathBuf;
 
-use super::Options;
 use super::output::{self, counted, figure, table};
+use super::{Options, contents};
 use crate::Result;
 use crate::cook::Structure;
 use crate::def::To;
-use crate::geometry::Mesh;
 use crate::scene::{CookedScene, Life, Planned, copies_of};
 
 /// Load and build a scene, and print what it holds and any warnings. Needs no GPU
@@ -25,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let cooked = options.load(&args.file)?;
-    let sections = [totals(&cooked), bodies(&cooked), meshes(&cooked) + &parts(&cooked), others(&cooked)];
+    let sections = [totals(&cooked), bodies(&cooked), meshes(&cooked) + &files(&cooked), others(&cooked)];
     let sections: Vec<String> = sections.into_iter().filter(|text| !text.is_empty()).collect();
     output::print(sections.join("\n"))
 }
@@ -100,19 +99,37 @@ fn meshes(cooked: &CookedScene) -> String {
     (0..cooked.scene.bodies.len()).filter_map(line).collect()
 }
 
-/// The names that `parts` and a selector's `group` can take, quoted so that they can be pasted.
-fn parts(cooked: &CookedScene) -> String {
-    let named = cooked.cooker.assets.mesh_files().filter(|(_, mesh)| !mesh.groups.is_empty());
-    let line = |(path, mesh): (&str, &Mesh)| {
-        let names: Vec<String> = mesh.groups.iter().map(|group| serde_json::json!(group.name).to_string()).collect();
-        format!("parts of {path}: {}\n", names.join(", "))
-    };
-    named.map(line).collect()
+fn files(cooked: &CookedScene) -> String {
+    cooked.cooker.assets.mesh_files().map(|(path, mesh)| contents::describe(&cooked.scene.files, path, mesh)).collect()
 }
 
 fn others(cooked: &CookedScene) -> String {
     let scene = &cooked.scene;
-    let colliders = scene.colliders.iter().enumerate().map(|(entry, collider)| {
+    let (characters, colliders): (Vec<_>, Vec<_>) =
+        scene.colliders.iter().enumerate().partition(|(_, collider)| collider.character.is_some());
+    let characters = characters.into_iter().map(|(entry, character)| {
+        let copies = copies_of(&cooked.colliders, entry);
+        let own = &copies[0].new.cooked;
+        let proxy = match own.character.as_ref().map_or(0, |it| it.capsules.len()) {
+            0 => counted(own.collision.faces.len(), "triangle"),
+            capsules => counted(capsules, "capsule"),
+        };
+        let size = own.mesh.as_ref().map(|mesh| mesh.bounds()).map_or(0.0, |(low, high)| high.y - low.y);
+        item(
+            cooked,
+            &character.name,
+            vec![format!("{} m tall", figure(size)), format!("collides with {proxy}")],
+            copies,
+        )
+    });
+    let worn = (0..scene.bodies.len()).filter_map(|entry| {
+        let body = &copies_of(&cooked.bodies, entry)[0].new.cooked;
+        let (reaches, wearer) = (&body.garment.as_ref()?.reaches, body.def.wear.worn_by.as_ref()?.name());
+        let pinned = counted(reaches.iter().filter(|reach| **reach == 0.0).count(), "particle");
+        let furthest = figure(reaches.iter().copied().fold(0.0, f32::max).into());
+        Some(format!("{} by {wearer} ({pinned} pinned, strays up to {furthest} m)", body.def.name))
+    });
+    let colliders = colliders.into_iter().map(|(entry, collider)| {
         let mut notes = vec![collider.placement.shape.name().to_owned()];
         notes.extend(collider.sensor.then(|| "sensor".into()));
         item(cooked, &collider.name, notes, copies_of(&cooked.colliders, entry))
@@ -127,8 +144,10 @@ fn others(cooked: &CookedScene) -> String {
         let kind = copies.first().and_then(|copy| copy.new.part.joint());
         item(cooked, &name, kind.into_iter().map(String::from).collect(), copies)
     });
-    let lists: [(&str, Vec<String>); 5] = [
+    let lists: [(&str, Vec<String>); 7] = [
         ("colliders", colliders.collect()),
+        ("characters", characters.collect()),
+        ("worn", worn.collect()),
         ("skins", skins.collect()),
         ("attached", joints.collect()),
         ("probes", scene.probes.iter().map(|probe| probe.name.clone()).collect()),

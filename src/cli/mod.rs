@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod clip;
 mod completions;
+mod contents;
 mod examples;
 mod info;
 mod new;

@@ -6,10 +6,11 @@ use glam::DVec3;
 
 use super::assets::Assets;
 use super::body::CookedBody;
+use super::collider::CookedCollider;
 use super::stiffness::{Live, Stiffness};
 use super::structures::Structure;
 use super::support::Support;
-use crate::def::{BodyDef, Fault, Gas, MeshSource, Shape, WorldDef};
+use crate::def::{Fault, Gas, MeshSource, Shape, WorldDef};
 
 /// A solid whose own weight would strain its foot by more than this cannot stand.
 const SLUMP: f64 = 0.5;
@@ -42,7 +43,7 @@ pub fn slump(body: &CookedBody, name: &str, live: &Live, gravity: DVec3) -> Opti
     let depths = body.rest.iter().map(|p| p.dot(gravity.as_vec3()));
     let (low, high) = depths.fold((f32::MAX, f32::MIN), |(low, high), depth| (low.min(depth), high.max(depth)));
     let (stress, young) = (live.material.density * f64::from(high - low), live.material.young);
-    (body.shape.traits.filled && stress > SLUMP * young).then(|| {
+    (body.shape.traits.filled && body.garment.is_none() && stress > SLUMP * young).then(|| {
         let cause = format!("\"{name}\" is too large to stand at {young} Pa, and will slump");
         Fault::new("material", format!("{cause}; try `young = {:.0e}`, or make it smaller", 10.0 * stress))
     })
@@ -96,7 +97,8 @@ pub fn overload(
 }
 
 /// For each mesh file of a body that looks as if it were in millimetres.
-pub fn units(def: &BodyDef, assets: &Assets) -> Vec<Fault> {
+pub fn shape(body: &CookedBody, assets: &Assets) -> impl Iterator<Item = Fault> + use<> {
+    let def = &body.def;
     let placements = [("shape", Some(&def.placement)), ("skin.shape", def.skin.as_ref())];
     let doubts = placements.into_iter().filter_map(|(key, placement)| {
         let placement = placement.filter(|placement| placement.size.is_none())?;
@@ -106,5 +108,13 @@ pub fn units(def: &BodyDef, assets: &Assets) -> Vec<Fault> {
         let advice = "if the file is in millimetres, add `scale = 0.001`, or give a `size`";
         (size > SUSPICIOUS_SIZE).then(|| Fault::new(key, format!("the mesh is {size:.0} m long; {advice}")))
     });
-    doubts.collect()
+    let of_wearing = body.garment.as_ref().and_then(|garment| garment.doubt.clone());
+    doubts.chain(of_wearing).collect::<Vec<_>>().into_iter()
+}
+
+/// The same for a character, whose files are often in centimetres.
+pub fn character_units(collider: &CookedCollider) -> Option<Fault> {
+    let (low, high) = collider.mesh.as_ref().filter(|_| collider.def.placement.size.is_none())?.bounds();
+    let (size, advice) = ((high - low).max_element(), "if the file is in centimetres, add `scale = 0.01`");
+    (size > SUSPICIOUS_SIZE).then(|| Fault::new("mesh", format!("it is {size:.0} m long; {advice}, or give a `size`")))
 }

@@ -4,10 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Mat3, Vec3};
 
+use super::assets::Assets;
 use super::binding::Binding;
 use super::cavity::Cavity;
+use super::character::Pose;
 use super::collision_mesh::CollisionMesh;
 use super::draping::drape;
+use super::garment::{Garment, Wearer, Worn};
 use super::particles::{Particles, Selection};
 use super::rigid_parts::with_leverage;
 use super::selection::{Parts, select};
@@ -56,6 +59,7 @@ pub struct CookedBody {
     pub pins: Vec<Selection>,
     pub regions: Vec<Selection>,
     pub tethers: Vec<Tether>,
+    pub garment: Option<Arc<Garment>>,
 }
 
 /// How a body enters a world.
@@ -125,6 +129,7 @@ impl CookedBody {
             pins: Vec::new(),
             regions: Vec::new(),
             tethers: Vec::new(),
+            garment: None,
             shape,
         };
         for (i, region) in def.regions.iter().enumerate() {
@@ -139,10 +144,28 @@ impl CookedBody {
         if traits.encloses {
             body.cavity = Some(Cavity::new(structure, &body.particles(), &body.start, &Live::of(def), flat)?);
         }
-        if traits.tethered {
+        if traits.tethered && def.wear.worn_by.is_none() {
             body.tethers = tethers(structure, &body.particles());
         }
         Ok(body)
+    }
+
+    /// The same as a character wears it.
+    pub fn worn_by(mut self, wearer: &Wearer, assets: &Assets) -> Checked<Self> {
+        let worn = Worn {
+            def: &self.def,
+            shape: &self.shape,
+            particles: self.particles(),
+            regions: &self.regions,
+            surface: &self.surface,
+            to_wearer: wearer.back() * DAffine3::from_translation(self.origin),
+        };
+        self.garment = Some(Arc::new(Garment::new(&worn, wearer, assets)?));
+        if self.def.wear.max_distance_from.is_some() {
+            let unpainted = Mesh { colors: Vec::new(), ..Mesh::clone(&self.surface.mesh) };
+            self.surface = Arc::new(self.surface.redrawn(unpainted, self.surface.bindings.clone()));
+        }
+        Ok(self)
     }
 
     /// The same with a visible mesh that is fine enough to show what it does.
@@ -255,6 +278,14 @@ impl CookedBody {
         Start { origin, grain, shift, positions, velocities, spin: Vec3::ZERO, swelling: 1.0, is_squashed: false }
     }
 
+    /// A worn copy at its targets, on a character that has this `pose` in this `frame`.
+    pub fn on_wearer(&self, garment: &Garment, frame: DAffine3, pose: &Pose) -> Start {
+        let places: Vec<DVec3> = garment.targets.iter().map(|it| frame.transform_point3(pose.place(it))).collect();
+        let mut start = self.at_rest(frame * garment.wearer.back());
+        start.positions = places.iter().map(|place| (*place - start.origin).as_vec3()).collect();
+        start
+    }
+
     /// Its constants with these settings. `clamped` is as [`Self::support`] says.
     pub fn stiffness(&self, live: &Live, clamped: bool) -> Stiffness {
         let particles = self.particles();
@@ -273,6 +304,10 @@ impl CookedBody {
     /// How it is held by its pins, and by holding these particles too.
     pub fn support(&self, held: impl Iterator<Item = u32>) -> Support {
         let pinned = self.pins.iter().flat_map(|pin| pin.particles.iter().copied());
+        // A skeleton is no rigid holder, and its pinches would be taken for a load.
+        if self.garment.is_some() {
+            return if self.shape.traits.filled { Support::Clamped } else { Support::Free };
+        }
         Support::new(&self.particles(), &pinned.chain(held).collect::<Vec<_>>(), self.shape.traits.filled, self.flat)
     }
 

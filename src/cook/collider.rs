@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::assets::Assets;
+use super::character::CookedCharacter;
 use super::collision_mesh::{CollisionMesh, owns, segment};
 use super::shapes;
 use super::smoothing::Budget;
 use super::texturing::Texturing;
 use super::tree::Tree;
-use crate::def::{Checked, ColliderDef, Shape, Up, WorldDef};
+use crate::def::{Checked, ColliderDef, Fault, Shape, Up, WorldDef};
 use crate::geometry::{self, Mesh};
 
 /// In a flat world a box reaches this far along z, m, so that no point is ever nearest to its front.
@@ -62,6 +63,8 @@ pub struct CookedCollider {
     pub reach: Option<f64>,
     /// It is one of `world.bounds`, which stop every group and are not listed among the colliders.
     pub is_wall: bool,
+    /// If it is one, `mesh` and `collision` show its default pose.
+    pub character: Option<Arc<CookedCharacter>>,
     tree: OnceLock<Arc<Tree>>,
 }
 
@@ -77,8 +80,31 @@ impl CookedCollider {
             collision,
             reach: None,
             is_wall: false,
+            character: None,
             tree: OnceLock::new(),
         }
+    }
+
+    fn character(def: &ColliderDef, (character, collision): (CookedCharacter, CollisionMesh)) -> Self {
+        let (low, high) = character.mesh.bounds();
+        Self {
+            mesh: Some(character.mesh.clone()),
+            formula: Formula::None,
+            reach: Some(low.abs().max(high.abs()).length()),
+            character: Some(Arc::new(character)),
+            ..Self::plane(def.clone(), collision)
+        }
+    }
+
+    /// Whether points meet it, or its capsules, through a formula.
+    pub fn has_formula(&self) -> bool {
+        self.formula != Formula::None || self.character.as_ref().is_some_and(|it| !it.capsules.is_empty())
+    }
+
+    /// The node that a `bone` key names, for something that rides on this.
+    pub fn bone(&self, name: Option<&str>) -> Checked<Option<usize>> {
+        let message = format!("only a character has bones, and {:?} is a collider; remove this", self.def.name);
+        name.map(|name| self.character.as_ref().ok_or_else(|| Fault::new("bone", message))?.bone(name)).transpose()
     }
 
     /// The planes of a world's `bounds`.
@@ -96,7 +122,7 @@ impl CookedCollider {
     }
 
     pub fn tree(&self, flat: bool) -> &Arc<Tree> {
-        self.tree.get_or_init(|| Arc::new(Tree::new(&self.collision, flat, true)))
+        self.tree.get_or_init(|| Arc::new(Tree::new(&self.collision, flat, self.character.is_none())))
     }
 
     /// Builds the tree now, so that no frame has to.
@@ -146,6 +172,9 @@ pub fn cook(
     crowd: usize,
     budget: Option<Budget>,
 ) -> Checked<CookedCollider> {
+    if let Some(character) = def.as_character() {
+        return Ok(CookedCollider::character(def, CookedCharacter::new(&character, assets)?));
+    }
     let shape = &def.placement.shape;
     let rest_offset = def.contact.thickness.map_or(0.0, |thickness| thickness as f32 / 2.0);
     let texturing = Texturing::of(&def.look, shape, assets);
@@ -227,6 +256,7 @@ pub fn cook(
         collision: CollisionMesh { radius: collision.radius + rest_offset, rest_offset, ..collision },
         reach: Some(low.distance(high)),
         is_wall: false,
+        character: None,
         tree: OnceLock::new(),
     })
 }

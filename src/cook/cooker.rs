@@ -10,6 +10,8 @@ use super::body::CookedBody;
 use super::collider::{self, CookedCollider};
 use super::draft::Context;
 use super::estimate::Estimate;
+use super::garment::Wearer;
+use super::redrawing;
 use super::shape::{CookedShape, recipe};
 use super::skin::{self, CookedSkin};
 use super::smoothing::Budget;
@@ -43,15 +45,16 @@ impl Cooker {
         Budget::among(self.things).filter(|_| self.meshes == Meshes::Smooth)
     }
 
-    pub fn body(&mut self, def: &BodyDef) -> Checked<Arc<CookedBody>> {
-        self.bodies(&[def]).map(|mut all| all.remove(0)).map_err(|(_, fault)| fault)
+    /// If it is worn, `def` has been [fitted](Wearer::fit) to its `wearer`.
+    pub fn body(&mut self, def: &BodyDef, wearer: Option<&Wearer>) -> Checked<Arc<CookedBody>> {
+        self.bodies(&[(def, wearer)]).map(|mut all| all.remove(0)).map_err(|(_, fault)| fault)
     }
 
     /// Cooks them side by side. A fault comes with the index of the first description that has one.
-    pub fn bodies(&mut self, defs: &[&BodyDef]) -> Result<Vec<Arc<CookedBody>>, (usize, Fault)> {
+    pub fn bodies(&mut self, defs: &[(&BodyDef, Option<&Wearer>)]) -> Result<Vec<Arc<CookedBody>>, (usize, Fault)> {
         // Each description's place among the shapes, and for each new shape its first description.
         let (mut places, mut new) = (Vec::new(), Vec::<(usize, BodyDef)>::new());
-        for (index, def) in defs.iter().enumerate() {
+        for (index, (def, _)) in defs.iter().enumerate() {
             self.load(def).map_err(|fault| (index, fault))?;
             let wanted = recipe(def);
             let mut recipes = self.shapes.iter().map(|(recipe, _)| recipe).chain(new.iter().map(|(_, recipe)| recipe));
@@ -66,11 +69,15 @@ impl Cooker {
         // Collected in two steps, so that which fault is reported does not depend on the threads.
         let shapes: Vec<_> = new.into_par_iter().map(cook).collect();
         self.shapes.extend(shapes.into_iter().collect::<Result<Vec<_>, _>>()?);
-        let place = |(index, (def, &shape)): (usize, (&&BodyDef, &usize))| {
-            let body = CookedBody::new(def, self.shapes[shape].1.clone(), self.flat).map_err(|fault| (index, fault))?;
+        let place = |index: usize| {
+            let (def, wearer) = defs[index];
+            let mut body = CookedBody::new(def, self.shapes[places[index]].1.clone(), self.flat)?;
+            if let Some(wearer) = wearer {
+                body = body.worn_by(wearer, &self.assets)?;
+            }
             Ok(Arc::new(self.dressed(body)))
         };
-        let bodies: Vec<_> = defs.par_iter().zip(&places).enumerate().map(place).collect();
+        let bodies: Vec<_> = (0..defs.len()).into_par_iter().map(|i| place(i).map_err(|fault| (i, fault))).collect();
         let mut later = self.shapes.len();
         self.shapes.retain(|(_, shape)| {
             later -= 1;
@@ -82,11 +89,11 @@ impl Cooker {
     /// The body with the mesh that it is to be shown with.
     fn dressed(&self, body: CookedBody) -> CookedBody {
         let mut body = if self.meshes == Meshes::AsGiven { body } else { body.refined() };
-        if let Some(surface) = self.budget().and_then(|budget| budget.body(&body)) {
+        if let Some(surface) = self.budget().and_then(|budget| redrawing::finer(&body, budget)) {
             body.surface = Arc::new(surface);
         }
         if let Some(texturing) = Texturing::of(&body.def.look, &body.def.placement.shape, &self.assets) {
-            body.surface = Arc::new(texturing.on_body(&body));
+            body.surface = Arc::new(redrawing::textured(&body, &texturing));
         }
         body
     }
@@ -112,6 +119,9 @@ impl Cooker {
 
     /// For a world that has about `crowd` colliders.
     pub fn collider(&mut self, def: &ColliderDef, crowd: usize) -> Checked<Arc<CookedCollider>> {
+        if let Some(character) = &def.character {
+            self.assets.load_rig(&character.mesh).map_err(|cause| Fault::new("mesh", cause))?;
+        }
         self.assets.load(&def.placement)?;
         self.assets.load_texture(&def.look)?;
         collider::cook(def, &self.assets, self.flat, crowd, self.budget()).map(Arc::new)

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use super::assets::Assets;
 use super::draft::{Context, Draft};
 use super::kinds;
-use crate::def::{BodyDef, Checked, Contact, LookDef, Placement, Shape, require};
+use crate::def::{BodyDef, Checked, Contact, LookDef, Placement, Shape, Wear, require};
 use crate::geometry::{DrawMesh, Report};
 
 /// The masses, kg, whose inverses and sums 32-bit floats can hold.
@@ -50,6 +50,8 @@ pub fn recipe(def: &BodyDef) -> BodyDef {
         pins: Vec::new(),
         regions: Vec::new(),
         restitution: 0.0,
+        // Flesh has a material of its own.
+        wear: Wear { jiggle: def.wear.jiggle, ..Wear::default() },
         contact: Contact { thickness: def.contact.thickness, ..Contact::default() },
         look: LookDef::default(),
         ..def.clone()

@@ -3,12 +3,9 @@
 
 use glam::DAffine3;
 
-use super::body::CookedBody;
 use super::draft::Draft;
-use super::kinds::rope::{self, Tessellation};
 use super::shapes;
 use super::structures::Structure;
-use super::surface::Surface;
 use crate::def::{Placement, Shape};
 use crate::geometry::{self, Mesh, corners};
 
@@ -17,10 +14,6 @@ const SCENE_TRIANGLES: usize = 400_000;
 const MAX_TRIANGLES: usize = 40_000;
 /// With a smaller share than this, a thing would be no rounder than it is.
 const MIN_TRIANGLES: usize = 4000;
-/// The most edges between two particles of a sheet, and of a rope.
-const SHEET_CUTS: u32 = 6;
-const ROPE_CUTS: u32 = 4;
-const ROPE_SIDES: u32 = 32;
 /// The length of an edge as a share of the particles' spacing: on cloth, and in anything else.
 const EDGE_ON_CLOTH: f32 = 0.3;
 const EDGE_IN_CELLS: f32 = 0.5;
@@ -29,44 +22,13 @@ const TRIANGLES_PER_SQUARE: f32 = 3.0;
 
 /// About how many triangles one thing may be drawn with.
 #[derive(Debug, Clone, Copy)]
-pub struct Budget(usize);
+pub struct Budget(pub(super) usize);
 
 impl Budget {
     /// For one of this many things, or `None` if they are too many to be made any finer.
     pub fn among(things: usize) -> Option<Self> {
         let share = SCENE_TRIANGLES / things.max(1);
         (share >= MIN_TRIANGLES).then_some(Self(share.min(MAX_TRIANGLES)))
-    }
-
-    /// A body's own surface, unless it is fine enough already.
-    pub fn body(self, body: &CookedBody) -> Option<Surface> {
-        let (def, coarse) = (&body.def, &body.surface);
-        let mesh = match &body.shape.structure {
-            Structure::Sheet(sheet) => {
-                let cuts = ((self.0 / coarse.mesh.triangles.len()).isqrt() as u32).min(SHEET_CUTS);
-                let cells = sheet.counts - 1;
-                let mut mesh = (cuts > 1).then(|| geometry::sheet(sheet.spacing * cells.as_vec2(), cells * cuts))?;
-                mesh.origin = body.shape.mesh.origin;
-                mesh.transform(def.placement.pose());
-                mesh.rebased(body.origin)
-            }
-            Structure::Rod(rod) => {
-                let rings = self.0 / (2 * ROPE_SIDES as usize);
-                let cuts = ((rings / body.rest.len()) as u32).min(ROPE_CUTS);
-                let tessellation = (cuts > 0).then_some(Tessellation { sides: ROPE_SIDES, cuts })?;
-                let (mesh, bindings) =
-                    rope::skin(&body.rest, body.shape.spacing, rod.radius as f32, body.flat, tessellation);
-                let surface = coarse.redrawn(Mesh { origin: body.origin, ..mesh }, bindings);
-                return Some(Surface { is_curved: true, ..surface });
-            }
-            Structure::Lattice(_) | Structure::Shell(_) | Structure::Rigid(_) => {
-                self.mesh(&coarse.mesh, def.visible_placement(), def.visible_pose(), &body.shape)?
-            }
-            // Their vertices are their particles.
-            _ => return None,
-        };
-        let bindings = body.bind_own(&mesh);
-        Some(Surface { is_curved: body.shape.structure.is_cloth(), ..coarse.redrawn(mesh, bindings) })
     }
 
     /// The mesh for `placement`, which `pose` has put where `coarse` is, on a body of this shape.

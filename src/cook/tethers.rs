@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use glam::Vec3;
+
 use super::particles::Particles;
 use super::structures::Structure;
 
@@ -30,29 +32,44 @@ pub fn tethers(structure: &Structure, body: &Particles) -> Vec<Tether> {
     let pins = body.pins.iter().enumerate();
     let pinned: Vec<(usize, u32)> =
         pins.flat_map(|(pin, held)| held.particles.iter().map(move |&i| (pin, i))).collect();
-    let mut neighbors = vec![Vec::new(); body.rest.len()];
-    for [a, b] in structure.edges(false) {
-        neighbors[a as usize].push(b);
-        neighbors[b as usize].push(a);
-    }
-    let distance = |a: u32, b: u32| body.rest[a as usize].distance(body.rest[b as usize]);
+    let starts: Vec<u32> = pinned.iter().map(|(_, particle)| *particle).collect();
+    let ways = shortest_ways(structure, body.rest, &starts, false).into_iter().filter(|way| way.length > 0.0);
+    let tether = |Way { particle, start, length }| {
+        let (pin, pinned) = pinned[start];
+        Tether { particle, pin, pinned, reach: length }
+    };
+    ways.map(tether).collect()
+}
+
+/// The shortest way through a body to one of its particles.
+pub struct Way {
+    pub particle: u32,
+    /// Where it starts from, as a place in the list of starts.
+    pub start: usize,
+    /// At rest, m.
+    pub length: f32,
+}
+
+/// To each particle that edges join to one of the `starts`, nearest first.
+pub fn shortest_ways(structure: &Structure, rest: &[Vec3], starts: &[u32], diagonals: bool) -> Vec<Way> {
+    let neighbors = structure.neighbors(rest.len(), diagonals);
+    let distance = |a: u32, b: u32| rest[a as usize].distance(rest[b as usize]);
     let is_flat = matches!(structure, Structure::Sheet(_));
     // Dijkstra's algorithm. Non-negative floats sort as their bits do.
     let mut queue: BinaryHeap<_> =
-        pinned.iter().enumerate().map(|(end, &(_, particle))| Reverse((0, particle, end))).collect();
-    let mut reached = vec![false; body.rest.len()];
-    let mut tethers = Vec::new();
-    while let Some(Reverse((bits, particle, end))) = queue.pop() {
+        starts.iter().enumerate().map(|(start, &particle)| Reverse((0, particle, start))).collect();
+    let mut reached = vec![false; rest.len()];
+    let mut ways = Vec::new();
+    while let Some(Reverse((bits, particle, start))) = queue.pop() {
         if std::mem::replace(&mut reached[particle as usize], true) {
             continue;
         }
-        let reach = f32::from_bits(bits);
-        let (pin, pinned) = pinned[end];
-        tethers.extend((reach > 0.0).then_some(Tether { particle, pin, pinned, reach }));
+        let length = f32::from_bits(bits);
+        ways.push(Way { particle, start, length });
         for &next in neighbors[particle as usize].iter().filter(|&&next| !reached[next as usize]) {
-            let way = if is_flat { distance(pinned, next) } else { reach + distance(particle, next) };
-            queue.push(Reverse((way.to_bits(), next, end)));
+            let way = if is_flat { distance(starts[start], next) } else { length + distance(particle, next) };
+            queue.push(Reverse((way.to_bits(), next, start)));
         }
     }
-    tethers
+    ways
 }

@@ -4,10 +4,6 @@
 use glam::{BVec2, DAffine3, Vec2, Vec3};
 
 use super::assets::Assets;
-use super::binding::Binding;
-use super::body::CookedBody;
-use super::structures::Structure;
-use super::surface::Surface;
 use crate::def::{Color, LookDef, Shape, TextureScale};
 use crate::geometry::{Mesh, Projection, Sampler, SurfaceMaterial, Texture, Tiling, Wrap};
 
@@ -68,26 +64,9 @@ impl Texturing {
         self.painted(mesh)
     }
 
-    pub fn on_body(&self, body: &CookedBody) -> Surface {
-        let (def, surface) = (&body.def, &body.surface);
-        let mesh = match &body.shape.structure {
-            Structure::Rod(rod) => self.on_rope(body, rod.radius as f32),
-            _ => self.on_shape(&surface.mesh, &def.visible_placement().shape, def.visible_pose()),
-        };
-        surface.redrawn(mesh, surface.bindings.clone())
-    }
-
-    /// As on a capsule that hangs straight down from the rope's first point.
-    fn on_rope(&self, body: &CookedBody, radius: f32) -> Mesh {
-        let spacing = body.shape.spacing;
-        let straightened = |binding: &Binding| match *binding {
-            Binding::Rope(particle, place) => Vec3::new(place.y, -(particle as f32 * spacing + place.x), place.z),
-            _ => unreachable!("a rope's own vertices lie beside it"),
-        };
-        let points: Vec<Vec3> = body.surface.bindings.iter().map(straightened).collect();
-        let ends = 2.0 * radius / ((body.rest.len() - 1) as f32 * spacing + 2.0 * radius);
-        let mut mesh = Mesh::clone(&body.surface.mesh);
-        mesh.project_uvs(&points, if body.flat { Projection::Box } else { Projection::Capsule { ends } }, self.tiling);
+    /// A mesh whose vertices are taken to be at these `points`.
+    pub fn projected(&self, mut mesh: Mesh, points: &[Vec3], projection: Projection) -> Mesh {
+        mesh.project_uvs(points, projection, self.tiling);
         self.painted(mesh)
     }
 

@@ -22,8 +22,10 @@ pub struct AttachmentDef {
     pub body: Reference<BodyId>,
     #[serde(flatten)]
     pub selector: Selector,
-    /// The name of another body or of a collider, or a point in the world, m.
+    /// The name of another body, a collider or a character, or a point in the world, m.
     pub to: To,
+    /// The bone of that character that holds it. Default: none, so it follows only the character's travel.
+    pub bone: Option<String>,
     /// Of the whole joint, N/m. Default: rigid.
     #[schemars(range(min = 0, max = 1e12))]
     pub stiffness: Option<f64>,
@@ -47,6 +49,7 @@ impl AttachmentDef {
             body: body.into(),
             selector: Selector::default(),
             to,
+            bone: None,
             stiffness: None,
             damping: 0.0,
             release_at: None,
@@ -60,7 +63,7 @@ impl AttachmentDef {
 #[non_exhaustive]
 #[serde(untagged)]
 pub enum To {
-    /// The body or collider of this name.
+    /// The body, collider or character of this name.
     Name(String),
     /// A point in the world, m.
     Point(#[serde(with = "Vector")] DVec3),
@@ -68,7 +71,7 @@ pub enum To {
     #[serde(skip_deserializing)]
     #[schemars(skip)]
     Body(BodyId),
-    /// A collider.
+    /// A collider or a character.
     #[serde(skip_deserializing)]
     #[schemars(skip)]
     Collider(ColliderId),

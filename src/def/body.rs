@@ -13,6 +13,7 @@ use super::selector::{Pin, Region};
 use super::shape::{Placement, Shape, unit_scale};
 use super::spring::{Masses, Repulsion, Spring};
 use super::vector::{Angles, Factors, LONGEST, SHORTEST, Vector, Vectors};
+use super::wear::Wear;
 
 /// A soft or a rigid body.
 #[skip_serializing_none]
@@ -34,7 +35,8 @@ pub struct BodyDef {
     #[schemars(range(min = 1, max = 4096))]
     pub resolution: Option<u32>,
     /// A preset's name, or a table of values. Default: `"gummy"`; `"cotton"` for cloth, `"latex"`
-    /// for a balloon, `"jelly"` for a blob and `"rubber"` for a rigid body, which takes only the density and look.
+    /// for a balloon, `"jelly"` for a blob or with `jiggle`, and `"rubber"` for a rigid body, which takes only the
+    /// density and look.
     pub material: Option<MaterialChoice>,
     /// At the start, m/s.
     #[serde(default, with = "Vector")]
@@ -126,6 +128,8 @@ pub struct BodyDef {
     pub restitution: f64,
 
     #[serde(flatten)]
+    pub wear: Wear,
+    #[serde(flatten)]
     pub contact: Contact,
     #[serde(flatten)]
     pub look: LookDef,
@@ -215,6 +219,7 @@ impl BodyDef {
             follow_cursor: false,
             mass: None,
             restitution: 0.0,
+            wear: Wear::default(),
             contact: Contact::default(),
             look: LookDef::default(),
         }
@@ -242,7 +247,7 @@ impl BodyDef {
     /// The preset that is named, or else the kind's.
     pub(crate) fn preset(&self) -> Preset {
         let named = self.material.and_then(|choice| choice.table().preset);
-        named.unwrap_or(self.kind().preset())
+        named.unwrap_or(if self.wear.jiggle { Preset::Jelly } else { self.kind().preset() })
     }
 
     /// The preset's values, with those that are replaced.
@@ -282,6 +287,11 @@ impl BodyDef {
             }
             _ => 0.0,
         })
+    }
+
+    /// How many of its pins can be moved: all, unless a skeleton moves them.
+    pub(crate) fn movable_pins(&self) -> usize {
+        if self.wear.worn_by.is_some() { 0 } else { self.pins.len() }
     }
 
     /// The index in `regions` of the one with this name.

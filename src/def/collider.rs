@@ -1,9 +1,12 @@
 //! A collider: a rigid shape that stops bodies.
 
+use std::mem::take;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::character::CharacterDef;
 use super::contact::Contact;
 use super::id::{ColliderId, Reference};
 use super::look::LookDef;
@@ -21,10 +24,13 @@ pub struct ColliderDef {
     pub name: String,
     #[serde(flatten)]
     pub placement: Placement,
-    /// The name of another collider that it rides on; `position` and `rotation` are then in that
-    /// one's frame. Default: none.
+    /// The name of another collider or of a character that it rides on; `position` and `rotation` are then in
+    /// that one's frame. Default: none.
     #[schemars(with = "Option<String>")]
     pub parent: Option<Reference<ColliderId>>,
+    /// The bone of that character that it rides on. `position` then counts from the bone's joint, along the
+    /// character's axes in its default pose. Default: none.
+    pub bone: Option<String>,
     /// `true` reports events and stops nothing.
     #[serde(default)]
     pub sensor: bool,
@@ -36,6 +42,10 @@ pub struct ColliderDef {
     pub contact: Contact,
     #[serde(flatten)]
     pub look: LookDef,
+    /// If it stands for a character: that one's own keys, without those that a collider has too.
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub(crate) character: Option<Box<CharacterDef>>,
 }
 
 impl ColliderDef {
@@ -45,11 +55,33 @@ impl ColliderDef {
             name: String::new(),
             placement: Placement::new(shape),
             parent: None,
+            bone: None,
             sensor: false,
             restitution: 0.0,
             contact: Contact::default(),
             look: LookDef::default(),
+            character: None,
         }
+    }
+
+    /// The engine knows a character as a collider with a skeleton.
+    pub(crate) fn of_character(def: &CharacterDef) -> Self {
+        let (placement, mut own) = (def.placement(), def.clone());
+        (own.position, own.rotation) = Default::default();
+        Self {
+            name: take(&mut own.name),
+            contact: take(&mut own.contact),
+            look: take(&mut own.look),
+            character: Some(Box::new(own)),
+            placement,
+            ..Self::new(Shape::Plane)
+        }
+    }
+
+    /// The reverse of that.
+    pub(crate) fn as_character(&self) -> Option<CharacterDef> {
+        let Self { name, placement: Placement { position, rotation, .. }, contact, look, character, .. } = self.clone();
+        Some(CharacterDef { name, position, rotation, contact, look, ..*character? })
     }
 
     /// What it is called if it has no name, and nothing else is called so.

@@ -24,7 +24,7 @@ macro_rules! ids {
 ids! {
     /// Names a body of a simulation.
     BodyId;
-    /// Names a collider of a simulation.
+    /// Names a collider or a character of a simulation.
     ColliderId;
     /// Names a skin of a simulation.
     SkinId;

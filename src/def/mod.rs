@@ -1,4 +1,4 @@
-//! Plain descriptions of what a world holds: bodies, colliders, skins and attachments.
+//! Plain descriptions of what a world holds: bodies, colliders, characters, skins and attachments.
 //!
 //! Their fields are the keys of a scene file, with the same names, units and defaults. Start from
 //! `new` or `default` and change what you need; later versions will add fields.
@@ -15,6 +15,7 @@
 mod appearance;
 mod attachment;
 mod body;
+mod character;
 pub(crate) mod check;
 mod collider;
 mod contact;
@@ -33,12 +34,14 @@ mod skin;
 mod spring;
 pub(crate) mod suggest;
 mod vector;
+mod wear;
 mod world;
 
 pub(crate) use appearance::Look;
 pub use attachment::{AttachmentDef, To};
 pub(crate) use body::Gas;
 pub use body::{Blower, BodyDef, CollideWith};
+pub use character::{CharacterDef, ClipChoice, Proxy};
 pub use collider::ColliderDef;
 pub use contact::Contact;
 pub(crate) use contact::MAX_GROUPS;
@@ -59,5 +62,6 @@ pub use shape_sizes::{Blob, Caps, Column, Layout, Polygon, RandomOutline, Rope, 
 pub use skin::{Bind, SkinDef};
 pub use spring::{Masses, Repulsion, Spring};
 pub(crate) use vector::{Angles, FASTEST, LARGEST, LONGEST, Numbers, SHORTEST, Vector};
+pub use wear::{ColorChannel, Wear};
 pub(crate) use world::EARTH_GRAVITY;
 pub use world::{Bounds, Gusts, Substeps, WorldDef};

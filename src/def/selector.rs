@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::look::Color;
-use super::vector::{Angles, Vector};
+use super::vector::{Angles, LONGEST, Vector};
 
 /// Picks a part of a body. Where several keys are given, it is the part that meets them all.
 #[skip_serializing_none]
@@ -79,6 +79,7 @@ impl Selector {
 }
 
 /// A named part of a body.
+#[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Region {
@@ -86,12 +87,15 @@ pub struct Region {
     pub name: String,
     #[serde(flatten)]
     pub selector: Selector,
+    /// Of a worn body: takes the place of its `max_distance` here, m. 0 pins. Default: the body's.
+    #[schemars(range(min = 0, max = LONGEST))]
+    pub max_distance: Option<f64>,
 }
 
 impl Region {
     /// Gives a part a name.
     pub fn new(name: impl Into<String>, selector: Selector) -> Self {
-        Self { name: name.into(), selector }
+        Self { name: name.into(), selector, max_distance: None }
     }
 }
 
@@ -110,11 +114,13 @@ pub struct Pin {
     /// Turns the held part about its centre, degrees.
     #[serde(default, with = "Angles")]
     pub rotation: DVec3,
+    /// Of a worn body: the one bone that carries the held part. Default: it follows the nearest skin.
+    pub bone: Option<String>,
 }
 
 impl Pin {
     /// Holds a part where it starts.
     pub fn new(selector: Selector) -> Self {
-        Self { name: None, selector, position: DVec3::ZERO, rotation: DVec3::ZERO }
+        Self { name: None, selector, position: DVec3::ZERO, rotation: DVec3::ZERO, bone: None }
     }
 }

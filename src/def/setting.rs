@@ -111,14 +111,14 @@ impl BodySetting {
             None => {}
         }
         all.extend((def.kind() == Kind::Blob).then_some(Self::Firmness));
-        all.extend((0..def.pins.len()).flat_map(|pin| PoseSetting::ALL.map(|part| Self::Pin(pin, part))));
+        all.extend((0..def.movable_pins()).flat_map(|pin| PoseSetting::ALL.map(|part| Self::Pin(pin, part))));
         all.extend((0..def.springs.len()).map(Self::SpringLength));
         all
     }
 
     /// Those of them that belong to the pin or the spring with this index.
     pub fn of_item(def: &BodyDef, index: usize) -> impl Iterator<Item = Self> {
-        let of_pin = (index < def.pins.len()).then(|| PoseSetting::ALL.map(|part| Self::Pin(index, part)));
+        let of_pin = (index < def.movable_pins()).then(|| PoseSetting::ALL.map(|part| Self::Pin(index, part)));
         of_pin.into_iter().flatten().chain((index < def.springs.len()).then_some(Self::SpringLength(index)))
     }
 

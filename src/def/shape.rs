@@ -57,6 +57,11 @@ impl Placement {
         }
     }
 
+    /// Whether it is of a character's own file, with no place or size of its own.
+    pub(crate) fn is_unplaced_part_of(&self, character: &Self) -> bool {
+        *self == Self { parts: self.parts.clone(), ..Self::new(character.shape.clone()) }
+    }
+
     /// What `rotation` and `position` do.
     pub(crate) fn pose(&self) -> DAffine3 {
         DAffine3::from_rotation_translation(orientation(self.rotation), self.position)

@@ -9,9 +9,9 @@ use glam::{DQuat, DVec3};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::def::BodyId;
+use crate::def::{BodyId, ColliderId};
 use crate::scene::CookedScene;
-use crate::simulation::{BodyState, ContactForce, Detail, Event, EventKind, RegionState, Snapshot};
+use crate::simulation::{BodyState, CharacterState, ContactForce, Detail, Event, EventKind, RegionState, Snapshot};
 
 /// Writes the lines of `wobble run --json`.
 pub struct JsonLines<'a> {
@@ -19,11 +19,18 @@ pub struct JsonLines<'a> {
     is_full: bool,
     /// The bodies of the line before. Their structure, and their skins', has been written.
     known: BTreeSet<BodyId>,
+    /// Likewise its characters.
+    known_characters: BTreeSet<ColliderId>,
 }
 
 impl<'a> JsonLines<'a> {
     pub fn new(cooked: &'a CookedScene, detail: Detail) -> Self {
-        Self { cooked, is_full: matches!(detail, Detail::Full), known: BTreeSet::new() }
+        Self {
+            cooked,
+            is_full: matches!(detail, Detail::Full),
+            known: BTreeSet::new(),
+            known_characters: BTreeSet::new(),
+        }
     }
 
     /// Writes one line; `events` are those since the line before.
@@ -33,12 +40,14 @@ impl<'a> JsonLines<'a> {
             time: snapshot.time,
             bodies: snapshot.bodies.iter().map(|state| self.body(state)).collect(),
             skins: self.is_full.then(|| self.skins(snapshot, &present)),
+            characters: self.is_full.then(|| snapshot.characters.iter().map(|it| self.character(it)).collect()),
             probes: probes(snapshot),
             contacts: snapshot.contacts.iter().flatten().map(|contact| self.contact(contact)).collect(),
             events: events.iter().map(EventLine::from).collect(),
         };
         serde_json::to_writer(&mut *out, &line)?;
         self.known = present;
+        self.known_characters = snapshot.characters.iter().map(|character| character.id).collect();
         out.write_all(b"\n")
     }
 
@@ -103,6 +112,14 @@ impl<'a> JsonLines<'a> {
         RegionLine { name: &region.name, pose: self.pose(region.position, region.orientation) }
     }
 
+    fn character<'s>(&'s self, state: &'s CharacterState) -> SkinLine<'s> {
+        let planned = self.cooked.colliders.iter().find(|it| it.new.id == state.id);
+        let mesh =
+            planned.and_then(|it| it.new.cooked.mesh.as_ref()).filter(|_| !self.known_characters.contains(&state.id));
+        let triangles = mesh.map(|mesh| mesh.triangles.as_slice());
+        SkinLine { name: &state.name, vertices: self.points(&state.vertices), triangles }
+    }
+
     fn skins<'s>(&'s self, snapshot: &'s Snapshot, bodies: &BTreeSet<BodyId>) -> Vec<SkinLine<'s>> {
         // A skin is in the world for just as long as its body.
         let planned = self.cooked.skins.iter().map(|skin| &skin.new).filter(|skin| bodies.contains(&skin.body));
@@ -135,6 +152,8 @@ struct Line<'a> {
     bodies: Vec<BodyLine<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skins: Option<Vec<SkinLine<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    characters: Option<Vec<SkinLine<'a>>>,
     probes: Vec<Map<String, Value>>,
     contacts: Vec<ContactLine<'a>>,
     events: Vec<EventLine<'a>>,

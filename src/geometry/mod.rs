@@ -15,6 +15,7 @@ mod parts;
 mod primitives;
 mod remesh;
 mod report;
+mod rig;
 mod srgb;
 mod subdivide;
 #[cfg(test)]
@@ -30,17 +31,18 @@ mod weld;
 pub use bvh::Bvh;
 pub use files::{Files, decode_text};
 pub use inertia::{Spread, outer};
-pub use intake::{is_mesh_path, load, load_texture};
+pub use intake::{is_mesh_path, load, load_rig, load_skeleton, load_texture};
 pub use mesh::{ABSENT, DrawMesh, Group, Mesh, Part, SurfaceMaterial};
 pub use orient::orient;
 pub use outline::{Outline, circle, polygon, random_outline};
 pub use panorama::Panorama;
-pub use parts::only_parts;
+pub use parts::{only_triangles, triangles_in_groups, without_unused};
 pub use primitives::{
     capsule, capsule_profile, cuboid, cut_profile, cylinder, lathe, sheet, sphere, stairs, strip, tube, tube_profile,
 };
 pub use remesh::{cloth_surface, contact_surface};
 pub use report::Report;
+pub use rig::{Joint, Posture, Rig, RigPart, Trs, blend};
 pub use srgb::{linear_from_srgb, srgb_from_linear};
 pub use subdivide::{subdivide, subdivide_curved};
 pub use text::text;

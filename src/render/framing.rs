@@ -101,6 +101,8 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
         others: colliders.iter().map(|points| Span::of(points)).collect(),
     };
     let mut points: Vec<DVec3> = cooked.bodies.iter().flat_map(|body| path_of(cooked, body, &ground)).collect();
+    let characters = placed.iter().filter(|(it, _)| it.new.cooked.character.is_some());
+    points.extend(characters.flat_map(|character| collider_points(cooked, character)));
     let mut waiting: Vec<&Vec<DVec3>> = colliders.iter().collect();
     if points.is_empty() {
         return colliders.concat();
@@ -157,7 +159,7 @@ fn path_of(cooked: &CookedScene, planned: &SceneBody, ground: &Ground) -> Vec<DV
     let size = span.size().max_element();
     let mut points = span.corners().to_vec();
     let gravity = scene.world.gravity;
-    let Some(down) = gravity.try_normalize() else {
+    let Some(down) = gravity.try_normalize().filter(|_| planned.new.wearer.is_none()) else {
         points.extend(span.corners().map(|corner| corner + body.velocity));
         return points;
     };

@@ -14,7 +14,7 @@ use crate::cook::Structure;
 use crate::def::Look;
 use crate::geometry::{DrawMesh, Mesh, Texture};
 use crate::simulation::Simulation;
-use crate::world::World;
+use crate::world::{Character, World};
 
 /// Up to this translucency light only glows through a thing, and nothing shows through it.
 const MAX_OPAQUE: f32 = 0.2;
@@ -51,7 +51,7 @@ impl Textures {
     }
 }
 
-/// The draws of the bodies and skins that are to be seen.
+/// The draws of the bodies, skins and characters that are to be seen.
 pub fn surface_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &mut Textures) -> Vec<Draw> {
     let mut batches = Batches::default();
     for visible in simulation.world().visibles() {
@@ -67,6 +67,11 @@ pub fn surface_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &
             let own = &mut batches.paint[visible.mesh.vertices.start as usize..][..surface.draw.sources.len()];
             own.iter_mut().for_each(|paint| paint.set_inside(thickness, is_filled));
         }
+    }
+    for (collider, Character { cooked, resident, .. }) in simulation.world().characters() {
+        let look = Look::of_collider(&collider.cooked.def, false);
+        let batch = Batch { layer: Layer::Scenery, slot: Slot::World, finish: finish(&look, false, false) };
+        batches.add(batch, resident.mesh.vertices.start, &cooked.mesh, &cooked.draw, &look);
     }
     batches.into_draws(simulation, pipelines, textures, simulation.vertex_buffer())
 }
@@ -92,7 +97,8 @@ fn scenery(world: &World) -> (Vec<Vertex>, Batches<'_>) {
     let mut vertices = Vec::new();
     let mut batches = Batches::default();
     let mut planes = Vec::new();
-    for (index, collider) in world.colliders().map(|collider| &collider.cooked).enumerate() {
+    let colliders = world.colliders().map(|collider| &collider.cooked).enumerate();
+    for (index, collider) in colliders.filter(|(_, collider)| collider.character.is_none()) {
         let (look, is_sensor) = (Look::of_collider(&collider.def, is_flat), collider.def.sensor);
         let (layer, slot) = (Layer::Scenery, Slot::Collider(index));
         let Some(mesh) = &collider.mesh else {

@@ -40,6 +40,7 @@ pub struct Scene {
     pub(crate) camera: Camera,
     pub(crate) stage: Stage,
     pub(crate) bodies: Vec<Entry<BodyDef>>,
+    /// The characters come last.
     pub(crate) colliders: Vec<Entry<ColliderDef>>,
     pub(crate) skins: Vec<SkinDef>,
     pub(crate) attachments: Vec<AttachmentEntry>,
@@ -91,7 +92,38 @@ impl Scene {
     }
 
     pub(super) fn pick_collider(&self, name: &str) -> Option<Picked> {
-        pick(&self.colliders, name, |table| self.source.names().place_in("collider", table))
+        let names = self.source.names();
+        let character = |table: &str| Some(self.first_character() + names.place_in("character", table)?);
+        pick(&self.colliders, name, |table| names.place_in("collider", table).or_else(|| character(table)))
+    }
+
+    /// Its place among the colliders, or their number.
+    pub(super) fn first_character(&self) -> usize {
+        self.colliders.partition_point(|collider| collider.character.is_none())
+    }
+
+    /// Where a table stands in the file, by index: `body.0`.
+    pub(crate) fn key_of_item(&self, item: Item) -> String {
+        match item {
+            Item::Body(entry) => format!("body.{entry}"),
+            Item::Collider(entry) if entry < self.first_character() => format!("collider.{entry}"),
+            Item::Collider(entry) => format!("character.{}", entry - self.first_character()),
+        }
+    }
+
+    /// The same for a value: `body.0.material.young`.
+    pub(super) fn key_of_target(&self, target: Target) -> String {
+        match target {
+            Target::World(setting) => format!("world.{}", setting.key()),
+            Target::Body(body, setting) => format!("body.{body}.{}", setting.key()),
+            Target::Collider(entry, setting) => {
+                format!("{}.{}", self.key_of_item(Item::Collider(entry)), setting.key())
+            }
+            Target::CameraPosition => "camera.position".into(),
+            Target::CameraTarget => "camera.target".into(),
+            Target::CameraFov => "camera.fov".into(),
+            Target::CameraHeight => "camera.height".into(),
+        }
     }
 
     /// The table of the body or collider, or of the copy of one, that has this name.
@@ -144,10 +176,11 @@ impl Scene {
         let steps = path::resolve(self.source.tree(), self.source.names(), text)?;
         let index = steps.get(1).and_then(|step| step.parse::<usize>().ok());
         let key = steps.join(".");
+        let is_meant = |target: &Target| self.key_of_target(*target) == key;
         // A body can have thousands of pins and springs, so the one that the key counts to is tried first.
         if let (Some(body), Some(Ok(item))) = (index, steps.get(3).map(|step| step.parse()))
             && let Some(def) = self.bodies.get(body)
-            && let Some(target) = BodySetting::of_item(def, item).map(|it| Body(body, it)).find(|it| it.key() == key)
+            && let Some(target) = BodySetting::of_item(def, item).map(|it| Body(body, it)).find(is_meant)
         {
             return Ok(target);
         }
@@ -158,20 +191,26 @@ impl Scene {
             }
             ("camera", _) => vec![CameraPosition, CameraTarget, CameraFov],
             ("body", Some(body)) if body < self.bodies.len() => self.body_targets(body),
-            ("collider", Some(collider)) if collider < self.colliders.len() => {
+            ("collider", Some(collider)) if collider < self.first_character() => {
                 PoseSetting::ALL.map(|setting| Collider(collider, setting)).into()
+            }
+            ("character", Some(character)) if character < self.colliders.len() - self.first_character() => {
+                PoseSetting::ALL.map(|setting| Collider(self.first_character() + character, setting)).into()
             }
             _ => Vec::new(),
         };
-        if let Some(target) = candidates.iter().find(|target| target.key() == key) {
-            return Ok(*target);
+        if let Some(target) = candidates.iter().copied().find(is_meant) {
+            return Ok(target);
         }
         let paths: Vec<String> = candidates.iter().take(12).map(|t| self.path(*t)).collect();
         let moves_a_body = steps[0] == "body" && (key.ends_with("position") || key.ends_with("rotation"));
-        let remedy = if moves_a_body {
+        let is_worn = index.and_then(|body| self.bodies.get(body)).is_some_and(|body| body.wear.worn_by.is_some());
+        let remedy = if moves_a_body && is_worn {
+            "a worn body goes where its character does, so move that".into()
+        } else if moves_a_body {
             "to move a body, give it a pin with a name and change that pin's position".into()
         } else if paths.is_empty() {
-            "materials, gas, springs' lengths, pins, colliders, the air and the camera can".into()
+            "materials, gas, springs' lengths, pins, colliders, characters, the air and the camera can".into()
         } else {
             format!("these can: {}", paths.join(", "))
         };
@@ -180,7 +219,7 @@ impl Scene {
 
     /// The path of a target, by name: `cube.material.young`.
     pub(crate) fn path(&self, target: Target) -> String {
-        path::by_name(self.source.names(), &target.key())
+        path::by_name(self.source.names(), &self.key_of_target(target))
     }
 
     /// The value that the file gives a target, before any track. An automatic camera gives zero.

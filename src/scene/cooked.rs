@@ -6,13 +6,15 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::contents::Scene;
-use super::entry::{Life, Picked, Variation};
+use super::entry::{Entry, Item, Life, Picked, Variation};
 use super::loads::hanging_loads;
 use super::reuse;
 use super::target::Target;
 use super::track::Track;
 use crate::Result;
-use crate::cook::{CookedBody, CookedCollider, CookedSkin, Cooker, Live, Stiffness, advice, check_particle_count};
+use crate::cook::{
+    ClipCue, CookedBody, CookedCollider, CookedSkin, Cooker, Live, Stiffness, Wearer, advice, check_particle_count,
+};
 use crate::def::{
     AttachmentId, BodyDef, BodyId, BodySetting, Checked, ColliderId, Fault, SkinDef, SkinId, To, check, orientation,
 };
@@ -59,7 +61,8 @@ impl CookedScene {
     pub fn new(scene: Scene, mut cooker: Cooker, earlier: &[&Self]) -> Result<Self> {
         let skins = scene.skins.iter().filter_map(|skin| scene.pick_body(skin.body.name())).map(|it| it.copies.len());
         let bodies = scene.bodies.iter().map(|table| table.count());
-        cooker.things = bodies.chain(skins).chain(scene.colliders.iter().map(|table| table.count())).sum();
+        let first_collider: usize = bodies.chain(skins).sum();
+        cooker.things = first_collider + scene.colliders.iter().map(|table| table.count()).sum::<usize>();
         let mut cooked = Self {
             cooker,
             bodies: Vec::new(),
@@ -74,9 +77,10 @@ impl CookedScene {
             warnings: scene.warnings.clone(),
             scene,
         };
+        // Worn bodies need their characters.
+        cooked.cook_colliders(first_collider, earlier)?;
         cooked.cook_bodies(earlier)?;
         cooked.cook_skins(earlier)?;
-        cooked.cook_colliders(earlier)?;
         (0..cooked.scene.attachments.len()).try_for_each(|entry| cooked.cook_attachment(entry))?;
         cooked.find_probes()?;
         if let Some(path) = &cooked.scene.stage.environment {
@@ -150,11 +154,18 @@ impl CookedScene {
     fn cook_bodies(&mut self, earlier: &[&Self]) -> Result<()> {
         let scene = &self.scene;
         let blame = |entry: usize, fault| scene.blame(format_args!("body.{entry}"), fault);
-        let reused =
-            |def: &BodyDef| earlier.iter().find_map(|it| reuse::body(&it.body_called(&def.name)?.new.cooked, def));
-        let mut all: Vec<_> = scene.bodies.iter().map(|table| reused(table)).collect();
+        let wearers_of = |def: &BodyDef| scene.wearer_of(def).map_or(&[][..], |it| copies(&self.colliders, &it));
+        let fitted = |table: &Entry<BodyDef>| {
+            let wearer = wearers_of(table).first().and_then(|it| Wearer::of(&it.new.cooked));
+            (wearer.as_ref().map_or_else(|| table.def.clone(), |wearer| wearer.fit(table)), wearer)
+        };
+        let fitted: Vec<(BodyDef, Option<Wearer>)> = scene.bodies.iter().map(fitted).collect();
+        let reused = |(def, wearer): &(BodyDef, Option<Wearer>)| {
+            earlier.iter().find_map(|it| reuse::body(&it.body_called(&def.name)?.new.cooked, def, wearer.as_ref()))
+        };
+        let mut all: Vec<_> = fitted.iter().map(reused).collect();
         let missing: Vec<usize> = (0..all.len()).filter(|&entry| all[entry].is_none()).collect();
-        let defs: Vec<_> = missing.iter().map(|&entry| &scene.bodies[entry].def).collect();
+        let defs: Vec<_> = missing.iter().map(|&entry| (&fitted[entry].0, fitted[entry].1.as_ref())).collect();
         let new = self.cooker.bodies(&defs).map_err(|(index, fault)| blame(missing[index], fault))?;
         missing.iter().zip(new).for_each(|(&entry, cooked)| all[entry] = Some(cooked));
         let mut particles = 0.0;
@@ -164,9 +175,15 @@ impl CookedScene {
             self.tuned.extend(tuned.map(|(setting, value)| (Target::Body(entry, setting), value)));
             particles += (cooked.rest.len() * table.count()) as f64;
             check_particle_count(particles).map_err(|fault| blame(entry, fault))?;
-            for (name, copy, life) in table.copies() {
+            for (number, (name, copy, mut life)) in table.copies().enumerate() {
                 let (id, transform) = (BodyId(self.bodies.len() as u64), transform_of(&cooked, copy));
-                let new = NewBody { id, name, cooked: cooked.clone(), transform };
+                let mut new = NewBody { id, name, cooked: cooked.clone(), transform, wearer: None };
+                if let Some(Planned { new: wearer, life: its_life, .. }) = wearers_of(table).get(number) {
+                    new.wearer = Some(wearer.id);
+                    new.transform =
+                        wearer.cooked.def.placement.transform_to(orientation(wearer.rotation), wearer.position);
+                    life = life.and(*its_life);
+                }
                 self.bodies.push(Planned { new, life, entry, copy });
             }
         }
@@ -200,18 +217,22 @@ impl CookedScene {
         Ok(())
     }
 
-    fn cook_colliders(&mut self, earlier: &[&Self]) -> Result<()> {
+    fn cook_colliders(&mut self, first_id: usize, earlier: &[&Self]) -> Result<()> {
         let crowd = self.scene.colliders.iter().map(|table| table.count()).sum();
         for (entry, table) in self.scene.colliders.iter().enumerate() {
             let reused =
                 earlier.iter().find_map(|it| reuse::collider(&it.collider_called(&table.name)?.new.cooked, table));
             let cooked = reused.map_or_else(|| self.cooker.collider(table, crowd), Ok);
-            let cooked = cooked.map_err(|fault| self.scene.blame(format_args!("collider.{entry}"), fault))?;
-            for (name, copy, life) in table.copies() {
-                let (position, rotation) =
-                    (table.placement.position + copy.offset, table.placement.rotation + copy.angles);
-                let id = ColliderId(self.next_id());
-                let new = NewCollider { id, name, cooked: cooked.clone(), parent: None, position, rotation };
+            let cooked =
+                cooked.map_err(|fault| self.scene.blame(self.scene.key_of_item(Item::Collider(entry)), fault))?;
+            let stagger = table.character.as_ref().map_or(0.0, |character| character.stagger);
+            for (number, (name, copy, life)) in table.copies().enumerate() {
+                let new = NewCollider {
+                    position: table.placement.position + copy.offset,
+                    rotation: table.placement.rotation + copy.angles,
+                    cue: ClipCue { at: life.from, lead: stagger * number as f64 },
+                    ..NewCollider::new(ColliderId((first_id + self.colliders.len()) as u64), name, cooked.clone())
+                };
                 self.colliders.push(Planned { new, life, entry, copy });
             }
         }
@@ -224,7 +245,11 @@ impl CookedScene {
         let lives = inherited(&parents, |index, above| self.colliders[index].life.and(above.unwrap_or(Life::ALWAYS)));
         for (index, (parent, life)) in parents.iter().zip(lives).enumerate() {
             self.colliders[index].life = life.expect("the parents of a valid scene form no circle");
-            self.colliders[index].new.parent = parent.map(|parent| self.colliders[parent].new.id);
+            let Some(parent) = parent.map(|parent| &self.colliders[parent].new) else { continue };
+            let entry = self.colliders[index].entry;
+            let bone = parent.cooked.bone(self.scene.colliders[entry].bone.as_deref());
+            let bone = bone.map_err(|fault| self.scene.blame(format_args!("collider.{entry}"), fault))?;
+            (self.colliders[index].new.parent, self.colliders[index].new.bone) = (Some(parent.id), bone);
         }
         Ok(())
     }
@@ -257,8 +282,10 @@ impl CookedScene {
             let (stiffness, damping) = (def.stiffness, def.damping);
             let other = if let End::Body(id) = to { Some(&self.bodies[id.0 as usize].new.cooked.def) } else { None };
             let collides = check::ends_collide(def, &body.new.cooked.def, other).map_err(blame)?;
+            let holder = self.colliders.iter().find(|it| def.bone.is_some() && to == End::Collider(it.new.id));
+            let bone = holder.map_or(Ok(None), |it| it.new.cooked.bone(def.bone.as_deref())).map_err(blame)?;
             let (body, part) = (body.new.id, part.clone());
-            let new = NewAttachment { id, name, body, part, to, stiffness, damping, release, collides };
+            let new = NewAttachment { id, name, body, part, to, bone, stiffness, damping, release, collides };
             self.attachments.push(Planned { new, life, entry, copy });
         }
         if copies_of(&self.attachments, entry).iter().all(|it| self.frames_of(it.life).is_empty()) {
@@ -345,8 +372,12 @@ impl CookedScene {
             let overload = loads.get(&body.id).and_then(|load| {
                 advice::overload(&body.cooked, &table.name, &live, load.support, load.mass, world.gravity)
             });
-            let all = advice::units(table, &self.cooker.assets).into_iter().chain(slump).chain(burst).chain(overload);
+            let all = advice::shape(&body.cooked, &self.cooker.assets).chain(slump).chain(burst).chain(overload);
             doubts.extend(all.map(|it| (entry, it)));
+        }
+        for entry in scene.first_character()..scene.colliders.len() {
+            let doubt = advice::character_units(&copies_of(&self.colliders, entry)[0].new.cooked);
+            self.warnings.extend(doubt.map(|doubt| scene.warning(scene.key_of_item(Item::Collider(entry)), doubt)));
         }
         let needs = self.stiffnesses.iter().map(|stiffness| stiffness.substeps(world.frame_rate.recip()));
         self.substeps = world.substeps_for(needs.fold(1.0, f64::max));

@@ -15,11 +15,11 @@ fn places<T>(all: &[T], goes: impl Fn(&T) -> bool) -> Vec<usize> {
     (0..all.len()).filter(|&place| goes(&all[place])).collect()
 }
 
-/// The colliders that ride on it go too, and so do its skins, attachments, probes and tracks.
+/// The colliders that ride on it go too, and so do what it wears and its skins, attachments, probes and tracks.
 pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
     let (bodies, colliders) = match item {
         Item::Body(entry) => (vec![entry], Vec::new()),
-        Item::Collider(entry) => (Vec::new(), with_riders(scene, entry)),
+        Item::Collider(entry) => (scene.worn_by(entry), with_riders(scene, entry)),
     };
     let goes = |name: &str| {
         scene.pick_body(name).is_some_and(|it| bodies.contains(&it.entry))
@@ -38,9 +38,13 @@ pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
         text.unset("camera.follow");
     }
     name_the_targets(scene, text);
+    let first = scene.first_character();
+    let characters: Vec<usize> = colliders.iter().filter_map(|entry| entry.checked_sub(first)).collect();
+    let colliders: Vec<usize> = colliders.into_iter().filter(|&entry| entry < first).collect();
     let staying = [
         ("body", scene.bodies.iter().map(|it| &it.contact).collect::<Vec<_>>(), &bodies),
-        ("collider", scene.colliders.iter().map(|it| &it.contact).collect(), &colliders),
+        ("collider", scene.colliders[..first].iter().map(|it| &it.contact).collect(), &colliders),
+        ("character", scene.colliders[first..].iter().map(|it| &it.contact).collect(), &characters),
         ("skin", scene.skins.iter().map(|it| &it.contact).collect(), &skins),
     ];
     let staying = staying.into_iter().flat_map(|(list, contacts, gone)| {
@@ -48,7 +52,7 @@ pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
         kept.map(move |(place, contact)| (format!("{list}.{place}"), contact))
     });
     forget_empty_groups(text, &staying.collect::<Vec<_>>());
-    for (list, gone) in LISTS.into_iter().zip([bodies, colliders, skins, attachments, probes, tracks]) {
+    for (list, gone) in LISTS.into_iter().zip([bodies, colliders, characters, skins, attachments, probes, tracks]) {
         text.remove(list, &gone);
     }
 }

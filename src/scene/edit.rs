@@ -7,7 +7,6 @@ use serde_json::Value as Json;
 
 use super::contents::Scene;
 use super::deletion::delete;
-use super::entry::Item;
 use super::path::{self, lookup};
 use super::placing::place;
 use super::rewrite::Rewrite;
@@ -116,7 +115,7 @@ impl Scene {
             Target::Body(entry, setting) => Edit::set(&self.bodies[entry].name, &setting.key(), value),
             Target::Collider(entry, setting) => Edit::set(&self.colliders[entry].name, setting.key(), value),
             _ => {
-                let key = target.key();
+                let key = self.key_of_target(target);
                 let (owner, key) = key.split_once('.').unwrap_or_default();
                 Edit::set(owner, key, value)
             }
@@ -148,7 +147,7 @@ impl Scene {
     }
 
     fn key_of(&self, owner: &str, key: &str) -> Option<String> {
-        let table = if RESERVED.contains(&owner) { owner.into() } else { Item::key(self.item(owner)?) };
+        let table = if RESERVED.contains(&owner) { owner.into() } else { self.key_of_item(self.item(owner)?) };
         Some(format!("{table}.{key}"))
     }
 }

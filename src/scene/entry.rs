@@ -213,20 +213,11 @@ impl<D: Named> Entry<D> {
     }
 }
 
-/// A `[[body]]` or a `[[collider]]`, by its place in its list.
+/// A table, by its place among a scene's bodies or its colliders.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Item {
     Body(usize),
     Collider(usize),
-}
-
-impl Item {
-    pub(super) fn key(self) -> String {
-        match self {
-            Self::Body(entry) => format!("body.{entry}"),
-            Self::Collider(entry) => format!("collider.{entry}"),
-        }
-    }
 }
 
 /// What a name stands for: all the copies of a table, or one of them.

@@ -7,7 +7,7 @@ use super::entry::{AttachmentEntry, Entry};
 use super::probe::Probe;
 use super::track::Animate;
 use super::view::{Camera, Stage};
-use crate::def::{BodyDef, ColliderDef, SkinDef, WorldDef};
+use crate::def::{BodyDef, CharacterDef, ColliderDef, SkinDef, WorldDef};
 
 /// The newest version of the file format that this program reads.
 pub const FORMAT: u32 = 1;
@@ -30,6 +30,8 @@ pub struct File {
     pub body: Vec<Entry<BodyDef>>,
     /// Rigid shapes. There is no floor unless one of these is a plane.
     pub collider: Vec<Entry<ColliderDef>>,
+    /// Animated figures, which can wear bodies.
+    pub character: Vec<Entry<CharacterDef>>,
     /// Massless meshes that ride on bodies.
     pub skin: Vec<SkinDef>,
     /// Joints from bodies to other things.
@@ -49,6 +51,7 @@ impl Default for File {
             stage: Stage::default(),
             body: Vec::new(),
             collider: Vec::new(),
+            character: Vec::new(),
             skin: Vec::new(),
             attachment: Vec::new(),
             probe: Vec::new(),

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::contents::Scene;
+use super::entry::Entry;
 use super::file::{FORMAT, File};
 use super::source::Source;
 use super::{gallery, strict};
-use crate::def::{WorldDef, check, suggest};
+use crate::def::{CharacterDef, ColliderDef, WorldDef, check, suggest};
 use crate::geometry::{Files, decode_text};
 use crate::{Error, Result};
 
@@ -29,6 +30,18 @@ impl Scene {
         let (mut source, files, path_on_disk) = open(path.as_ref())?;
         apply_all(&mut source, overrides)?;
         Self::read(source, files, path_on_disk)
+    }
+
+    /// A glTF file on a floor, playing the clip with this number.
+    #[cfg(feature = "app")]
+    pub(crate) fn playing(path: &Path, clip: usize) -> Result<Self> {
+        /// A model that is longer than this, m, is taken to be in centimetres, or in a smaller unit yet.
+        const MAX_LENGTH: f64 = 20.0;
+        let (files, file_name) = (files_beside(path), path.file_name().unwrap_or_default().to_string_lossy());
+        let (low, high) = crate::geometry::load(&files, &file_name)?.mesh.bounds();
+        let length = (high - low).max_element();
+        let scale = [1.0, 1e-2].into_iter().find(|scale| length * scale <= MAX_LENGTH).unwrap_or(1e-3);
+        Self::read(Source::around_character(&path.display().to_string(), &file_name, clip, scale)?, files, None)
     }
 
     /// The scene that the same file would be with this text.
@@ -111,12 +124,14 @@ impl Scene {
             source.error(&key, error.inner())
         })?;
         debug_assert!(file.format <= FORMAT);
+        let as_collider =
+            |it: Entry<CharacterDef>| Entry { def: ColliderDef::of_character(&it.def), presence: it.presence };
         let mut scene = Self {
             world: file.world,
             camera: file.camera,
             stage: file.stage,
             bodies: file.body,
-            colliders: file.collider,
+            colliders: file.collider.into_iter().chain(file.character.into_iter().map(as_collider)).collect(),
             skins: file.skin,
             attachments: file.attachment,
             probes: file.probe,
@@ -127,6 +142,7 @@ impl Scene {
             path_on_disk,
             source,
         };
+        scene.dress();
         scene.validate()?;
         for (index, animate) in file.animate.iter().enumerate() {
             let track = scene.read_track(index, animate)?;
@@ -159,6 +175,10 @@ fn split_override(text: &str) -> Option<(&str, &str)> {
     splits.find(|(path, _)| super::path::split(path.trim()).is_ok()).or(text.split_once('='))
 }
 
+fn files_beside(path: &Path) -> Files {
+    Files::Folder(path.parent().unwrap_or(Path::new("")).to_owned())
+}
+
 fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
     let name = path.display().to_string();
     if !path.is_file()
@@ -175,7 +195,7 @@ fn open(path: &Path) -> Result<(Source, Files, Option<PathBuf>)> {
         let what = if metadata.is_dir() { "a folder" } else { "not a regular file" };
         return Err(refuse(format!("it is {what}; give a scene (.toml) or a mesh")));
     }
-    let files = Files::Folder(path.parent().unwrap_or(Path::new("")).to_owned());
+    let files = files_beside(path);
     if is_mesh_name(path) {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         return Ok((Source::around_mesh(&name, &file_name)?, files, None));

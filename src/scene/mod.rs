@@ -39,6 +39,7 @@ mod track;
 mod tree;
 mod validate;
 mod view;
+mod wearing;
 
 pub use contents::Scene;
 pub use cooked::{CookedScene, Planned, SceneBody, SceneCollider, copies_of};

@@ -88,10 +88,10 @@ pub fn by_name(names: &Names, key: &str) -> String {
     ends.find_map(from).unwrap_or_else(|| key.to_owned())
 }
 
-/// Names each body, collider, skin and probe that has no name.
+/// Names each body, collider, character, skin and probe that has no name.
 pub fn give_default_names(tree: &mut Value) {
     let mut taken: rustc_hash::FxHashSet<String> = named(tree).into_iter().map(|(name, ..)| name.to_owned()).collect();
-    for list in ["body", "collider", "skin", "probe"] {
+    for list in ["body", "collider", "character", "skin", "probe"] {
         let entries = tree.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         for (index, item) in entries.enumerate() {
             let Some(item) = item.as_object_mut().filter(|item| !item.contains_key("name")) else {

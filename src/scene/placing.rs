@@ -1,4 +1,4 @@
-//! Moves and turns a body or a collider. What a file places around a body in the world's coordinates goes with it.
+//! Moves and turns a body or a collider. What a file places around it in the world's coordinates goes with it.
 
 use glam::{DAffine3, DVec3};
 
@@ -22,7 +22,16 @@ impl Scene {
 
     /// Why it cannot be turned, if it cannot.
     pub(crate) fn obstacle_to_turning(&self, item: Item) -> Option<&'static str> {
-        let Item::Body(entry) = item else { return None };
+        let entry = match item {
+            Item::Body(entry) => entry,
+            Item::Collider(entry) => {
+                let is_boxed = self.worn_by(entry).into_iter().any(|body| !self.boxes(body).is_empty());
+                return is_boxed.then_some(
+                    "a box along the world's axes picks a part of what it wears, and cannot turn with it; in the \
+                     file, pick that part by `indices` or `group`",
+                );
+            }
+        };
         (!self.boxes(entry).is_empty()).then_some(
             "a box along the world's axes picks a part of it, and cannot turn with it; in the file, pick that part \
              by `indices` or `group`",
@@ -51,10 +60,25 @@ impl Scene {
 }
 
 pub fn place(scene: &Scene, text: &mut Rewrite, item: Item, position: DVec3, rotation: DVec3) -> Result<()> {
-    let (old, flat) = (scene.placement(item), scene.world.is_flat());
-    if let Some(obstacle) = scene.obstacle_to_turning(item).filter(|_| rotation != old.rotation) {
+    if let Some(obstacle) = scene.obstacle_to_turning(item).filter(|_| rotation != scene.placement(item).rotation) {
         return Err(Error::Input(format!("cannot turn {}: {obstacle}", scene.name_of(item))));
     }
+    put(scene, text, item, (position, rotation), false);
+    let Item::Collider(entry) = item else { return Ok(()) };
+    let wearer = scene.placement(item);
+    let motion = wearer.transform_to(orientation(rotation), position);
+    for body in scene.worn_by(entry) {
+        let own = &scene.bodies[body].placement;
+        let (_, turn, at) = (motion * own.pose()).to_scale_rotation_translation();
+        let angles = if rotation == wearer.rotation { own.rotation } else { angles_of(turn, false) };
+        put(scene, text, Item::Body(body), (at, angles), own.is_unplaced_part_of(wearer));
+    }
+    Ok(())
+}
+
+/// One that `follows` its character needs no place of its own, but what is placed around it does.
+fn put(scene: &Scene, text: &mut Rewrite, item: Item, (position, rotation): (DVec3, DVec3), follows: bool) {
+    let (old, flat) = (scene.placement(item), scene.world.is_flat());
     let tidy = |value: DVec3| (value * PRECISION).round() / PRECISION;
     let mut change = |key: String, form: Form, before: DVec3, after: DVec3| {
         if tidy(before) != tidy(after) {
@@ -62,9 +86,11 @@ pub fn place(scene: &Scene, text: &mut Rewrite, item: Item, position: DVec3, rot
         }
     };
     let point = Form::Vector(LARGEST);
-    change(format!("{}.position", item.key()), point, old.position, position);
-    change(format!("{}.rotation", item.key()), Form::Angles, old.rotation, rotation);
-    let Item::Body(entry) = item else { return Ok(()) };
+    if !follows {
+        change(format!("{}.position", scene.key_of_item(item)), point, old.position, position);
+        change(format!("{}.rotation", scene.key_of_item(item)), Form::Angles, old.rotation, rotation);
+    }
+    let Item::Body(entry) = item else { return };
 
     let motion_of = |name: &str| {
         let copy = scene.copy_of(entry, name)?;
@@ -89,5 +115,4 @@ pub fn place(scene: &Scene, text: &mut Rewrite, item: Item, position: DVec3, rot
             change(format!("skin.{place}.rotation"), Form::Angles, skin.placement.rotation, angles_of(turn, flat));
         }
     }
-    Ok(())
 }

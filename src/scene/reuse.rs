@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::cook::{CookedBody, CookedCollider};
+use crate::cook::{CookedBody, CookedCollider, Wearer};
 use crate::def::{Blower, BodyDef, ColliderDef, LookDef, MaterialChoice};
 
 /// What of a look is cooked into a mesh: a texture, with its scale and its tint.
@@ -38,8 +38,9 @@ fn fixed_part(def: &BodyDef) -> BodyDef {
 
 /// `earlier` with the look and friction of `def`, if it can stand for that. It keeps the material, gas and springs
 /// that it was cooked with, so those of `def` have to be set as a track's are.
-pub fn body(earlier: &Arc<CookedBody>, def: &BodyDef) -> Option<Arc<CookedBody>> {
-    if fixed_part(&earlier.def) != fixed_part(def) {
+pub fn body(earlier: &Arc<CookedBody>, def: &BodyDef, wearer: Option<&Wearer>) -> Option<Arc<CookedBody>> {
+    let has_other_wearer = earlier.garment.as_ref().zip(wearer).is_some_and(|(it, wearer)| !it.wearer.is(wearer));
+    if has_other_wearer || fixed_part(&earlier.def) != fixed_part(def) {
         return None;
     }
     let mut body = earlier.clone();
@@ -69,7 +70,9 @@ pub fn collider(earlier: &Arc<CookedCollider>, def: &ColliderDef) -> Option<Arc<
         return None;
     }
     let mut collider = earlier.clone();
-    if (&collider.def.look, &collider.def.contact) != (&def.look, &def.contact) {
+    // What a character wears is placed by its description.
+    let has_moved = def.character.is_some() && collider.def.placement != def.placement;
+    if has_moved || (&collider.def.look, &collider.def.contact) != (&def.look, &def.contact) {
         Arc::make_mut(&mut collider).def = def.clone();
     }
     Some(collider)

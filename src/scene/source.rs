@@ -55,6 +55,17 @@ impl Source {
         Ok(Self { shows_lines: false, ..Self::parse(name, template.to_string())? })
     }
 
+    /// The same for a model that plays a clip, at this `scale`.
+    #[cfg(feature = "app")]
+    pub fn around_character(name: &str, file_name: &str, clip: usize, scale: f64) -> Result<Self> {
+        let mut template = Self::parse(name, include_str!("../../assets/bare-character.toml").into())?.document();
+        let character = &mut template["character"][0];
+        character["mesh"] = toml_edit::value(file_name);
+        character["clip"] = toml_edit::value(clip as i64);
+        character["scale"] = toml_edit::value(scale);
+        Ok(Self { shows_lines: false, ..Self::parse(name, template.to_string())? })
+    }
+
     /// Remembers the bytes that the text came from.
     pub fn saved_as(self, bytes: Vec<u8>) -> Self {
         Self { on_disk: bytes.into(), ..self }

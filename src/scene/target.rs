@@ -4,7 +4,7 @@ use crate::def::{BodySetting, Form, LARGEST, LONGEST, PoseSetting, SHORTEST, Wor
 
 use super::view::FOV;
 
-/// The indices are those of the file's lists, so a target of a repeated table is that of all its copies.
+/// The indices are those of the scene's lists, so a target of a repeated table is that of all its copies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Target {
     World(WorldSetting),
@@ -26,19 +26,6 @@ impl Target {
             Self::CameraPosition | Self::CameraTarget => Form::Vector(LARGEST),
             Self::CameraFov => Form::Number(FOV.0, FOV.1),
             Self::CameraHeight => Form::Number(SHORTEST, LONGEST),
-        }
-    }
-
-    /// Where the value stands in the file, by index: `body.0.material.young`.
-    pub(super) fn key(self) -> String {
-        match self {
-            Self::World(setting) => format!("world.{}", setting.key()),
-            Self::Body(body, setting) => format!("body.{body}.{}", setting.key()),
-            Self::Collider(collider, setting) => format!("collider.{collider}.{}", setting.key()),
-            Self::CameraPosition => "camera.position".into(),
-            Self::CameraTarget => "camera.target".into(),
-            Self::CameraFov => "camera.fov".into(),
-            Self::CameraHeight => "camera.height".into(),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use glam::DVec3;
 
 use super::contents::Scene;
-use super::entry::{Entry, Picked};
+use super::entry::{Entry, Item, Picked};
 use super::names::named;
 use super::path;
 use super::target::Target;
@@ -20,10 +20,11 @@ impl Scene {
         let flat = self.world.is_flat();
         check::world(&self.world).map_err(|fault| self.blame("world", fault))?;
         self.each("body", &self.bodies, |body| body.check(flat).and(check::body(body, flat)))?;
-        self.each("collider", &self.colliders, |it| it.check(flat).and(check::collider(it, flat)))?;
+        self.each_collider(|it| it.check(flat).and(check::collider(it, flat)))?;
         self.check_count().and_then(|()| self.check_names()).map_err(|fault| self.blame("", fault))?;
         self.check_view().map_err(|fault| self.blame("", fault))?;
-        self.each("collider", &self.colliders, |collider| self.check_parent(collider))?;
+        self.each_collider(|collider| self.check_parent(collider))?;
+        self.each("body", &Vec::from_iter(0..self.bodies.len()), |&entry| self.check_wearer(entry))?;
         self.check_ancestry()?;
         self.each("skin", &self.skins, |skin| {
             check::skin(skin, &self.bodies[self.find_bodies("body", skin.body.name())?.entry], flat)
@@ -50,16 +51,22 @@ impl Scene {
         })
     }
 
+    fn each_collider(&self, check: impl Fn(&Entry<ColliderDef>) -> Checked) -> Result<()> {
+        let (colliders, characters) = self.colliders.split_at(self.first_character());
+        self.each("collider", colliders, &check).and_then(|()| self.each("character", characters, check))
+    }
+
     /// Warnings about what is allowed but is probably not what was meant.
     pub(super) fn doubts(&self) -> Vec<String> {
         let mut doubts = Vec::new();
-        doubts.extend(self.bodies.is_empty().then(|| self.warning("", Fault::new("", NO_BODY))));
+        let is_empty = self.bodies.is_empty() && self.first_character() == self.colliders.len();
+        doubts.extend(is_empty.then(|| self.warning("", Fault::new("", NO_BODY))));
         let has_wind = self.world.wind != DVec3::ZERO || self.track(Target::World(WorldSetting::Wind)).is_some();
         if self.world.gusts.is_some() && !has_wind {
             doubts.push(self.warning("world", Fault::new("gusts", "gusts do nothing without a `wind`")));
         }
         for track in &self.tracks {
-            let animated = path::split(&track.target.key()).unwrap_or_default();
+            let animated = path::split(&self.key_of_target(track.target)).unwrap_or_default();
             for (set, text) in self.source.overrides() {
                 // Setting a whole body or collider is how one is added, not an attempt on a value.
                 let overlaps = set.starts_with(&animated) || (set.len() > 2 && animated.starts_with(set));
@@ -105,7 +112,8 @@ impl Scene {
             checked.map_err(|fault| fault.under(owner))?;
         }
         let bodies = self.bodies.iter().enumerate().map(|(i, body)| (format!("body.{i}"), body.copy_names()));
-        let colliders = self.colliders.iter().enumerate().map(|(i, it)| (format!("collider.{i}"), it.copy_names()));
+        let colliders = self.colliders.iter().enumerate();
+        let colliders = colliders.map(|(i, it)| (self.key_of_item(Item::Collider(i)), it.copy_names()));
         // A skin on a repeated body is repeated with it.
         let skins = self.skins.iter().enumerate().filter_map(|(i, skin)| {
             let table = &self.bodies[self.source.names().place_in("body", skin.body.name())?];
@@ -171,9 +179,11 @@ impl Scene {
     }
 
     fn check_groups(&self) -> Result<()> {
-        let lists: [(&str, Vec<&Contact>); 3] = [
+        let (colliders, characters) = self.colliders.split_at(self.first_character());
+        let lists: [(&str, Vec<&Contact>); 4] = [
             ("body", self.bodies.iter().map(|body| &body.contact).collect()),
-            ("collider", self.colliders.iter().map(|collider| &collider.contact).collect()),
+            ("collider", colliders.iter().map(|collider| &collider.contact).collect()),
+            ("character", characters.iter().map(|character| &character.contact).collect()),
             ("skin", self.skins.iter().map(|skin| &skin.contact).collect()),
         ];
         let mut groups = Vec::new();

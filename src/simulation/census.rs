@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::snapshot::CharacterState;
 use crate::cook::CookedBody;
 use crate::def::{BodyId, Kind};
 use crate::geometry::Mesh;
@@ -36,6 +37,8 @@ pub struct Census {
     /// In a snapshot's order.
     pub bodies: Vec<Member>,
     pub skins: Vec<String>,
+    /// As a summary has them.
+    pub characters: Vec<CharacterState>,
     /// The bodies' own meshes, then the skins.
     pub targets: Vec<Target>,
 }
@@ -68,6 +71,9 @@ impl Census {
         Self {
             roster: world.roster().clone(),
             skins: world.visibles().filter(Visible::is_skin).map(|skin| skin.name.into()).collect(),
+            characters: (world.characters())
+                .map(|(it, _)| CharacterState { id: it.id, name: it.name.clone(), vertices: Vec::new() })
+                .collect(),
             targets: targets.collect(),
             bodies,
         }

@@ -7,11 +7,15 @@ use super::paths::{Address, check, check_pose, transform_to};
 use super::snapshot::Hit;
 use crate::def::{BodyId, BodySetting, ColliderId, FASTEST, Form, PoseSetting, Reference, angles_of};
 use crate::scene::join_path;
-use crate::world::{Nudge, Setting, Thing, When};
+use crate::world::{Body, Nudge, Setting, Thing, When};
 use crate::{Error, Result};
 
 /// The hand goes no further than this along any axis, m, however the cursor's ray grazes its plane.
 const MAX_REACH: f64 = 1e7;
+
+fn refuse_worn(body: &Body, remedy: &str) -> Result<()> {
+    body.wearer().map_or(Ok(()), |_| Err(Error::Input(format!("\"{}\" is worn by a character; {remedy}", body.name))))
+}
 
 impl Simulation {
     /// Changes a number that a track could animate, such as `"cube.material.young"`. It takes the
@@ -77,6 +81,7 @@ impl Simulation {
         rotation: DQuat,
     ) -> Result<()> {
         let body = self.find_body(&body.into())?;
+        refuse_worn(body, "its pins follow the skeleton, so move that")?;
         if pin >= body.pins.len() {
             return Err(Error::Input(format!(
                 "there is no pin {pin}: \"{}\" has {}, counted from 0",
@@ -88,7 +93,8 @@ impl Simulation {
         self.set_both(addresses, position, rotation)
     }
 
-    /// As [`move_collider`](Self::move_collider), but it is there at once and has hit nothing on the way.
+    /// As [`move_collider`](Self::move_collider), but it is there at once and has hit nothing on the way. What a
+    /// character wears joins it as the next frame starts, with its folds and their motion as they were.
     pub fn teleport_collider(
         &mut self,
         collider: impl Into<Reference<ColliderId>>,
@@ -106,6 +112,7 @@ impl Simulation {
     /// [`frozen`](Self::frozen) body.
     pub fn teleport(&mut self, body: impl Into<Reference<BodyId>>, position: DVec3, rotation: DQuat) -> Result<()> {
         let (body, flat) = (self.find_body(&body.into())?, self.world().def.is_flat());
+        refuse_worn(body, "teleport its character, or use `reset_character`")?;
         check_pose(&body.name, position, rotation, flat)?;
         let (id, transform) = (body.id, transform_to(&body.cooked.def, position, rotation, flat));
         self.director.world.teleport(id, transform);

@@ -36,7 +36,8 @@ impl Director {
     /// With what the scene has at its start. `memory` is empty.
     pub fn new(cooked: Arc<CookedScene>, settings: Settings, memory: Memory) -> Result<Self> {
         let def = &cooked.scene.world;
-        let (world, frame) = (World::new(def.clone(), memory), -(def.settle * def.frame_rate).round() as i64);
+        let frame = -(def.settle * def.frame_rate).round() as i64;
+        let world = World::new(def.clone(), memory, frame as f64 / def.frame_rate);
         let mut director = Self { settings, ..Self::around(world, cooked, frame) };
         director.follow(0).map(|()| director)
     }

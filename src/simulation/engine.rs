@@ -160,10 +160,9 @@ impl Simulation {
     pub(super) fn go_back(&mut self, director: Director, log: Log, buffers: Option<&Buffers>) -> Result<()> {
         self.finish()?;
         let layout = |world: &World| {
-            world
-                .visibles()
-                .map(|it| (it.thing, it.mesh.vertices.start, it.body.resident.points.start))
-                .collect::<Vec<_>>()
+            let carried = world.visibles().map(|it| (it.thing, it.mesh.vertices.start, it.body.resident.points.start));
+            let characters = world.characters().map(|(_, character)| character.resident.mesh.vertices.start);
+            (carried.collect::<Vec<_>>(), characters.collect::<Vec<_>>())
         };
         // An edit can change a thing's look or shape, and leave it its id and its place in the buffers.
         let sources = |world: &World| {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::engine::Simulation;
-use crate::def::BodyId;
+use crate::def::{BodyId, ColliderId};
+use crate::geometry::{self, DrawMesh, Part};
 use crate::solver::{Buffer, Phase};
-use crate::world::Visible;
+use crate::world::{Character, Visible};
 
 /// How to draw a body or a skin from the [`vertex_buffer`](Simulation::vertex_buffer).
 ///
@@ -37,14 +38,39 @@ pub struct Mesh {
     pub visible: bool,
 }
 
+/// How to draw a character from the [`vertex_buffer`](Simulation::vertex_buffer). The fields are those of a [`Mesh`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterMesh {
+    /// Its name in the scene.
+    pub name: String,
+    /// The character's id.
+    pub id: ColliderId,
+    /// Its place in the vertex buffer, counted in vertices.
+    pub vertices: Range<u32>,
+    /// Three for each triangle that is not hidden.
+    pub indices: Vec<u32>,
+    /// For each vertex, or empty.
+    pub uvs: Vec<Vec2>,
+    /// For each vertex, its index in the file.
+    pub sources: Vec<u32>,
+    /// Each material of the file by name, with its run of `indices`.
+    pub materials: Vec<(String, Range<u32>)>,
+    /// `false` if the scene hides all of it.
+    pub visible: bool,
+}
+
+fn materials(mesh: &geometry::Mesh, draw: &DrawMesh) -> Vec<(String, Range<u32>)> {
+    let material = |part: &Part| {
+        let name = part.material.map(|material| mesh.materials[material as usize].name.clone());
+        (name.unwrap_or_default(), 3 * part.triangles.start..3 * part.triangles.end)
+    };
+    draw.parts.iter().map(material).collect()
+}
+
 impl Mesh {
     fn of(visible: Visible, body: usize) -> Self {
         let (surface, draw) = (visible.surface, &visible.surface.draw);
-        let materials = draw.parts.iter().map(|part| {
-            let name = |material: u32| surface.mesh.materials[material as usize].name.clone();
-            let indices = 3 * part.triangles.start..3 * part.triangles.end;
-            (part.material.map(name).unwrap_or_default(), indices)
-        });
         Self {
             name: visible.name.into(),
             body,
@@ -53,7 +79,7 @@ impl Mesh {
             indices: draw.triangles.as_flattened().to_vec(),
             uvs: draw.uvs.clone(),
             sources: draw.sources.clone(),
-            materials: materials.collect(),
+            materials: materials(&surface.mesh, draw),
             visible: visible.look().visible,
         }
     }
@@ -68,6 +94,21 @@ impl Simulation {
             .visibles()
             .map(|visible| Mesh::of(visible, ids.partition_point(|id| *id < visible.body.id)))
             .collect()
+    }
+
+    /// The characters' meshes, with their jiggle. They hold as long.
+    pub fn character_meshes(&self) -> Vec<CharacterMesh> {
+        let meshes = self.world().characters().map(|(collider, Character { cooked, resident, .. })| CharacterMesh {
+            name: collider.name.clone(),
+            id: collider.id,
+            vertices: resident.mesh.vertices.clone(),
+            indices: cooked.draw.triangles.as_flattened().to_vec(),
+            uvs: cooked.draw.uvs.clone(),
+            sources: cooked.draw.sources.clone(),
+            materials: materials(&cooked.mesh, &cooked.draw),
+            visible: collider.cooked.def.look.visible,
+        });
+        meshes.collect()
     }
 
     /// Skins the visible meshes into the [`vertex_buffer`](Self::vertex_buffer). If things were added,

@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::reading::Reading;
 use super::settings::Settings;
-use super::snapshot::{BodyState, Detail, ProbeState, RegionState, RigidState, SkinState, Snapshot};
+use super::snapshot::{BodyState, CharacterState, Detail, ProbeState, RegionState, RigidState, SkinState, Snapshot};
 use crate::cook::{CookedBody, Selection, stored_in};
 use crate::def::{Kind, WorldSetting};
 use crate::geometry::{Mesh, outer};
@@ -234,7 +234,13 @@ impl Reading<'_> {
             let vertices = || self.vertices(skin.body.resident.slot.start, &skin.mesh.skinned);
             SkinState { name: skin.name.into(), vertices: if detail == Detail::Full { vertices() } else { Vec::new() } }
         });
+        let characters = world.characters().map(|(collider, character)| {
+            let vertices = || self.vertices_from(character.origin.as_dvec3(), &character.resident.mesh.skinned);
+            let vertices = if detail == Detail::Full { vertices() } else { Vec::new() };
+            CharacterState { id: collider.id, name: collider.name.clone(), vertices }
+        });
         Snapshot {
+            characters: characters.collect(),
             time: surroundings.time,
             bodies: world.bodies().map(|body| self.body(world, body, surroundings, detail)).collect(),
             skins: skins.collect(),

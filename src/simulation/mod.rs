@@ -7,6 +7,7 @@
 mod asking;
 mod capacity;
 mod census;
+mod characters;
 mod control;
 mod director;
 mod engine;
@@ -40,14 +41,17 @@ mod timetable;
 mod watching;
 
 pub(crate) use capacity::cook_for;
+pub use characters::Joint;
 pub use engine::Simulation;
 pub use events::{Event, EventKind};
 #[cfg(test)]
 pub(crate) use gauge::source as gauge_source;
-pub use host::Mesh;
+pub use host::{CharacterMesh, Mesh};
 pub use prefab::Prefab;
 pub(crate) use ray::through as ray_through;
 pub(crate) use revision::Travel;
 pub use setup::Setup;
-pub use snapshot::{BodyState, ContactForce, Detail, Hit, ProbeState, RegionState, RigidState, SkinState, Snapshot};
+pub use snapshot::{
+    BodyState, CharacterState, ContactForce, Detail, Hit, ProbeState, RegionState, RigidState, SkinState, Snapshot,
+};
 pub use state::State;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::capacity::Capacity;
 use crate::Result;
-use crate::cook::{CookedBody, Cooker, Live, Meshes, advice};
-use crate::def::{BodyDef, WorldDef, check};
+use crate::cook::{CookedBody, Cooker, Live, Meshes, Wearer, advice};
+use crate::def::{BodyDef, WorldDef, check, require};
 use crate::geometry::Files;
 
 /// A body that is ready to be [added](crate::Simulation::add_copy) any number of times, with no work
@@ -21,20 +21,34 @@ impl Prefab {
     /// working directory.
     pub fn new(def: &BodyDef, world: &WorldDef) -> Result<Self> {
         let name = if def.name.is_empty() { "body" } else { &def.name };
+        let message = "a prefab cannot be worn; add the body with `add_body`, and repeat it with `copy_character`";
+        require(def.wear.worn_by.is_none(), "worn_by", message).map_err(|fault| fault.into_error(name))?;
         let mut cooker = Cooker::new(Files::default(), world.is_flat(), Meshes::AsGiven);
-        let prefab =
-            Self::cook(&mut cooker, &BodyDef { name: name.into(), ..def.clone() }, world, Capacity::of_any_adapter())?;
+        let prefab = Self::cook(
+            &mut cooker,
+            &BodyDef { name: name.into(), ..def.clone() },
+            None,
+            world,
+            Capacity::of_any_adapter(),
+        )?;
         prefab.cooked.surface.prepare(world.is_flat());
         Ok(prefab)
     }
 
     /// `def` has a name.
-    pub(super) fn cook(cooker: &mut Cooker, def: &BodyDef, world: &WorldDef, capacity: Capacity) -> Result<Self> {
+    pub(super) fn cook(
+        cooker: &mut Cooker,
+        def: &BodyDef,
+        wearer: Option<&Wearer>,
+        world: &WorldDef,
+        capacity: Capacity,
+    ) -> Result<Self> {
         let checked = check::thing_name(&def.name, true).and_then(|()| check::body(def, world.is_flat()));
+        let def = &wearer.map_or_else(|| def.clone(), |wearer| wearer.fit(def));
         let checked = checked.and_then(|()| capacity.admit(def, cooker));
-        let cooked = checked.and_then(|()| cooker.body(def)).map_err(|fault| fault.into_error(&def.name))?;
+        let cooked = checked.and_then(|()| cooker.body(def, wearer)).map_err(|fault| fault.into_error(&def.name))?;
         let slump = advice::slump(&cooked, &def.name, &Live::of(def), world.gravity);
-        let doubts = advice::units(def, &cooker.assets).into_iter().chain(slump);
+        let doubts = advice::shape(&cooked, &cooker.assets).chain(slump);
         let doubts = doubts.map(|doubt| doubt.under(&def.name).to_string());
         let warnings = std::mem::take(&mut cooker.assets.warnings).into_iter().chain(doubts).collect();
         Ok(Self { cooked, warnings })

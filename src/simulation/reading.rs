@@ -89,7 +89,11 @@ impl<'a> Reading<'a> {
 
     /// The same for the vertices of a mesh that it carries, in the order of their file.
     pub fn vertices(&self, slot: u32, range: &Range<u32>) -> Vec<DVec3> {
-        let origin = self.origin(slot);
+        self.vertices_from(self.origin(slot), range)
+    }
+
+    /// Or that are relative to this point, as a character's are.
+    pub fn vertices_from(&self, origin: DVec3, range: &Range<u32>) -> Vec<DVec3> {
         self.skinned[range.start as usize..range.end as usize].iter().map(|vertex| origin + point(vertex)).collect()
     }
 

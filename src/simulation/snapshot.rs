@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::def::BodyId;
+use crate::def::{BodyId, ColliderId};
 
 /// How much of the state to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub struct Snapshot {
     pub bodies: Vec<BodyState>,
     /// In the same order.
     pub skins: Vec<SkinState>,
+    /// In the same order.
+    pub characters: Vec<CharacterState>,
     /// In the scene's order, without those whose body is not in the world.
     pub probes: Vec<ProbeState>,
     /// For each two things that touched in the last frame, if [forces are measured](crate::Simulation::measure_forces).
@@ -128,6 +130,18 @@ pub struct SkinState {
     /// Its name in the scene.
     pub name: String,
     /// In its file's order, m. Empty in a summary.
+    pub vertices: Vec<DVec3>,
+}
+
+/// A character's skin.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterState {
+    /// Names it for as long as it is in the world.
+    pub id: ColliderId,
+    /// Its name in the scene.
+    pub name: String,
+    /// All its file's, hidden or not, in the file's order, m. Empty in a summary.
     pub vertices: Vec<DVec3>,
 }
 

@@ -6,11 +6,12 @@ use super::capacity::Capacity;
 use super::engine::Simulation;
 use super::paths::{check_pose, transform_to};
 use super::prefab::Prefab;
+use crate::cook::{ClipCue, Wearer, advice};
 use crate::def::{
-    AttachmentDef, AttachmentId, BodyDef, BodyId, ColliderDef, ColliderId, Fault, Reference, SkinDef, SkinId, To,
-    check, suggest,
+    AttachmentDef, AttachmentId, BodyDef, BodyId, Checked, ColliderDef, ColliderId, Fault, Reference, SkinDef, SkinId,
+    To, check, suggest,
 };
-use crate::world::{Body, End, NewAttachment, NewBody, NewCollider, NewSkin, Thing, World};
+use crate::world::{Body, Character, Collider, End, NewAttachment, NewBody, NewCollider, NewSkin, Thing, World};
 use crate::{Error, Result};
 
 /// The stem and number of a name that was made up. It is used up only if its thing gets into the world.
@@ -22,7 +23,7 @@ fn stale(what: &str) -> Error {
     ))
 }
 
-fn unknown<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Error {
+pub(super) fn unknown<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Error {
     Error::Input(format!("there is no {what} \"{name}\"; {}", suggest::hint(name, names)))
 }
 
@@ -32,7 +33,7 @@ impl Simulation {
         self.world().bodies().find(|body| body.name == name).map(|body| body.id)
     }
 
-    /// The id of the collider with this name, if that is in the world.
+    /// The id of the collider or character with this name, if that is in the world.
     pub fn collider_id(&self, name: &str) -> Option<ColliderId> {
         self.world().colliders().find(|collider| collider.name == name).map(|collider| collider.id)
     }
@@ -76,13 +77,22 @@ impl Simulation {
         }
     }
 
+    pub(super) fn find_character(&self, which: &Reference<ColliderId>) -> Result<(&Collider, &Character)> {
+        let collider = self.world().collider(self.find_collider(which)?);
+        let found = collider.and_then(|collider| Some((collider, collider.character.as_ref()?)));
+        found.ok_or_else(|| {
+            let name = collider.map_or("", |collider| &collider.name);
+            Error::Input(format!("\"{name}\" is a collider, and has no skeleton; name a character"))
+        })
+    }
+
     /// A name that the scene has is never free, since its thing may come later.
     fn is_free(&self, name: &str) -> bool {
         !self.cooked().has_name(name) && self.world().names().all(|(_, taken)| taken != name)
     }
 
     /// The name that is given, or if that is empty, `stem` with its next number.
-    fn name_for(&self, given: &str, stem: &str) -> Result<(String, Numbered)> {
+    pub(super) fn name_for(&self, given: &str, stem: &str) -> Result<(String, Numbered)> {
         if !given.is_empty() {
             check::thing_name(given, self.is_free(given)).map_err(|fault| fault.into_error(given))?;
             return Ok((given.into(), None));
@@ -105,15 +115,20 @@ impl Simulation {
     }
 
     /// Adds a body, which takes part from the next frame on. Its shape is cooked now, unless a body
-    /// has it already; for a large one, make a [`Prefab`] beforehand.
+    /// has it already; for a large one, make a [`Prefab`] beforehand. Place one that is
+    /// [`worn_by`](crate::def::Wear::worn_by) a character round that one's default pose, where its description put it.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId> {
         let (name, number) = self.name_for(&def.name, "body")?;
-        let def = BodyDef { name: name.clone(), ..def.clone() };
+        let mut def = BodyDef { name: name.clone(), ..def.clone() };
+        let character = def.wear.worn_by.as_ref().map(|which| self.find_character(which)).transpose()?.map(|it| it.0);
+        def.wear.worn_by = character.map(|character| Reference::Name(character.name.clone()));
+        let (wearer, fit) = (character.map(|it| it.id), character.and_then(|it| Wearer::of(&it.cooked)));
         let capacity = Capacity::new(self.gpu(), self.blank.schedule);
-        let prefab = Prefab::cook(&mut self.cooker, &def, &self.director.world.def, capacity)?;
+        let prefab = Prefab::cook(&mut self.cooker, &def, fit.as_ref(), &self.director.world.def, capacity)?;
         self.warnings.extend_from_slice(prefab.warnings());
         let (cooked, transform) = (prefab.cooked, DAffine3::IDENTITY);
-        self.add(number, |world, id| world.add_body(NewBody { id: BodyId(id), name, cooked, transform })).map(BodyId)
+        let new = |id| NewBody { id: BodyId(id), name, cooked, transform, wearer };
+        self.add(number, |world, id| world.add_body(new(id))).map(BodyId)
     }
 
     /// Adds a body with this `position` and `rotation` in place of its description's. It is named after
@@ -127,21 +142,30 @@ impl Simulation {
         check_pose(&cooked.def.name, position, rotation, flat)?;
         let ((name, number), transform) =
             (self.name_for("", &format!("{}_", cooked.def.name))?, transform_to(&cooked.def, position, rotation, flat));
-        self.add(number, |world, id| world.add_body(NewBody { id: BodyId(id), name, cooked, transform })).map(BodyId)
+        let new = |id| NewBody { id: BodyId(id), name, cooked, transform, wearer: None };
+        self.add(number, |world, id| world.add_body(new(id))).map(BodyId)
     }
 
     /// Adds a collider, which acts from the next frame on.
     pub fn add_collider(&mut self, def: &ColliderDef) -> Result<ColliderId> {
         let given = def.usual_name().filter(|name| def.name.is_empty() && self.is_free(name));
-        let (name, number) = self.name_for(given.unwrap_or(&def.name), "collider")?;
+        let stem = if def.character.is_some() { "character" } else { "collider" };
+        let (name, number) = self.name_for(given.unwrap_or(&def.name), stem)?;
         let parent = def.parent.as_ref().map(|parent| self.find_collider(parent)).transpose()?;
-        let def = ColliderDef { name: name.clone(), parent: None, ..def.clone() };
+        let bone = self.bone_of(parent, def.bone.as_deref()).map_err(|fault| fault.into_error(&name))?;
+        let def = ColliderDef { name: name.clone(), parent: parent.map(Reference::Id), ..def.clone() };
         let crowd = self.world().colliders().count() + 1;
         let cooked = check::collider(&def, self.world().def.is_flat()).and_then(|()| self.cooker.collider(&def, crowd));
         let cooked = cooked.map_err(|fault| fault.into_error(&name))?;
-        let (position, rotation) = (def.placement.position, def.placement.rotation);
-        let new = |id| NewCollider { id: ColliderId(id), name, cooked, parent, position, rotation };
+        self.warnings.extend(def.character.and(advice::character_units(&cooked)).map(|it| it.under(&name).to_string()));
+        let cue = ClipCue { at: self.time(), lead: 0.0 };
+        let new = |id| NewCollider { parent, bone, cue, ..NewCollider::new(ColliderId(id), name, cooked) };
         self.add(number, |world, id| world.add_colliders([new(id)])).map(ColliderId)
+    }
+
+    /// The node that a `bone` key names in a collider, if there is one.
+    fn bone_of(&self, collider: Option<ColliderId>, name: Option<&str>) -> Checked<Option<usize>> {
+        collider.and_then(|id| self.world().collider(id)).map_or(Ok(None), |collider| collider.cooked.bone(name))
     }
 
     /// Adds a skin. Place it around its body as that was when it was added or last teleported.
@@ -182,6 +206,8 @@ impl Simulation {
         let part = checked.and_then(|()| body.cooked.select(&def.selector, body.transform)).map_err(blame)?;
         let other = if let End::Body(other) = to { self.world().body(other).map(|it| &it.cooked.def) } else { None };
         let collides = check::ends_collide(def, &body.cooked.def, other).map_err(blame)?;
+        let holder = if let End::Collider(id) = to { Some(id) } else { None };
+        let bone = self.bone_of(holder, def.bone.as_deref()).map_err(blame)?;
         let (body, stiffness, damping, release) = (body.id, def.stiffness, def.damping, def.release_at);
         let new = |id| NewAttachment {
             id: AttachmentId(id),
@@ -189,6 +215,7 @@ impl Simulation {
             body,
             part,
             to,
+            bone,
             stiffness,
             damping,
             release,
@@ -204,7 +231,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Removes a collider by its id or name, with those that ride on it and the attachments to any of them.
+    /// Removes a collider or a character by its id or name, with the colliders that ride on it, the bodies that it
+    /// wears, and the attachments to any of them.
     pub fn remove_collider(&mut self, collider: impl Into<Reference<ColliderId>>) -> Result<()> {
         let id = self.find_collider(&collider.into())?;
         self.director.world.remove(Thing::Collider(id));

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::cook::Formula;
 use crate::scene::{CookedScene, Planned};
 use crate::solver::Features;
 use crate::solver::resident::structure_of;
@@ -83,7 +82,8 @@ pub fn foresee(cooked: &CookedScene) -> Features {
         links: !cooked.attachments.is_empty() || bodies.clone().any(|it| it.def.is_rigid() && !it.pins.is_empty()),
         forces: false,
         sensors: skins.clone().any(|it| it.def.sensor) || colliders.clone().any(|it| it.def.sensor),
-        colliders: cooked.scene.world.bounds.is_some() || colliders.clone().any(|it| it.formula != Formula::None),
+        colliders: cooked.scene.world.bounds.is_some() || colliders.clone().any(|it| it.has_formula()),
+        characters: colliders.clone().any(|it| it.character.is_some()),
         self_contact: bodies.clone().any(|it| it.def.self_contact) || skins.clone().any(|it| it.def.self_contact),
         curves: bodies.clone().any(|it| it.surface.is_curved),
         ..Features::ALL

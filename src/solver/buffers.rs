@@ -117,6 +117,8 @@ impl Buffers {
             paths: quad(Section::Paths),
             round: quad(Section::Round),
             rigid_states: quad(Section::RigidStates),
+            poses: quad(Section::Poses),
+            targets: quad(Section::Targets),
             constraints: quad(Section::Constraints),
             rigid_sums: word(Section::RigidSums),
             wrenches: word(Section::Wrenches),

@@ -170,6 +170,8 @@ impl Solver {
         write(&self.frame, bytemuck::bytes_of(&input.frame));
         write(self.buffers.get(Buffer::Bodies), bytemuck::cast_slice(&input.bodies));
         write(self.buffers.get(Buffer::Kinematics), bytemuck::cast_slice(&input.kinematics));
+        let (scratch, bytes) = self.buffers.part(Section::Poses, 0);
+        self.upload.write(encoder, scratch, bytes.start, bytemuck::cast_slice(&input.poses));
         self.upload.finish(encoder);
         if resumed.is_none() && !input.edits.is_empty() {
             self.edit(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), input);

@@ -18,6 +18,7 @@ pub struct Features {
     pub curves: bool,
     /// Whether the forces between things can be measured.
     pub forces: bool,
+    pub characters: bool,
 }
 
 impl Features {
@@ -31,6 +32,7 @@ impl Features {
         self_contact: true,
         curves: true,
         forces: true,
+        characters: true,
     };
 
     /// All that a program can ask for. Its meshes are never curved.
@@ -51,7 +53,7 @@ impl Features {
 
     /// What holds for `@if`. A driver spends time even on code that a constant rules out, so large parts go by these.
     pub fn conditions(self) -> Vec<&'static str> {
-        let all = [("rigid", self.has_rigid()), ("forces", self.forces)];
+        let all = [("rigid", self.has_rigid()), ("forces", self.forces), ("characters", self.characters)];
         all.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
     }
 

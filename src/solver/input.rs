@@ -19,6 +19,7 @@ pub struct Input {
     pub frame: shared::Frame,
     pub bodies: Vec<shared::Body>,
     pub kinematics: Vec<shared::KinematicFrame>,
+    pub poses: Vec<[f32; 4]>,
 }
 
 /// How much a collision detection found.

@@ -25,6 +25,12 @@ pub struct Block {
     length: u32,
 }
 
+impl Block {
+    pub fn end(self) -> u32 {
+        self.start.saturating_add(self.length)
+    }
+}
+
 /// A change to the buffers. They are made in order, before the next frame.
 #[derive(Debug, Clone)]
 pub enum Edit {
@@ -144,8 +150,9 @@ impl Memory {
             use Buffer::*;
             matches!(buffer, Particles | Scratch | Forces | Impulses | ParticleMarks | ContactMarks | Vertices)
         };
-        for section in Section::all().filter(|section| section.pool() == Some(block.pool) && is_state(section.buffer()))
-        {
+        // The poses are sent whole with each input, before its edits are made.
+        let is_cleared = |section: &Section| is_state(section.buffer()) && *section != Section::Poses;
+        for section in Section::all().filter(|section| section.pool() == Some(block.pool)).filter(is_cleared) {
             self.clear(section, block);
         }
     }

@@ -142,6 +142,8 @@ pub enum Data {
     RigidSums,
     Constraints,
     Wrenches,
+    Poses,
+    Targets,
     ParticleMarks,
     ContactMarks,
     /// How the visible vertices are embedded.

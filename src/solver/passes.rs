@@ -77,6 +77,7 @@ const COLLIDERS: fn(Features) -> bool = |features| features.colliders;
 const CONTACT: fn(Features) -> bool = |features| features.contact;
 const RIGID: fn(Features) -> bool = Features::has_rigid;
 const RIGID_AND_COLLIDERS: fn(Features) -> bool = |features| features.has_rigid() && features.colliders;
+const CHARACTERS: fn(Features) -> bool = |features| features.characters;
 const FORCES: fn(Features) -> bool = |features| features.forces;
 const PAIRS_OR_LINKS: fn(Features) -> bool = |features| features.pairs || features.links;
 
@@ -111,6 +112,9 @@ passes! {
     CaptureHolds "capture_holds": Editing, Edits, Running, ALWAYS,
         [Particles, BodyState] -> [Topology];
 
+    /// Takes the worn bodies along with a character that jumps.
+    CarryGarments "carry_garments": Opening, Tasks(PARTICLE_TASKS), Running, CHARACTERS,
+        [Particles, BodyState, Poses] -> [Particles];
     /// Sums mass, momentum and inertia.
     SumMoments "sum_moments": Opening, Sums(PARTICLE_TASKS.count), Running, ALWAYS,
         [Particles, Predictions] -> [Moments];
@@ -120,6 +124,12 @@ passes! {
     /// Finds the colliders that are near each body.
     SurveyColliders "survey_colliders": Opening, Threads(COLLIDER_TABLE), Running, COLLIDERS,
         [BodyState] -> [Surveys, Islands];
+    /// Skins the targets of the worn particles.
+    AimGarments "aim_garments": Opening, Tasks(PARTICLE_TASKS), Running, CHARACTERS,
+        [Particles, BodyState, Poses] -> [Targets, Particles];
+    /// Skins the points of the characters' surfaces.
+    AimPoints "aim_points": Opening, Tasks(POINT_TASKS), Running, CHARACTERS,
+        [Poses] -> [Targets];
     /// Damps what moves relative to the rigid motion, and applies pushes.
     DampBodies "damp_bodies": Opening, Tasks(PARTICLE_TASKS), Running, ALWAYS,
         [Particles, BodyState] -> [Particles, Predictions];
@@ -135,7 +145,7 @@ passes! {
 
     /// Places the embedded points and the colliders' points.
     PlacePoints "place_points": Detection, Tasks(POINT_TASKS), FirstTry, PAIRS,
-        [Particles] -> [Points, Predictions];
+        [Particles, Targets] -> [Points, Predictions];
     /// Marks the pairs as stale if a point has strayed from its assumed path.
     WatchPaths "watch_paths": Detection, Threads(SOFT_FACES), FirstTry, PAIRS,
         [Particles, Points, Paths] -> [Status];
@@ -191,7 +201,7 @@ passes! {
         [Particles, Forces] -> [Forces, Volumes];
     /// Moves the particles, or predicts the velocity of those that contacts may push.
     Integrate "integrate": Substep, Tasks(MOTION_TASKS), Stepping, ALWAYS,
-        [Particles, Forces, Volumes, BodyState, Predictions] -> [NextParticles, Predictions, Volumes, BodyState, Touches];
+        [Particles, Forces, Volumes, BodyState, Predictions, Targets] -> [NextParticles, Predictions, Volumes, BodyState, Touches];
     /// Predicts the embedded points' velocities, and meets them with the colliders.
     CollidePoints "collide_points": Substep, Tasks(POINT_TASKS), Stepping, CONTACT,
         [Particles, Points, BodyState, Predictions, Impulses, WarmStarts] -> [Points, Predictions, Impulses, WarmStarts, Touches];
@@ -206,7 +216,7 @@ passes! {
         [Pairs, Particles, Points, BodyState, Predictions, WarmStarts, RigidStates] -> [Impulses, RigidSums, Pairs, WarmStarts, Touches];
     /// Applies the impulses, and moves the particles that waited for them.
     Finish "finish": Substep, Tasks(PARTICLE_TASKS), Stepping, CONTACT,
-        [Particles, Impulses, BodyState] -> [Particles, Impulses, Predictions, Touches];
+        [Particles, Impulses, BodyState, Targets] -> [Particles, Impulses, Predictions, Touches];
 
     /// Adds up what has pushed each rigid body.
     PushRigid "push_rigid": Iteration, Threads(RIGID_BODIES), Stepping, RIGID,
@@ -224,7 +234,7 @@ passes! {
 
     /// Moves the vertices of the visible meshes.
     Skin "skin": Skinning, Tasks(SKIN_TASKS), Running, ALWAYS,
-        [Bindings, Particles, BodyState, Surveys, Predictions] -> [Skinned];
+        [Bindings, Particles, BodyState, Surveys, Predictions, Poses, Targets] -> [Skinned];
     /// Gives the drawn vertices their normals and strains.
     Shade "shade": Drawing, Tasks(SHADE_TASKS), Running, ALWAYS,
         [Skinned, BodyState] -> [Vertices];

@@ -22,6 +22,7 @@ pub enum Pool {
     Nodes,
     WarmStarts,
     Moments,
+    Poses,
     Slots,
     Bindings,
     Fans,
@@ -125,6 +126,10 @@ sections! {
     Round: Scratch, Of(Pool::Bodies, |_| ROUND_WORDS);
     /// The velocities of rigid bodies, while they are being worked out
     RigidStates: Scratch, If(Features::has_rigid, Pool::Bodies, 4 * RIGID_STATE);
+    /// The characters' matrices and morph weights, at both ends of this frame
+    Poses: Scratch, Each(Pool::Poses, 4);
+    /// Where skinning puts the worn particles and the characters' points
+    Targets: Scratch, If(|features| features.characters, Pool::Points, 8);
     /// The state of collision detection, and of the rounds
     Status: Counters, Of(Pool::Bodies, |_| STATUS_WORDS.into());
     /// How each body has given way

@@ -6,10 +6,11 @@ use bytemuck::Pod;
 use super::features::Features;
 use super::memory::{Block, Memory};
 use super::pass_row::Counts;
-use super::resident::{Links, Points, ResidentBody, ResidentMesh, ResidentSurface};
+use super::resident::{Links, Points, ResidentBody, ResidentCharacter, ResidentMesh, ResidentSurface};
 use super::sections::{Pool, Section, buckets_for, wrenches_for};
 use super::shared::{self, *};
 use super::software::sizing::BodyLoad;
+use super::words::lists;
 
 /// An owner, the first item, the number of items, and a record; see `common/dispatch.wesl`.
 type Task = [u32; 4];
@@ -24,6 +25,8 @@ pub struct Contents<'a> {
     pub surfaces: Vec<&'a ResidentSurface>,
     pub links: Vec<&'a Links>,
     pub meshes: Vec<&'a ResidentMesh>,
+    /// Each with the flesh that moves its mesh.
+    pub characters: Vec<(&'a ResidentCharacter, Vec<[u32; 2]>)>,
 }
 
 /// A table of branches by their level.
@@ -105,6 +108,8 @@ impl Tables {
                     .extend(surface.points.iter().flat_map(|points| points.numbers.iter()).map(|&point| [point, slot]));
             }
         }
+        let capsules = contents.characters.iter().map(|(character, _)| character.capsules.end());
+        self.at.collider_count = capsules.fold(self.at.collider_count, u32::max);
         (self.at.surfaces, self.at.surface_count) = self.store(memory, Section::Words, &records);
         (self.at.listed, self.at.listed_count) = self.store(memory, Section::Words, &listed);
         self.at.collider_words = self.at.collider_count.div_ceil(32);
@@ -223,9 +228,14 @@ impl Tables {
 
     fn list_meshes(&mut self, memory: &mut Memory, contents: &Contents) {
         let size = self.at.task_size.min(LANES);
+        let mut owned: Vec<(u32, &ResidentMesh)> = contents.meshes.iter().map(|&mesh| (mesh.body, mesh)).collect();
+        // In place of a body, a character's tasks have the word of a list of its flesh.
+        for (character, flesh) in &contents.characters {
+            let list = lists(1, flesh.iter().map(|&entry| (0, entry)));
+            owned.push((self.store(memory, Section::Fans, &list).0, &character.mesh));
+        }
         let over = |count: fn(&ResidentMesh) -> usize| -> Vec<Task> {
-            let each =
-                contents.meshes.iter().map(|mesh| tasks(mesh.body, 0, count(mesh) as u32, size, mesh.record.start));
+            let each = owned.iter().map(|&(owner, mesh)| tasks(owner, 0, count(mesh) as u32, size, mesh.record.start));
             each.flatten().collect()
         };
         (self.at.skin_tasks, self.at.skin_task_count) =

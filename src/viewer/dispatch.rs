@@ -190,7 +190,7 @@ impl App {
     fn ask_where_to_save(&mut self) {
         let Some(Player { source, .. }) = &self.player else { return };
         let named = match source {
-            Source::Named(path, _) => path.clone(),
+            Source::Named(path, _) | Source::Playing(path, _) => path.clone(),
             Source::Gallery(_) | Source::Empty { .. } => source.name().into(),
         };
         let stem = named.with_extension("").display().to_string();

@@ -4,6 +4,7 @@ use egui::{ComboBox, Ui};
 use glam::{DVec3, Vec3};
 use serde_json::{Value as Json, json};
 
+use super::clips;
 use super::document::Document;
 use super::player::Player;
 use super::sliders::{self, Scale, row};
@@ -139,13 +140,32 @@ impl<'a> Inspector<'a> {
             }
             Item::Collider(entry) => {
                 let def = &scene.colliders[entry];
-                (def.contact.friction, scene.bodies.iter().any(|body| body.is_rigid()).then_some(def.restitution))
+                self.playback(ui);
+                let bounces = def.character.is_none() && scene.bodies.iter().any(|body| body.is_rigid());
+                (def.contact.friction, bounces.then_some(def.restitution))
             }
         };
         self.slider(ui, "Friction", "friction", &Scale::even("", 0.0..=2.0), friction);
         if let Some(restitution) = restitution {
             self.slider(ui, "Restitution", "restitution", &Scale::even("", 0.0..=1.0), restitution);
         }
+    }
+
+    /// Only a character has these rows.
+    fn playback(&mut self, ui: &mut Ui) {
+        let collider = self.player.take.simulation.cooked().collider_called(self.owner);
+        let Some(character) = collider.and_then(|it| it.new.cooked.character.as_ref()) else { return };
+        let rig = &character.rig;
+        if rig.clips.is_empty() {
+            return;
+        }
+        self.key(ui, "Clip", "clip", |ui| {
+            let chosen = clips::choose(ui, &rig.clip_titles(), character.playback.clip)?;
+            let name = &rig.clips[chosen].name;
+            let is_its_own = !name.is_empty() && rig.clips.iter().filter(|clip| clip.name == *name).count() == 1;
+            Some(if is_its_own { json!(name) } else { json!(chosen) })
+        });
+        self.slider(ui, "Speed", "speed", &Scale::even("×", 0.0..=3.0).costly(), character.def.speed);
     }
 
     fn material(&mut self, ui: &mut Ui, entry: usize) {
@@ -184,8 +204,8 @@ impl<'a> Inspector<'a> {
         let (scene, axes) = (self.scene(), self.dimensions());
         let placement = scene.placement(item);
         let obstacle = |part| match item {
-            Item::Collider(entry) => scene.track(Target::Collider(entry, part)).map(|_| ANIMATED),
-            Item::Body(_) => scene.obstacle_to_turning(item).filter(|_| part == PoseSetting::Rotation),
+            Item::Collider(entry) if scene.track(Target::Collider(entry, part)).is_some() => Some(ANIMATED),
+            _ => scene.obstacle_to_turning(item).filter(|_| part == PoseSetting::Rotation),
         };
         let target = self.player.camera.target.abs().max_element();
         let reach = target + 2.0 * self.player.camera.half_view(1.0).y;

@@ -12,9 +12,10 @@ use super::message::{Loaded, Message, Progress};
 use super::stamps::Stamps;
 use super::take::Take;
 use crate::cook::Meshes;
+use crate::geometry::load_skeleton;
 use crate::gpu::{Gpu, is_software};
 use crate::render::Renderer;
-use crate::scene::Scene;
+use crate::scene::{Scene, is_mesh_name};
 use crate::simulation::{Simulation, cook_for};
 use crate::{Error, Result};
 
@@ -32,6 +33,8 @@ pub const STAGES: [&str; 5] = [
 pub enum Source {
     /// A scene, a bare mesh or an example, as a command line names it, with `KEY=VALUE` overrides.
     Named(PathBuf, Vec<String>),
+    /// A model, playing the clip with this number.
+    Playing(PathBuf, usize),
     /// An example, even if a file has the same name.
     Gallery(&'static str),
     /// A floor to build on, with overrides.
@@ -52,6 +55,7 @@ impl Source {
     pub(super) fn read(&self) -> Result<Scene> {
         match self {
             Self::Named(path, overrides) => Scene::load_with(path, overrides),
+            Self::Playing(path, clip) => Scene::playing(path, *clip),
             Self::Gallery(name) => Scene::example(name),
             Self::Empty { is_flat, overrides } => Scene::empty_stage(*is_flat, overrides),
         }
@@ -60,7 +64,9 @@ impl Source {
     /// Short enough for a title.
     pub(super) fn name(&self) -> String {
         match self {
-            Self::Named(path, _) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Self::Named(path, _) | Self::Playing(path, _) => {
+                path.file_name().unwrap_or_default().to_string_lossy().into()
+            }
             Self::Gallery(name) => (*name).into(),
             Self::Empty { .. } => "untitled".into(),
         }
@@ -108,7 +114,7 @@ fn load(
     stamps: &mut Stamps,
     reach: impl Fn(usize),
 ) -> Result<Box<Loaded>> {
-    if let Source::Named(path, _) = source {
+    if let Source::Named(path, _) | Source::Playing(path, _) = source {
         stamps.add([path.clone()]);
     }
     let (document, losses) = match start {
@@ -132,5 +138,13 @@ fn load(
     }
     reach(4);
     let renderer = Renderer::new(&simulation, format).prepared();
-    Ok(Box::new(Loaded { take: Take::new(simulation, document), renderer, losses }))
+    let take = Take { clips: clips_of(source, document.scene()), ..Take::new(simulation, document) };
+    Ok(Box::new(Loaded { take, renderer, losses }))
+}
+
+/// Those of a model that was opened by itself. One whose clips cannot be read still falls down the stairs.
+fn clips_of(source: &Source, scene: &Scene) -> Vec<String> {
+    let is_model = matches!(source, Source::Named(path, _) if is_mesh_name(path));
+    let rig = is_model.then(|| load_skeleton(&scene.files, &source.name()).ok()?).flatten();
+    rig.map(|rig| rig.clip_titles()).unwrap_or_default()
 }

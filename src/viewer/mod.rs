@@ -2,6 +2,7 @@
 
 mod app;
 mod catalog;
+mod clips;
 mod clock;
 mod commands;
 mod cutting;

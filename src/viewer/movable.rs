@@ -65,6 +65,7 @@ impl Movable {
         let pose = |id| world.collider_pose(id, When::Next);
         let is_free = |part| scene.track(Target::Collider(collider.entry, part)).is_none();
         let (can_move, can_turn) = (is_free(PoseSetting::Position), is_free(PoseSetting::Rotation));
+        let can_turn = can_turn && scene.obstacle_to_turning(Item::Collider(collider.entry)).is_none();
         // Its origin may be far from its shape. Turning it about any other point moves that, which a track forbids.
         let middle = if can_move { collider.new.cooked.offset.translation } else { DVec3::ZERO };
         world.has(Thing::Collider(collider.new.id)).then(|| Self {
@@ -73,7 +74,7 @@ impl Movable {
             position: table.placement.position,
             rotation: table.placement.rotation,
             copy: collider.copy,
-            parent: collider.new.parent.map_or(DAffine3::IDENTITY, pose),
+            parent: world.mount_of(collider.new.id, When::Next),
             is_flat: scene.world.is_flat(),
         })
     }

@@ -10,7 +10,7 @@ use super::inspector::Inspector;
 use super::player::Player;
 use super::sliders::{self, Scale};
 use super::theme::{self, faint, short};
-use super::{cutting, plots};
+use super::{clips, cutting, plots};
 use crate::render::Views;
 use crate::scene::{Edit, Item, gallery};
 use crate::simulation::EventKind;
@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, player: &Player, (clock, views): (&mut Clock, Views), a
         let foot = Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
         Panel::bottom("saving").frame(foot).show(ui, |ui| saving(ui, player, asked));
         choose_scene(ui, player, asked);
+        clips::offer(ui, player, asked);
         transport(ui, clock, asked);
         choose_views(ui, views, asked);
         if !player.scene().world.is_flat() && (views.springs || views.cut.is_some()) {
@@ -213,7 +214,8 @@ fn describe(player: &Player, name: &str, item: Item) -> String {
         (Item::Collider(entry), _) => {
             let table = &scene.colliders[entry];
             let role = if table.sensor { "sensor" } else { "collider" };
-            (format!("{role}, {}", table.placement.shape.name()), table.count())
+            let what = table.character.as_ref().map(|character| format!("character, {}", character.mesh));
+            (what.unwrap_or_else(|| format!("{role}, {}", table.placement.shape.name())), table.count())
         }
     };
     if copies > 1 { format!("{name} of {copies}: {what}") } else { what }

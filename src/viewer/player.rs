@@ -66,7 +66,8 @@ impl Player {
     /// With its table. Until something is picked, it is the first body. It need not be in the world now.
     pub fn selection(&self) -> Option<(&str, Item)> {
         let bodies = &self.take.simulation.cooked().bodies;
-        let mut names = self.selected.iter().chain(bodies.iter().map(|body| &body.new.name));
+        let characters = self.scene().colliders.iter().filter(|it| it.character.is_some()).map(|it| &it.name);
+        let mut names = self.selected.iter().chain(bodies.iter().map(|body| &body.new.name)).chain(characters);
         names.find_map(|name| Some((name.as_str(), self.scene().item(name)?)))
     }
 

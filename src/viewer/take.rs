@@ -14,13 +14,15 @@ pub struct Take {
     pub document: Document,
     pub timeline: Timeline,
     pub history: History,
+    /// The titles of those that the model could play, if the scene is only a model's fall.
+    pub clips: Vec<String>,
 }
 
 impl Take {
     /// `simulation` is of the document's scene, at time 0.
     pub fn new(mut simulation: Simulation, document: Document) -> Self {
         simulation.watch_figures();
-        Self { simulation, document, timeline: Timeline::new(BUDGET), history: History::default() }
+        Self { simulation, document, timeline: Timeline::new(BUDGET), history: History::default(), clips: Vec::new() }
     }
 
     /// Runs new frames from the one that is shown.

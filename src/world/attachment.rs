@@ -20,6 +20,7 @@ pub struct Attachment {
     pub name: Option<String>,
     pub body: BodyId,
     pub to: End,
+    pub bone: Option<usize>,
     /// The time at which it lets go, s.
     pub release: Option<f64>,
     pub collides: bool,
@@ -104,6 +105,7 @@ impl Attachment {
             name: new.name.clone(),
             body: new.body,
             to: new.to,
+            bone: new.bone,
             release: new.release,
             collides: new.collides,
             kinematic,

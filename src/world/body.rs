@@ -4,24 +4,17 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
+use super::collider::Collider;
 use super::kinematic::{Posed, When};
 use super::material::Material;
 use super::new::{NewBody, NewSkin};
 use super::nudge::Nudge;
+use super::shares::Shared;
 use crate::cook::{CookedBody, CookedSkin, Start};
-use crate::def::{BodyId, BodySetting, Look, SkinId};
-use crate::solver::resident::{
-    Anchors, Elements, FarEnd, Joint, Links, MeshData, NearEnd, ResidentBody, ResidentMesh, Shares,
-};
-use crate::solver::shared::{Anchor, PIN, TETHER};
+use crate::def::{BodyId, BodySetting, ColliderId, Look, SkinId};
+use crate::solver::resident::{Anchors, FarEnd, Joint, Links, NearEnd, ResidentBody, ResidentGarment, ResidentMesh};
+use crate::solver::shared::{Anchor, PIN, SKINNED_PIN, TETHER};
 use crate::solver::{Block, Memory, Pool};
-
-/// What the copies of one cooked thing have only once in the buffers.
-#[derive(Clone, Default)]
-pub struct Shared {
-    elements: Shares<Elements>,
-    meshes: Shares<MeshData>,
-}
 
 #[derive(Clone)]
 pub struct Body {
@@ -35,12 +28,21 @@ pub struct Body {
     /// Rigid, from where its description puts it to where it was last placed.
     pub transform: DAffine3,
     pub pins: Vec<Pin>,
+    pub worn: Option<Worn>,
     /// How it was placed, until a frame has moved it. After that only the GPU knows where it is.
     pub(super) start: Option<Arc<Start>>,
     /// Whether that is just where and how it was cooked.
     pub(super) is_as_cooked: bool,
     /// Whether what holds or rides on it has changed since the last frame.
     pub(super) is_rewired: bool,
+}
+
+#[derive(Clone)]
+pub struct Worn {
+    pub wearer: ColliderId,
+    pub resident: ResidentGarment,
+    /// The seconds since it was put on.
+    pub(super) age: f64,
 }
 
 #[derive(Clone)]
@@ -73,7 +75,8 @@ impl Pin {
             let links = Links::new(memory, resident, &NearEnd::of(&part, body), &joint, &far);
             return Self { kinematic, posed, anchors, tethers: Anchors::default(), links: Some(links) };
         }
-        let anchors = Anchors::new(memory, part.particles.iter().map(|&i| (i, anchor(i, PIN, 0.0))));
+        let kind = if body.garment.is_some() { SKINNED_PIN } else { PIN };
+        let anchors = Anchors::new(memory, part.particles.iter().map(|&i| (i, anchor(i, kind, 0.0))));
         let tethers = body.tethers.iter().filter(|tether| tether.pin == index);
         let tethers = Anchors::new(memory, tethers.map(|it| (it.particle, anchor(it.pinned, TETHER, it.reach))));
         Self { kinematic, posed, anchors, tethers, links: None }
@@ -82,12 +85,17 @@ impl Pin {
 
 impl Body {
     pub(super) fn new(memory: &mut Memory, shared: &mut Shared, new: NewBody) -> Self {
-        let NewBody { id, name, cooked, transform } = new;
+        let NewBody { id, name, cooked, transform, wearer } = new;
         let start = cooked.start(transform);
         let resident = ResidentBody::new(memory, &mut shared.elements, &cooked, &start);
         Self {
             mesh: ResidentMesh::new(memory, &mut shared.meshes, &resident, &cooked.surface),
             pins: (0..cooked.pins.len()).map(|index| Pin::new(memory, &resident, index)).collect(),
+            worn: wearer.zip(cooked.garment.as_ref()).map(|(wearer, garment)| Worn {
+                wearer,
+                resident: ResidentGarment::new(memory, &mut shared.skinnings, garment),
+                age: 0.0,
+            }),
             material: Material::new(&cooked),
             nudge: Nudge::default(),
             start: Some(Arc::new(start)),
@@ -131,7 +139,27 @@ impl Body {
 
     /// Puts it down in its rest shape, still. Its pins go with it.
     pub(super) fn place(&mut self, memory: &mut Memory, transform: DAffine3) {
-        let start = self.cooked.at_rest(transform);
+        self.start_from(memory, transform, self.cooked.at_rest(transform));
+    }
+
+    pub fn wearer(&self) -> Option<ColliderId> {
+        self.worn.as_ref().map(|worn| worn.wearer)
+    }
+
+    /// Puts a worn body at its targets, as its `wearer` has them now.
+    pub(super) fn put_on(&mut self, memory: &mut Memory, wearer: &Collider) {
+        let (Some(worn), Some(garment), Some(character)) = (&mut self.worn, &self.cooked.garment, &wearer.character)
+        else {
+            return;
+        };
+        worn.age = 0.0;
+        let frame = wearer.own_pose(When::Now);
+        let start = self.cooked.on_wearer(garment, frame, character.pose(When::Now));
+        ResidentGarment::write_targets(memory, &self.resident, garment, &start);
+        self.start_from(memory, frame * garment.wearer.back(), start);
+    }
+
+    fn start_from(&mut self, memory: &mut Memory, transform: DAffine3, start: Start) {
         self.resident.place(memory, &start);
         self.pins.iter().flat_map(|pin| &pin.links).for_each(|links| links.renew(memory));
         (self.transform, self.start, self.is_as_cooked) = (transform, Some(Arc::new(start)), false);
@@ -142,6 +170,7 @@ impl Body {
         let of_pins = self.pins.iter().flat_map(|pin| [pin.kinematic, pin.anchors.block, pin.tethers.block]);
         of_pins.for_each(|block| memory.free(block));
         self.pins.iter().flat_map(|pin| &pin.links).for_each(|links| links.free(memory));
+        self.worn.into_iter().for_each(|worn| worn.resident.free(memory, &mut shared.skinnings));
         self.mesh.free(memory, &mut shared.meshes);
         self.resident.free(memory, &mut shared.elements);
     }

@@ -37,8 +37,13 @@ impl World {
 
     /// This and the other ways to add belong within a [`Self::change`].
     pub fn add_body(&mut self, new: NewBody) {
-        self.unwired.insert(new.id);
-        self.bodies.insert(new.id, Body::new(&mut self.memory, &mut self.shared, new));
+        let (id, wearer) = (new.id, new.wearer);
+        if wearer.is_some_and(|wearer| self.character(wearer).is_none()) {
+            return;
+        }
+        self.unwired.insert(id);
+        self.bodies.insert(id, Body::new(&mut self.memory, &mut self.shared, new));
+        self.put_on(id);
         self.note_change();
     }
 
@@ -51,7 +56,7 @@ impl World {
     /// A parent may be among them, before or after its child.
     pub fn add_colliders(&mut self, all: impl IntoIterator<Item = NewCollider>) {
         for new in all {
-            self.colliders.insert(new.id, Collider::new(&mut self.memory, new));
+            self.colliders.insert(new.id, Collider::new(&mut self.memory, &mut self.shared, new, self.time));
             self.has_new_colliders = true;
             self.note_change();
         }
@@ -59,13 +64,8 @@ impl World {
     }
 
     pub fn add_walls(&mut self) {
-        let wall = |(cooked, id): (CookedCollider, u64)| NewCollider {
-            id: ColliderId(id),
-            name: cooked.def.name.clone(),
-            cooked: Arc::new(cooked),
-            parent: None,
-            position: DVec3::ZERO,
-            rotation: DVec3::ZERO,
+        let wall = |(cooked, id): (CookedCollider, u64)| {
+            NewCollider::new(ColliderId(id), cooked.def.name.clone(), Arc::new(cooked))
         };
         self.add_colliders(CookedCollider::walls(&self.def).into_iter().zip(FIRST_WALL..).map(wall));
     }
@@ -74,7 +74,9 @@ impl World {
         let holder = match new.to {
             End::Body(other) => self.bodies.get(&other).map(Holder::Body),
             End::Collider(id) if !self.has(Thing::Collider(id)) => None,
-            End::Collider(id) => Some(Holder::Frame(self.collider_pose(id, When::Now))),
+            End::Collider(id) => {
+                Some(Holder::Frame(self.colliders[&id].mount(self.collider_pose(id, When::Now), new.bone, When::Now)))
+            }
             End::Point(point) => Some(Holder::Frame(DAffine3::from_translation(point))),
         };
         let (Some(body), Some(holder)) = (self.bodies.get(&new.body), holder) else { return };
@@ -97,7 +99,7 @@ impl World {
         }
     }
 
-    /// With all that rides on it or holds it.
+    /// With all that rides on it, holds it or is worn by it.
     pub fn remove(&mut self, thing: Thing) {
         if self.has(thing) {
             self.remove_alone(thing);
@@ -117,7 +119,7 @@ impl World {
             }),
             Thing::Collider(id) => {
                 self.last_frame = None;
-                self.colliders.remove(&id).into_iter().for_each(|collider| self.memory.free(collider.kinematic));
+                self.colliders.remove(&id).into_iter().for_each(|it| it.free(&mut self.memory, &mut self.shared));
             }
         }
         self.surfaces.remove(&thing).into_iter().for_each(|surface| surface.free(&mut self.memory));
@@ -125,6 +127,9 @@ impl World {
     }
 
     fn remove_orphans(&mut self) {
+        let is_bare = |body: &&Body| body.wearer().is_some_and(|wearer| !self.has(Thing::Collider(wearer)));
+        let unworn: Vec<Thing> = self.bodies().filter(is_bare).map(|body| Thing::Body(body.id)).collect();
+        unworn.into_iter().for_each(|body| self.remove_alone(body));
         let skins = self.skins.values().filter(|skin| !self.has(Thing::Body(skin.body))).map(|it| Thing::Skin(it.id));
         let are_orphans = self.down_the_chains(|collider, above| above.unwrap_or(collider.parent.is_some()));
         let orphans: Vec<Thing> = skins.chain(chosen(are_orphans)).collect();
@@ -177,7 +182,12 @@ impl World {
                     body.material.arrive(&body.cooked);
                     body.pins.iter_mut().for_each(|pin| pin.posed.arrive());
                 }),
-                Thing::Collider(id) => self.colliders.get_mut(id).into_iter().for_each(|it| it.posed.arrive()),
+                Thing::Collider(id) => {
+                    self.colliders.get_mut(id).into_iter().for_each(Collider::jump);
+                    if self.character(*id).is_some() {
+                        self.follow_jump(*id);
+                    }
+                }
                 Thing::Skin(_) => {}
             }
         }
@@ -194,6 +204,11 @@ impl World {
     pub fn teleport(&mut self, id: BodyId, transform: DAffine3) {
         let Some(body) = self.bodies.get_mut(&id) else { return };
         body.place(&mut self.memory, transform);
+        self.forget_contacts(id);
+    }
+
+    /// For a body that has jumped. The hand lets go of it too.
+    pub(super) fn forget_contacts(&mut self, id: BodyId) {
         self.free_from_hand(id);
         self.renew(self.visibles().filter(|visible| visible.body.id == id).map(|visible| visible.thing).collect());
         for attachment in self.attachments.values().filter(|it| it.body == id || it.to == End::Body(id)) {

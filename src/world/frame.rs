@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::character::Character;
+use super::collider::Collider;
 use super::kinematic::{Motion, NEVER, When};
 use super::new::{End, Thing};
 use super::state::{Roster, World};
@@ -44,6 +46,8 @@ impl World {
         self.frames += 1;
         self.memory.is_changing = true;
 
+        self.time = time + duration;
+        self.animate(self.time, duration);
         self.bodies.values_mut().for_each(|body| body.material.advance(&body.cooked));
         self.substeps = self.substeps_needed();
         let h = self.substep();
@@ -53,6 +57,8 @@ impl World {
         // A body that strides may come to its slow steps in any of the world's.
         let slow_every = paces.first().filter(|_| !has_strides).map_or(1, |pace| pace.slow_every);
         let (mut bodies, damp_every) = self.advance_bodies(&paces);
+        self.dress(&mut bodies, duration);
+        let poses = self.poses(When::Next);
         let (kinematics, collider_speed) = self.advance_kinematics(time, duration);
         let jolt = self.jolt(&kinematics);
 
@@ -96,7 +102,7 @@ impl World {
         frame.is_stirred = (self.stir(&frame, &mut bodies, &kinematics, time + duration) || places_colliders).into();
         self.last_kinematics.clone_from(&kinematics);
         self.restless = self.restless.saturating_sub(1);
-        self.input(frame, bodies, kinematics)
+        Input { poses, ..self.input(frame, bodies, kinematics) }
     }
 
     /// Whether the buffers lack something that has been done since the last input.
@@ -106,13 +112,15 @@ impl World {
 
     /// Whether a picture would lack something: a thing has come, gone or been teleported since the last input.
     pub fn is_out_of_sight(&self) -> bool {
-        self.listed_version != self.version || self.is_unlisted && self.bodies().any(|body| body.start.is_some())
+        let is_placed = self.is_unlisted && self.bodies().any(|body| body.start.is_some());
+        self.listed_version != self.version || is_placed || self.has_new_poses
     }
 
     /// An input that only brings the buffers up to date.
     pub fn catch_up(&mut self) -> Input {
         self.relist();
-        self.input(Frame { slow_every: 1, ..Frame::default() }, self.tables.bodies.clone(), Vec::new())
+        let input = self.input(Frame { slow_every: 1, ..Frame::default() }, self.tables.bodies.clone(), Vec::new());
+        Input { poses: self.poses(When::Now), ..input }
     }
 
     /// Of the last input.
@@ -139,6 +147,7 @@ impl World {
             frame,
             bodies,
             kinematics,
+            poses: Vec::new(),
         }
     }
 
@@ -189,10 +198,15 @@ impl World {
         for collider in self.colliders.values() {
             let motion = Motion::new(|when| poses[when as usize][&collider.id] * collider.cooked.offset, duration);
             let surface = &self.surfaces[&Thing::Collider(collider.id)];
-            let speed = motion.speed(collider.cooked.reach.unwrap_or(ENDLESS));
+            let rigid_speed = || motion.speed(collider.cooked.reach.unwrap_or(ENDLESS));
+            let speed = collider.character.as_ref().map_or_else(rigid_speed, Character::speed);
             let record = collider.record(&motion, &surface.record, surface.slot.start);
             records[collider.kinematic.start as usize] = KinematicFrame { speed: speed as f32, ..record };
             fastest = fastest.max(speed);
+            for (slot, capsule) in collider.capsules(record, duration) {
+                records[slot as usize] = capsule;
+                fastest = fastest.max(capsule.speed.into());
+            }
         }
         for (body, (index, pin)) in
             self.bodies().flat_map(|body| body.pins.iter().enumerate().map(move |pin| (body, pin)))
@@ -201,7 +215,10 @@ impl World {
         }
         for attachment in self.attachments.values() {
             let (slot, motion) = match (attachment.kinematic, attachment.to) {
-                (Some(slot), End::Collider(id)) => (slot, Motion::new(|when| poses[when as usize][&id], duration)),
+                (Some(slot), End::Collider(id)) => {
+                    let mount = |when| self.colliders[&id].mount(poses[when as usize][&id], attachment.bone, when);
+                    (slot, Motion::new(mount, duration))
+                }
                 (Some(slot), End::Point(point)) => (slot, Motion::still(DAffine3::from_translation(point))),
                 _ => continue,
             };
@@ -213,7 +230,7 @@ impl World {
             records[grip.kinematic.start as usize] =
                 Motion::still(DAffine3::from_translation(grip.target + grip.offset)).record();
         }
-        self.colliders.values_mut().for_each(|collider| collider.posed.arrive());
+        self.colliders.values_mut().for_each(Collider::arrive);
         self.bodies.values_mut().flat_map(|body| &mut body.pins).for_each(|pin| pin.posed.arrive());
         (records, fastest)
     }

@@ -46,6 +46,9 @@ impl World {
         let pins = self.bodies().flat_map(move |body| {
             body.pins.iter().map(move |pin| pinned(body, &pin.anchors.particles, pin.links.as_ref()))
         });
+        let skinned = self
+            .bodies()
+            .filter_map(move |body| Some(pinned(body, &body.worn.as_ref()?.resident.held.particles, None)));
         // A hand's pin is shown at the particle nearest to it.
         let by_hand = self.hand.grips().filter(|grip| grip.is_pinned).map(move |grip| {
             pinned(&self.bodies[&grip.body], grip.anchors.particles.get(..1).unwrap_or_default(), grip.links())
@@ -58,6 +61,6 @@ impl World {
             let body = &self.bodies[&attachment.body];
             Held { body, particles, links, to: Some(attachment.to), release: attachment.release }
         });
-        pins.chain(by_hand).chain(attachments)
+        pins.chain(skinned).chain(by_hand).chain(attachments)
     }
 }

@@ -8,8 +8,8 @@ use super::attachment::Hold;
 use super::hand::Grip;
 use super::new::{End, MAX_THINGS, Thing};
 use super::state::{Roster, World};
-use crate::cook::{CollisionMesh, Formula, check_particle_count};
-use crate::def::{BodyId, Contact, MAX_GROUPS};
+use crate::cook::{CollisionMesh, check_particle_count};
+use crate::def::{BodyId, ColliderId, Contact, MAX_GROUPS};
 use crate::solver::resident::{ResidentSurface, Wiring, body_surface, collider_surface};
 use crate::solver::shared::{RIGID, SENSOR, Surface};
 use crate::solver::{Contents, Section, Tables};
@@ -32,6 +32,10 @@ impl World {
             surface.record = self.describe(thing);
             self.memory.features.sensors |= surface.record.flags & SENSOR != 0;
             self.surfaces.insert(thing, surface);
+        }
+        for body in self.bodies.values().filter(|body| body.cooked.shape.traits.filled) {
+            let Some(wearer) = body.wearer().map(|id| self.surfaces[&Thing::Collider(id)].slot.start) else { continue };
+            self.surfaces.entry(Thing::Body(body.id)).and_modify(|surface| surface.record.rooted_in = wearer + 1);
         }
         self.number_groups()?;
         self.prepare_contact(&new);
@@ -125,7 +129,7 @@ impl World {
 
     fn prepare_contact(&mut self, new: &[Thing]) {
         let (sociable, flat) = (self.newly_sociable(new), self.def.is_flat());
-        let has_formulas = self.colliders.values().any(|collider| collider.cooked.formula != Formula::None);
+        let has_formulas = self.colliders.values().any(|collider| collider.cooked.has_formula());
         self.memory.features.colliders |= has_formulas;
         for thing in self.surfaces.keys().copied().collect::<Vec<_>>() {
             let (record, needs_tree) = (self.surfaces[&thing].record, sociable.binary_search(&thing).is_ok());
@@ -138,6 +142,9 @@ impl World {
                     // A mesh's margin follows the bodies, of which there may have been none when it came.
                     let cooked = &self.colliders[&id].cooked;
                     surface.record.radius = radius;
+                    if let Some(character) = &self.colliders[&id].character {
+                        surface.points = Some(character.resident.points(&mut self.memory, cooked.collision.rest.len()));
+                    }
                     surface.plant(&mut self.memory, None, &cooked.collision, cooked.tree(flat));
                     self.restless = self.restless.max(1);
                     continue;
@@ -168,6 +175,7 @@ impl World {
         let mut lasting: BTreeMap<BodyId, Vec<u32>> = BTreeMap::new();
         for (id, wiring) in &mut wirings {
             self.bodies[id].pins.iter().for_each(|pin| pin.anchors.wire(true, wiring));
+            self.bodies[id].worn.iter().for_each(|worn| worn.resident.held.wire(true, wiring));
         }
         for visible in self.visibles() {
             let surface = &self.surfaces[&visible.thing];
@@ -249,7 +257,15 @@ impl World {
         let of_pins = self.bodies.values().flat_map(|body| &body.pins).flat_map(|pin| &pin.links);
         let links = links.chain(of_pins).chain(self.hand.grips().filter_map(Grip::links));
         let meshes = self.bodies.values().map(|body| &body.mesh).chain(self.skins.values().map(|skin| &skin.mesh));
+        let flesh_of = |wearer: ColliderId| {
+            let flesh =
+                self.bodies.values().filter(|body| body.wearer() == Some(wearer) && body.cooked.def.wear.jiggle);
+            flesh.filter_map(|body| Some(body.worn.as_ref()?.resident.as_flesh(&body.resident))).collect()
+        };
+        let characters =
+            self.colliders.values().filter_map(|it| Some((&it.character.as_ref()?.resident, flesh_of(it.id))));
         let contents = Contents {
+            characters: characters.collect(),
             bodies: self.bodies.values().map(|body| (&body.resident, slot_of(Thing::Body(body.id)))).collect(),
             surfaces: self.surfaces.values().collect(),
             links: links.collect(),

@@ -1,9 +1,9 @@
 //! Rigid frames that are moved from outside: colliders, pins and the hand. Each goes steadily from
 //! where it is to where it is wanted in the course of one frame.
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 
-use crate::def::{PoseSetting, orientation};
+use crate::def::{PoseSetting, angles_of, orientation};
 use crate::solver::shared::KinematicFrame;
 
 /// Stands for never, s.
@@ -33,6 +33,16 @@ impl Posed {
     /// Puts it where it is wanted.
     pub fn arrive(&mut self) {
         self.0[When::Now as usize] = self.0[When::Next as usize];
+    }
+
+    /// Puts it somewhere else, from where it still goes to where it is wanted.
+    pub fn jump_to(&mut self, pose: DAffine3) {
+        let is_turned = pose.matrix3 != self.pose(When::Now, DVec3::ZERO).matrix3;
+        let [position, rotation] = &mut self.0[When::Now as usize];
+        *position = pose.translation;
+        if is_turned {
+            *rotation = angles_of(DQuat::from_mat3(&pose.matrix3), false);
+        }
     }
 
     /// Of a frame whose position counts from `center`.
@@ -65,13 +75,22 @@ impl Motion {
         Self::new(|_| pose, 1.0)
     }
 
+    /// rad/s.
+    pub fn spin(&self) -> DVec3 {
+        self.spin
+    }
+
     /// The fastest that a point within `reach` of its origin moves, m/s.
     pub fn speed(&self, reach: f64) -> f64 {
         self.velocity.length() + self.spin.length() * reach
     }
 
     pub fn record(&self) -> KinematicFrame {
-        let base = self.start.translation.as_vec3();
+        self.record_from(self.start.translation.as_vec3())
+    }
+
+    /// With a `base` that is near it.
+    pub fn record_from(&self, base: Vec3) -> KinematicFrame {
         KinematicFrame {
             base,
             position: (self.start.translation - base.as_dvec3()).as_vec3(),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use crate::cook::{CookedBody, CookedCollider, CookedSkin, Selection};
-use crate::def::{AttachmentId, BodyId, ColliderId, SkinId};
+use crate::cook::{ClipCue, CookedBody, CookedCollider, CookedSkin, Selection};
+use crate::def::{AttachmentId, BodyId, ColliderId, Placement, SkinId};
 
 /// The most bodies, skins and colliders in a world, all together. The tables of which touches which
 /// grow with its square.
@@ -35,6 +35,8 @@ pub struct NewBody {
     pub cooked: Arc<CookedBody>,
     /// Rigid, from where its description puts it to where it starts.
     pub transform: DAffine3,
+    /// Of a worn body, which starts on that character whatever its `transform`.
+    pub wearer: Option<ColliderId>,
 }
 
 #[derive(Clone)]
@@ -54,6 +56,18 @@ pub struct NewCollider {
     /// In the parent's frame: m, and degrees.
     pub position: DVec3,
     pub rotation: DVec3,
+    /// The node of its parent that it rides on.
+    pub bone: Option<usize>,
+    /// Of a character.
+    pub cue: ClipCue,
+}
+
+impl NewCollider {
+    /// Where its description puts it, and riding on nothing.
+    pub fn new(id: ColliderId, name: String, cooked: Arc<CookedCollider>) -> Self {
+        let Placement { position, rotation, .. } = cooked.def.placement;
+        Self { id, name, cooked, parent: None, position, rotation, bone: None, cue: ClipCue::default() }
+    }
 }
 
 /// What an attachment holds a body to.
@@ -71,6 +85,8 @@ pub struct NewAttachment {
     pub body: BodyId,
     pub part: Selection,
     pub to: End,
+    /// The node of a character that holds it.
+    pub bone: Option<usize>,
     /// Of the whole joint, N/m; `None` is rigid.
     pub stiffness: Option<f64>,
     /// N·s/m.

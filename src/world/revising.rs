@@ -28,6 +28,7 @@ impl World {
         }
         for mut body in take(&mut self.bodies).into_values() {
             body.id.0 = new(body.id.0);
+            body.worn.iter_mut().for_each(|worn| worn.wearer.0 = new(worn.wearer.0));
             self.bodies.insert(body.id, body);
         }
         for mut skin in take(&mut self.skins).into_values() {

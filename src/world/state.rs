@@ -7,11 +7,13 @@ use glam::DAffine3;
 
 use super::ancestry::inherited;
 use super::attachment::Attachment;
-use super::body::{Body, Shared, Skin};
+use super::body::{Body, Skin};
+use super::character::Character;
 use super::collider::Collider;
 use super::hand::Hand;
 use super::kinematic::When;
 use super::new::Thing;
+use super::shares::Shared;
 use crate::cook::Surface;
 use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Form, Look, PoseSetting, SkinId, WorldDef};
 use crate::solver::resident::{ResidentMesh, ResidentSurface};
@@ -21,6 +23,8 @@ use crate::solver::{Memory, Pool, Tables};
 #[derive(Clone)]
 pub struct World {
     pub def: WorldDef,
+    /// At the end of the last frame, s.
+    pub(super) time: f64,
     pub(super) memory: Memory,
     pub(super) shared: Shared,
     pub(super) bodies: BTreeMap<BodyId, Body>,
@@ -51,6 +55,8 @@ pub struct World {
     /// For how many more frames the colliders' points must be placed.
     pub(super) restless: u32,
     pub(super) has_new_colliders: bool,
+    /// Whether a character has jumped since the last input.
+    pub(super) has_new_poses: bool,
     pub(super) measures_forces: bool,
 }
 
@@ -114,11 +120,12 @@ impl Visible<'_> {
 }
 
 impl World {
-    /// With nothing in it, not even its walls.
-    pub fn new(def: WorldDef, memory: Memory) -> Self {
+    /// With nothing in it, not even its walls, at this time in seconds.
+    pub fn new(def: WorldDef, memory: Memory, time: f64) -> Self {
         Self {
             substeps: def.substeps_for(1.0),
             def,
+            time,
             memory,
             shared: Shared::default(),
             bodies: BTreeMap::new(),
@@ -139,6 +146,7 @@ impl World {
             is_relisted: false,
             restless: 1,
             has_new_colliders: false,
+            has_new_poses: false,
             measures_forces: false,
         }
     }
@@ -152,7 +160,16 @@ impl World {
         self.bodies.get(&id)
     }
 
-    /// Without the walls.
+    pub fn collider(&self, id: ColliderId) -> Option<&Collider> {
+        self.colliders.get(&id)
+    }
+
+    /// Those of the colliders that are characters.
+    pub fn characters(&self) -> impl Iterator<Item = (&Collider, &Character)> + Clone {
+        self.colliders.values().filter_map(|collider| Some((collider, collider.character.as_ref()?)))
+    }
+
+    /// With the characters, and without the walls.
     pub fn colliders(&self) -> impl Iterator<Item = &Collider> + Clone {
         self.colliders.values().filter(|collider| !collider.cooked.is_wall)
     }
@@ -195,12 +212,24 @@ impl World {
     pub fn collider_pose(&self, id: ColliderId, when: When) -> DAffine3 {
         let chain: Vec<&Collider> =
             std::iter::successors(Some(&self.colliders[&id]), |it| Some(&self.colliders[&it.parent?])).collect();
-        chain.iter().rev().fold(None, |above, collider| Some(collider.pose(above, when))).unwrap_or_default()
+        chain.iter().rev().fold(None, |above, collider| Some(self.pose_on(collider, above, when))).unwrap_or_default()
     }
 
-    /// The same for all of them.
+    /// The frame that a collider's own pose counts from. It is there.
+    pub fn mount_of(&self, id: ColliderId, when: When) -> DAffine3 {
+        self.collider_pose(id, when) * self.colliders[&id].own_pose(when).inverse()
+    }
+
+    /// For all the colliders, as [`Self::collider_pose`].
     pub fn collider_poses(&self, when: When) -> BTreeMap<ColliderId, DAffine3> {
-        self.down_the_chains(|collider, above| collider.pose(above, when))
+        self.down_the_chains(|collider, above| self.pose_on(collider, above, when))
+    }
+
+    /// In the world, given its parent's.
+    fn pose_on(&self, collider: &Collider, of_parent: Option<DAffine3>, when: When) -> DAffine3 {
+        let mount =
+            collider.parent.zip(of_parent).map(|(id, pose)| self.colliders[&id].mount(pose, collider.bone, when));
+        mount.map_or_else(|| collider.own_pose(when), |mount| mount * collider.own_pose(when))
     }
 
     /// For each collider, what `inherit` makes of it and of what its parent got, if it has one that is there.

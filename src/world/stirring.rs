@@ -47,7 +47,7 @@ impl World {
             // The same push in every frame leaves the record as it was.
             let is_pushed = record.kick != Vec3::ZERO || record.flags & (STOPPED | TURNED | FOLLOWS) != 0;
             let is_dragged = body.pins.iter().any(|pin| has_moved(pin.kinematic));
-            if !is_as_before || is_pushed || is_dragged || is_rebuilt {
+            if !is_as_before || record.flags & STIRRED != 0 || is_pushed || is_dragged || is_rebuilt {
                 stirred.push(body.id);
             }
         }

@@ -15,9 +15,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import bpy  # type: ignore[import-not-found]
+from mathutils.kdtree import KDTree  # type: ignore[import-not-found]
 
 HERE = Path(__file__).resolve().parent
 SCENE = HERE / "scene.toml"
+HERO = HERE / "hero.toml"
 FPS = 30
 MIDDLE_FRAME = 15
 
@@ -30,12 +32,15 @@ def wobble(*words: object) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def simulated() -> dict[str, list[Point]]:
-    """The vertices that each body's faces use, in Blender's axes: Z is up."""
+def simulated(scene: Path) -> dict[str, list[Point]]:
+    """The vertices that the faces of each body and character use, in Blender's axes: Z is up."""
     options = ["--seconds", MIDDLE_FRAME / FPS, "--json", "--full", "--every", 999]
-    lines = wobble("run", SCENE, *options).splitlines()
+    lines = wobble("run", scene, *options).splitlines()
     bodies = {}
-    for first, last in zip(json.loads(lines[0])["bodies"], json.loads(lines[-1])["bodies"]):
+    start, end = (json.loads(lines[index]) for index in (0, -1))
+    # The only body of the hero's that is drawn is his first.
+    count = 1 if scene == HERO else None
+    for first, last in zip(*(it["bodies"][:count] + it["characters"] for it in (start, end))):
         used = {corner for triangle in first["triangles"] for corner in triangle}
         if used:
             points = (last["vertices"][index] for index in sorted(used))
@@ -56,8 +61,11 @@ def shown() -> list[Point]:
 
 
 def farthest(points: list[Point], others: list[Point]) -> float:
-    distances = (min((math.dist(a, b) for b in others), default=math.inf) for a in points)
-    return max(distances, default=math.inf)
+    tree = KDTree(len(others))
+    for index, other in enumerate(others):
+        tree.insert(other, index)
+    tree.balance()
+    return max((tree.find(point)[2] for point in points if others), default=math.inf)
 
 
 def texture_is_upright() -> bool:
@@ -71,7 +79,8 @@ def texture_is_upright() -> bool:
 
 
 def import_glb(path: Path) -> None:
-    bpy.ops.import_scene.gltf(filepath=str(path))
+    # The shape that bones are drawn with would be one more mesh.
+    bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
 
 
 def import_usda(path: Path) -> None:
@@ -91,13 +100,16 @@ def import_obj(path: Path) -> None:
 
 
 def main() -> int:
-    bodies = simulated()
-    expected = [point for points in bodies.values() for point in points]
-    with_faces = [word for name in bodies for word in ("--body", name)]
+    runs = {scene: simulated(scene) for scene in (SCENE, HERO)}
+    with_faces = [word for name in runs[SCENE] for word in ("--body", name)]
     # The file, how to import it, options for the bake, and the tolerance in metres.
     cases: list[tuple[str, Callable[[Path], None], list[str], float]] = [
         ("clip.glb", import_glb, [], 1e-4),
         ("fitted.glb", import_glb, ["--targets", "16"], 1e-2),
+        ("bones.glb", import_glb, ["--bones", "40", "--tolerance", "5"], 5e-3),
+        ("hero.glb", import_glb, [], 1e-4),
+        ("hero on bones.glb", import_glb, ["--bones", "32", "--tolerance", "5"], 5e-3),
+        ("hero.usda", import_usda, [], 1e-4),
         ("clip.usda", import_usda, [], 1e-4),
         ("my cache.pc2", import_pc2, with_faces, 1e-4),
         ("frame.obj", import_obj, [], 1e-4),
@@ -106,13 +118,15 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for name, load, options, tolerance in cases:
             path = Path(folder) / name
-            wobble("bake", SCENE, "-o", path, "--seconds", 1, "--fps", FPS, *options)
+            scene = HERO if name.startswith("hero") else SCENE
+            expected = [point for points in runs[scene].values() for point in points]
+            wobble("bake", scene, "-o", path, "--seconds", 1, "--fps", FPS, *options)
             bpy.ops.wm.read_factory_settings(use_empty=True)
             bpy.context.scene.render.fps = FPS
             load(path)
             found = shown()
             miss = max(farthest(found, expected), farthest(expected, found))
-            textured = texture_is_upright()
+            textured = scene == HERO or texture_is_upright()
             failed += not (miss < tolerance and textured)
             results.append(
                 f"{name}: at most {miss:.1e} m off, texture {'right' if textured else 'WRONG'}"

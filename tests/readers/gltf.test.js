@@ -10,7 +10,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
 import validator from "gltf-validator";
-import { AnimationMixer, LoopOnce, Mesh, Points, Texture, Vector3 } from "three";
+import { AnimationMixer, LoopOnce, Mesh, Points, SkinnedMesh, Texture, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 /** @typedef {import("three/addons/loaders/GLTFLoader.js").GLTF} GLTF */
@@ -20,11 +20,12 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const SCENE = here("scene.toml");
 const CHANGING = here("changing.toml");
+const HERO = here("hero.toml");
 
 /** @param {string[]} words */
 function wobble(...words) {
   const program = process.env.WOBBLE ?? here("../../target/debug/wobble");
-  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe" });
+  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
 }
 
 /**
@@ -66,12 +67,12 @@ function drawn(gltf, name, seconds) {
   gltf.scene.updateMatrixWorld();
   /** @type {Vector3[]} */
   const vertices = [];
-  const node = gltf.scene.children.find((child) => child.userData.name === name);
-  assert.ok(node, `no node is named ${name}`);
-  node.traverse((part) => {
+  gltf.scene.traverse((part) => {
     if (!(part instanceof Mesh || part instanceof Points)) return;
+    // A node of several materials becomes a group, whose meshes have no names of their own.
+    if ((part.userData.name ?? part.parent?.userData.name) !== name) return;
     // Only a Mesh can apply its morph targets on the CPU.
-    const mesh = new Mesh(part.geometry);
+    const mesh = part instanceof Mesh ? part : new Mesh(part.geometry);
     mesh.morphTargetInfluences = part.morphTargetInfluences;
     for (let index = 0; index < part.geometry.attributes.position.count; index++) {
       const local = mesh.getVertexPosition(index, new Vector3());
@@ -84,14 +85,11 @@ function drawn(gltf, name, seconds) {
 }
 
 /**
- * Asserts that the clip at one time shows every body as the simulation has it at another.
- * @param {GLTF} gltf
  * @param {string} scene
- * @param {number} inClip
- * @param {number} simulated
- * @param {number} tolerance metres
+ * @param {number} simulated seconds
+ * @returns {{ bodies: Body[], characters: Body[] }}
  */
-function assertMatchesRun(gltf, scene, inClip, simulated, tolerance) {
+function stateAt(scene, simulated) {
   const lines = wobble(
     "run",
     scene,
@@ -102,15 +100,37 @@ function assertMatchesRun(gltf, scene, inClip, simulated, tolerance) {
     "--every",
     "999",
   );
-  /** @type {Body[]} */
-  const bodies = JSON.parse(lines.trim().split("\n").at(-1) ?? "").bodies;
-  for (const body of bodies) {
+  return JSON.parse(lines.trim().split("\n").at(-1) ?? "");
+}
+
+/**
+ * Asserts that every vertex of a named node is near one of the points.
+ * @param {GLTF} gltf
+ * @param {string} name
+ * @param {number} seconds
+ * @param {number[][]} points
+ * @param {number} tolerance metres
+ */
+function assertAmong(gltf, name, seconds, points, tolerance) {
+  const expected = points.map((point) => new Vector3().fromArray(point));
+  for (const vertex of drawn(gltf, name, seconds)) {
+    const isNear = expected.some((point) => point.distanceTo(vertex) < tolerance);
+    assert.ok(isNear, `a vertex of ${name} is over ${tolerance} m off`);
+  }
+}
+
+/**
+ * Asserts that the clip at one time shows every body as the simulation has it at another.
+ * @param {GLTF} gltf
+ * @param {string} scene
+ * @param {number} inClip
+ * @param {number} simulated
+ * @param {number} tolerance metres
+ */
+function assertMatchesRun(gltf, scene, inClip, simulated, tolerance) {
+  for (const body of stateAt(scene, simulated).bodies) {
     const points = body.vertices.length > 0 ? body.vertices : body.particles;
-    const expected = points.map((point) => new Vector3().fromArray(point));
-    for (const vertex of drawn(gltf, body.name, inClip)) {
-      const miss = Math.min(...expected.map((point) => point.distanceTo(vertex)));
-      assert.ok(miss < tolerance, `a vertex of ${body.name} is ${miss} m off`);
-    }
+    assertAmong(gltf, body.name, inClip, points, tolerance);
   }
 }
 
@@ -133,6 +153,30 @@ test("a clip fitted to few targets stays close", async () => {
     if (part instanceof Mesh) assert.ok(part.geometry.morphAttributes.normal.length <= 16);
   });
   assertMatchesRun(gltf, SCENE, 0.5, 0.5, 0.01);
+});
+
+test("bones alone carry a clip, and a tolerance is kept with either means", async () => {
+  for (const means of [[], ["--bones", "40"]]) {
+    const gltf = await bake(SCENE, "--tolerance", "5", ...means);
+    gltf.scene.traverse((part) => {
+      if (!(part instanceof Mesh)) return;
+      assert.ok((part.morphTargetInfluences?.length ?? 0) <= (means.length > 0 ? 0 : 30));
+    });
+    assertMatchesRun(gltf, SCENE, 0.5, 0.5, 5e-3);
+  }
+});
+
+test("a character keeps its skeleton, and gets its cloak and its jiggle", async () => {
+  const { bodies, characters } = stateAt(HERO, 0.5);
+  for (const options of [[], ["--bones", "32", "--tolerance", "5"]]) {
+    const gltf = await bake(HERO, ...options);
+    const [body] = gltf.scene.getObjectByName("Body")?.children ?? [];
+    assert.ok(body instanceof SkinnedMesh && body.skeleton.getBoneByName("shin_left"));
+    const tolerance = options.length > 0 ? 5e-3 : 1e-4;
+    assertAmong(gltf, "Body", 0.5, characters[0].vertices, tolerance);
+    assertAmong(gltf, "Face", 0.5, characters[0].vertices, 1e-4);
+    assertAmong(gltf, "cloak", 0.5, bodies[0].vertices, tolerance);
+  }
 });
 
 test("a loop ends where it starts", async () => {

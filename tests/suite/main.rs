@@ -3,9 +3,11 @@
 mod attachments;
 mod bake;
 mod bench;
+mod characters;
 mod cli;
 mod closed_form;
 mod contact;
+mod crossings;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod effects;

@@ -1,7 +1,7 @@
 //! Runs every scene and `wobble` command that the README and the pages in `docs/` show.
 //!
 //! Each page gets a folder of its own. A scene that starts with a comment such as `# jelly.toml` is
-//! saved under that name, and one without a body is added to the page's last.
+//! saved under that name, and one without a body, or without the hero that it names, is added to the page's last.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -71,12 +71,15 @@ fn follow(page: &str) -> usize {
     for name in ["model.obj", "bear.obj"] {
         sandbox.write(name, include_str!("../../assets/meshes/gummy-bear.obj"));
     }
+    sandbox.write("hero.glb", include_bytes!("../../assets/meshes/runner.glb"));
     let (mut file, mut count) = ("scene.toml", 0);
     for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|fenced| fenced.split_once('\n')) {
         if language == "toml" && !block.contains("[dependencies]") {
             let title = block.lines().next().and_then(|line| line.strip_prefix("# "));
             file = title.filter(|title| title.ends_with(".toml")).unwrap_or(file);
-            let earlier = if block.contains("[[body]]") { String::new() } else { sandbox.read(file) };
+            let stands_alone =
+                block.contains("[[character]]") || (block.contains("[[body]]") && !block.contains("hero"));
+            let earlier = if stands_alone { String::new() } else { sandbox.read(file) };
             let scene = wobble::Scene::load(sandbox.write(file, earlier + block));
             let mut trial = Trial(scene.and_then(|scene| wobble::Simulation::new(&scene)).unwrap());
             trial.at(0.05);

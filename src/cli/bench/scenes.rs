@@ -50,7 +50,7 @@ pub const LADDERS: [Ladder; 4] = [
 ];
 
 /// The gallery's scenes for a GPU, and the frames that each is timed over: until its heap or its folds have formed.
-pub const SHOWPIECES: [(&str, u64); 3] = [("avalanche", 360), ("silk-drape", 180), ("big-jelly", 180)];
+pub const SHOWPIECES: [(&str, u64); 4] = [("avalanche", 360), ("silk-drape", 180), ("big-jelly", 180), ("parade", 120)];
 
 impl Ladder {
     /// Such as `lattice 22x22x22`.

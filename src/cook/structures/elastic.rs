@@ -22,6 +22,16 @@ pub trait Elastic {
     /// Joules stored with the particles at `x`, before any softening.
     fn energy(&self, rest: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64;
 
+    /// For each of its `count` particles, those at the other ends of its edges.
+    fn neighbors(&self, count: usize, diagonals: bool) -> Vec<Vec<u32>> {
+        let mut neighbors = vec![Vec::new(); count];
+        for [a, b] in self.edges(diagonals) {
+            neighbors[a as usize].push(b);
+            neighbors[b as usize].push(a);
+        }
+        neighbors
+    }
+
     fn spring_count(&self) -> usize {
         self.edges(true).len()
     }
@@ -57,11 +67,8 @@ pub trait Elastic {
         if !triangles.is_empty() {
             return triangles.into_iter().map(|t| Binding::Triangle(t, Vec3::new(1.0, 1.0, 0.0) / 3.0)).collect();
         }
-        let mut neighbors: Vec<Vec<u32>> = body.among(None).into_iter().map(|i| vec![i]).collect();
-        for [a, b] in self.edges(true) {
-            neighbors[a as usize].push(b);
-            neighbors[b as usize].push(a);
-        }
+        let mut neighbors = self.neighbors(body.rest.len(), true);
+        (0..).zip(&mut neighbors).for_each(|(own, among)| among.insert(0, own));
         let site = |(among, &point): (&Vec<u32>, &Vec3)| match spread_triangle(body, among, point) {
             [particle, second, third] if second == third => Binding::at(particle),
             triangle => Binding::Triangle(triangle, Vec3::ZERO),

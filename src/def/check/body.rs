@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
+use super::worn;
 use crate::def::body::usual_firmness;
 use crate::def::fault::{Checked, Fault, at_most_one, forbid, require};
 use crate::def::selector::usual_tolerance;
@@ -18,6 +19,7 @@ pub fn body(def: &BodyDef, flat: bool) -> Checked {
     }
     kind(def, flat)?;
     keys_suit_kind(def, flat)?;
+    worn::wear(def)?;
     at_most_one(&gas_keys(def)[..3])?;
     let vectors = [
         ("velocity", def.velocity, FASTEST),

@@ -5,6 +5,7 @@ mod body;
 mod others;
 mod ranges;
 mod shape;
+mod worn;
 
 pub use body::{RESERVED, body, thing_name};
 pub use others::{attachment, collider, ends_collide, skin, world};

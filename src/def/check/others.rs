@@ -3,6 +3,7 @@
 use super::body::{region_name, selector};
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
+use super::worn;
 use crate::def::fault::{Checked, require};
 use crate::def::{AttachmentDef, Bind, BodyDef, ColliderDef, FASTEST, Kind, Shape, SkinDef, To, WorldDef};
 
@@ -16,8 +17,12 @@ pub fn world(def: &WorldDef) -> Checked {
 }
 
 pub fn collider(def: &ColliderDef, flat: bool) -> Checked {
+    if let Some(character) = def.as_character() {
+        return worn::character(&character, flat);
+    }
     ranges::numbers("Collider", &ColliderDef { placement: without_arrays(&def.placement), ..def.clone() })?;
     shape::placement(&def.placement, Owner::Collider, flat)?;
+    require(def.bone.is_none() || def.parent.is_some(), "bone", "needs a `parent`; name the character there")?;
     let is_sensing_plane = def.sensor && def.placement.shape == Shape::Plane;
     let message = "a plane that is a sensor cannot show one; use a `box`";
     require(!is_sensing_plane || def.look.texture.is_none(), "texture", message)?;
@@ -43,12 +48,17 @@ pub fn attachment(def: &AttachmentDef, body: &BodyDef, flat: bool) -> Checked {
     if let To::Point(point) = def.to {
         in_plane(flat, &[("to", point)], &[])?;
     }
+    let is_to_thing = matches!(def.to, To::Name(_) | To::Collider(_));
+    require(def.bone.is_none() || is_to_thing, "bone", NO_BONES)?;
     let is_damped_spring = def.stiffness.is_some() || def.damping == 0.0;
     require(is_damped_spring, "damping", "a rigid joint has no damping; give it a `stiffness`")
 }
 
+const NO_BONES: &str = "only a character has bones; name one in `to`, or remove this";
+
 /// Whether an attachment's two ends collide. `other` is `None` for a collider or a point.
 pub fn ends_collide(def: &AttachmentDef, body: &BodyDef, other: Option<&BodyDef>) -> Checked<bool> {
+    require(def.bone.is_none() || other.is_none(), "bone", NO_BONES)?;
     let has_rigid = body.is_rigid() || other.is_some_and(BodyDef::is_rigid);
     let message = "is only for an attachment with a rigid body at one end; use `group` and `touches`";
     require(has_rigid || def.collide.is_none(), "collide", message)?;

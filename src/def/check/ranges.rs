@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use crate::def::fault::{Checked, Fault, require};
 use crate::def::schema::{self, branches, referent};
-use crate::def::{AttachmentDef, BodyDef, ColliderDef, SkinDef, WorldDef};
+use crate::def::{AttachmentDef, BodyDef, CharacterDef, ColliderDef, SkinDef, WorldDef};
 
-static SCHEMA: LazyLock<Value> = LazyLock::new(schema::of::<(WorldDef, BodyDef, ColliderDef, SkinDef, AttachmentDef)>);
+static SCHEMA: LazyLock<Value> =
+    LazyLock::new(schema::of::<(WorldDef, BodyDef, ColliderDef, CharacterDef, SkinDef, AttachmentDef)>);
 
 /// The range of one key of a type.
 pub fn limits(owner: &str, key: &str) -> (f64, f64) {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::clip::{Actor, Placement, Role};
-use super::selection::choose;
-use super::timing::{Timing, steps_until};
+use super::selection::{Choice, choose};
+use super::timing::steps_until;
 use crate::def::BodyId;
 use crate::scene::CookedScene;
 use crate::simulation::{Detail, Simulation};
@@ -25,9 +25,9 @@ pub struct Cast {
 }
 
 impl Cast {
-    /// What `--body` and `--colliders` pick, as [`choose`] has it.
-    pub fn choose(cooked: &CookedScene, names: &[String], colliders: bool, timing: Timing) -> Result<Self> {
-        let (things, actors) = choose(cooked, names, colliders, timing)?.into_iter().unzip();
+    /// As [`choose`] has it.
+    pub fn choose(cooked: &CookedScene, choice: Choice) -> Result<Self> {
+        let (things, actors) = choose(cooked, choice)?.into_iter().unzip();
         Ok(Self { actors, things, recent: Vec::new() })
     }
 
@@ -72,19 +72,30 @@ impl Cast {
         let of_bodies = snapshot.bodies.into_iter().map(|body| body.vertices);
         let all = of_bodies.chain(snapshot.skins.into_iter().map(|skin| skin.vertices));
         let mut meshes: BTreeMap<Thing, Vec<DVec3>> = world.visibles().map(|visible| visible.thing).zip(all).collect();
+        meshes.extend(snapshot.characters.into_iter().map(|it| (Thing::Collider(it.id), it.vertices)));
         let poses = world.collider_poses(When::Next);
         let place = |(&thing, actor): (&Thing, &Actor)| match thing {
-            Thing::Collider(id) => Ok(poses.get(&id).map(|pose| {
+            Thing::Collider(id) if !actor.deforms() => Ok(poses.get(&id).map(|pose| {
                 let (_, rotation, _) = pose.to_scale_rotation_translation();
                 Placement::Rigid(pose.transform_point3(actor.mesh.origin), rotation)
             })),
-            Thing::Body(_) | Thing::Skin(_) => match meshes.remove(&thing) {
+            _ => match meshes.remove(&thing) {
                 Some(vertices) if !vertices.iter().all(|vertex| vertex.is_finite()) => Err(Error::Device(format!(
                     "{:?} blew up at {:.2} s. Raise world.max_substeps, or soften what drives it.",
                     actor.name, snapshot.time
                 ))),
-                vertices => Ok(vertices.map(|vertices| match actor.role {
-                    Role::Rigid { body } => rigid_poses[&body].clone(),
+                vertices => Ok(vertices.map(|vertices| match (&actor.role, thing) {
+                    (Role::Rigid { body }, _) => rigid_poses[body].clone(),
+                    (Role::Skeleton(figure), Thing::Collider(id)) => {
+                        let (frame, pose) = (poses[&id], figure.pose(&figure.posture(snapshot.time)));
+                        let back = frame.inverse();
+                        let own: Vec<DVec3> = vertices.iter().map(|&vertex| back.transform_point3(vertex)).collect();
+                        Placement::Posed(
+                            frame.translation,
+                            DQuat::from_mat3(&frame.matrix3),
+                            figure.jiggle(&pose, &own),
+                        )
+                    }
                     _ => Placement::Vertices(vertices),
                 })),
             },

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3};
 
+use super::figure::Figure;
 use super::timing::Shown;
 use crate::def::BodyId;
 use crate::geometry::{DrawMesh, Mesh, Sampler, Texture};
 
-/// A body, a skin or a collider, as it appears in the file.
-#[derive(Debug, Clone)]
+/// A body, a skin, a character or a collider, as it appears in the file.
+#[derive(Clone)]
 pub struct Actor {
     pub name: String,
     /// The name of the scene's table that it is a copy of, or else its own.
@@ -19,17 +20,20 @@ pub struct Actor {
     pub draw: Arc<DrawMesh>,
     pub finish: Finish,
     pub role: Role,
+    /// The actor whose travel is taken out of its own to keep it in place: the character that wears it, or the first
+    /// of its body. It may be itself.
+    pub leader: usize,
     /// The records for which it is in the world, and the frames that show it. Neither is empty.
     pub records: Range<usize>,
     pub shown: Shown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Role {
-    /// It deforms. Actors of one `body` stay together when they are kept in place.
-    Soft {
-        body: BodyId,
-    },
+    /// It deforms.
+    Soft,
+    /// A character in a format that has skeletons. Its points are how far its vertices have jiggled.
+    Skeleton(Figure),
     /// A rigid body or its skin. Its mesh lies along the body's axes, about the centre of mass.
     Rigid {
         body: BodyId,
@@ -69,7 +73,12 @@ impl Coat<'_> {
 impl Actor {
     /// Whether it does more than move and turn.
     pub fn deforms(&self) -> bool {
-        matches!(self.role, Role::Soft { .. })
+        matches!(self.role, Role::Soft | Role::Skeleton(_))
+    }
+
+    /// Whether bones can stand for its deformation. Players skin only triangles.
+    pub fn takes_bones(&self) -> bool {
+        matches!(self.role, Role::Soft) && !self.is_points()
     }
 
     /// Whether this is bare particles.
@@ -135,6 +144,8 @@ pub enum Placement {
     Vertices(Vec<DVec3>),
     /// Where the mesh's own origin is, and how it is turned.
     Rigid(DVec3, DQuat),
+    /// The same for a [`Role::Skeleton`], with its points.
+    Posed(DVec3, DQuat, Vec<Vec3>),
 }
 
 impl Placement {
@@ -146,6 +157,10 @@ impl Placement {
             }
             (Self::Rigid(from, turn), Self::Rigid(to, end)) => {
                 Self::Rigid(from.lerp(*to, share), turn.slerp(*end, share))
+            }
+            (Self::Posed(from, turn, points), Self::Posed(to, end, others)) => {
+                let points = points.iter().zip(others).map(|(a, b)| a.lerp(*b, share as f32)).collect();
+                Self::Posed(from.lerp(*to, share), turn.slerp(*end, share), points)
             }
             _ => later.clone(),
         }

@@ -2,15 +2,18 @@
 //!
 //! Only `selection` and `cast` know the scene and the simulation. The writers read a [`Recording`] of named meshes.
 
+mod bones;
+mod budget;
 mod cast;
 mod clip;
+mod figure;
 mod fit;
 mod glb;
-mod glb_container;
 mod names;
 mod obj;
 mod pc2;
 mod recording;
+mod rotation;
 mod selection;
 mod textures;
 mod timing;
@@ -20,10 +23,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use budget::{Budget, Fitted};
 pub use cast::Cast;
 use clip::{Actor, Placement};
 use obj::Layout;
 use recording::Recording;
+pub use selection::Choice;
 use textures::Textures;
 pub use timing::{InPlace, Timing};
 
@@ -65,16 +70,15 @@ pub struct Options {
     pub format: Format,
     pub clip_name: String,
     pub timing: Timing,
-    /// The most morph targets that an actor of a `.glb` gets; at least 2.
-    pub targets: Option<usize>,
+    /// For a `.glb`.
+    pub budget: Budget,
 }
 
 /// What a finished bake has to say.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// The name and worst error, in metres, of each actor that was fitted to fewer targets. Of
-    /// the copies of a table, only the worst is listed.
-    pub fit_errors: Vec<(String, f32)>,
+    /// Each actor that was fitted to the budget, by name. Of the copies of a table, only the worst is listed.
+    pub fits: Vec<(String, Fitted)>,
     pub warnings: Vec<String>,
     pub written: Written,
 }
@@ -107,15 +111,16 @@ impl Bake {
 
     /// A warning if the clip will have more morph targets than every engine can load.
     pub fn portability_warning(&self) -> Option<String> {
-        let of_actors = self.recording.actors.iter().map(|actor| glb::target_count(actor, self.options.targets));
+        let of_actors = self.recording.actors.iter().map(|actor| glb::target_count(actor, self.options.budget));
         let targets = of_actors.max().unwrap_or(0);
-        (self.options.format == Format::Glb && targets > PORTABLE_TARGETS).then(|| {
-            format!(
-                "each soft body gets {targets} morph targets, and some engines stop at \
+        (self.options.format == Format::Glb && self.options.budget.tolerance.is_none() && targets > PORTABLE_TARGETS)
+            .then(|| {
+                format!(
+                    "each soft body gets {targets} morph targets, and some engines stop at \
                  {PORTABLE_TARGETS}; `--targets {PORTABLE_TARGETS}` or fewer fits the clip to that \
                  many"
-            )
-        })
+                )
+            })
     }
 
     /// Adds the record for the next of [`Timing::times`]: a placement for each actor that is there.
@@ -137,9 +142,9 @@ impl Bake {
         match options.format {
             Format::Glb => {
                 let spool = staging.scratch()?;
-                let errors =
-                    staging.write(path, |file| glb::write(recording, name, options.targets, spool, file, progress))?;
-                report.fit_errors = worst_of_each_table(&errors);
+                let fits =
+                    staging.write(path, |file| glb::write(recording, name, options.budget, spool, file, progress))?;
+                report.fits = worst_of_each_table(&fits);
             }
             Format::Usda => {
                 let textures = Textures::write(&recording.actors, options.folder(), &stem, staging)?;
@@ -196,10 +201,10 @@ impl Options {
     }
 }
 
-fn worst_of_each_table(errors: &[(&Actor, f32)]) -> Vec<(String, f32)> {
-    let tables = errors.chunk_by(|(one, _), (next, _)| one.table == next.table);
-    let worst = tables.filter_map(|copies| copies.iter().max_by(|a, b| a.1.total_cmp(&b.1)));
-    worst.map(|(actor, error)| (actor.name.clone(), *error)).collect()
+fn worst_of_each_table(fits: &[(&Actor, Fitted)]) -> Vec<(String, Fitted)> {
+    let tables = fits.chunk_by(|(one, _), (next, _)| one.table == next.table);
+    let worst = tables.filter_map(|copies| copies.iter().max_by(|a, b| a.1.error.total_cmp(&b.1.error)));
+    worst.map(|(actor, fitted)| (actor.name.clone(), *fitted)).collect()
 }
 
 fn write_obj_materials(actors: &[Actor], options: &Options, staging: &mut Staging) -> Result<()> {
@@ -221,7 +226,7 @@ fn check_is_ours(companion: &Path) -> Result<()> {
 }
 
 fn check_glb_size(actors: &[Actor], options: &Options) -> Result<()> {
-    let bytes = glb::size(actors, options.timing.frames(), options.targets);
+    let bytes = glb::size(actors, options.timing.frames(), options.budget);
     if bytes < f64::from(u32::MAX) {
         return Ok(());
     }

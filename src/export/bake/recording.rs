@@ -4,10 +4,16 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::clip::{Actor, Placement, Pose, Role};
+use super::figure::Figure;
+use super::rotation::best_rotation;
 use super::timing::{InPlace, Timing};
+use crate::geometry::{Posture, outer};
+
+/// An actor's rotation is found to this many radians.
+const SETTLED: f64 = 1e-9;
 
 /// A pose's translation and rotation, which precede its points.
 type Travel = [f64; 7];
@@ -63,13 +69,18 @@ impl Recording {
                 *rotation = *turn;
                 (*translation, Vec::new())
             }
+            Placement::Posed(translation, turn, points) => {
+                *rotation = *turn;
+                (*translation, points.clone())
+            }
             Placement::Vertices(vertices) => {
                 let center = vertices.iter().sum::<DVec3>() / vertices.len().max(1) as f64;
                 let shape: Vec<DVec3> = vertices.iter().map(|&v| v - center).collect();
                 if reference.is_empty() {
                     reference.clone_from(&shape);
                 }
-                *rotation = best_rotation(reference, &shape, *rotation);
+                let moments = reference.iter().zip(&shape).fold(DMat3::ZERO, |sum, (from, to)| sum + outer(*to, *from));
+                *rotation = best_rotation(moments, *rotation, SETTLED);
                 let back = DMat3::from_quat(rotation.inverse());
                 (center, shape.iter().map(|&v| (back * v).as_vec3()).collect())
             }
@@ -81,27 +92,44 @@ impl Recording {
     /// An actor in a frame of the finished clip: kept in place and closed into a loop, if asked.
     /// In a frame that does not show it, it holds the pose of one that does.
     pub fn pose(&self, actor: usize, frame: usize) -> io::Result<Pose> {
-        let (Actor { records, shown, .. }, timing) = (&self.actors[actor], self.timing);
-        let record = shown.frame(shown.place_at(frame)) + timing.loop_frames;
-        // What is at only one end of a fade has nothing to fade with, and keeps its own motion.
-        let is_in = |others: Range<usize>| records.start < others.end && others.start < records.end;
-        if record <= timing.last_frame || !is_in(timing.fading_in()) {
-            return self.placed(actor, record);
-        }
-        let faded = record - timing.last_frame;
-        let lead_in = self.placed(actor, faded)?;
-        if !is_in(timing.fading_out()) {
-            return Ok(lead_in);
-        }
+        let (record, fade) = self.records_at(actor, frame);
         let mut pose = self.placed(actor, record)?;
-        let progress = faded as f64 / timing.loop_frames as f64;
-        let share = progress * progress * (3.0 - 2.0 * progress);
+        let Some((faded, share)) = fade else { return Ok(pose) };
+        let lead_in = self.placed(actor, faded)?;
         pose.translation = pose.translation.lerp(lead_in.translation, share);
         pose.rotation = pose.rotation.slerp(lead_in.rotation, share).normalize();
         for (point, goal) in pose.points.iter_mut().zip(lead_in.points) {
             *point = point.lerp(goal, share as f32);
         }
         Ok(pose)
+    }
+
+    /// Its points in one of the frames that show it.
+    pub fn points(&self, actor: usize, place: usize) -> io::Result<Vec<Vec3>> {
+        Ok(self.pose(actor, self.actors[actor].shown.frame(place))?.points)
+    }
+
+    /// The skeleton that goes with the [`Self::pose`] of an actor that is this `figure`.
+    pub fn posture(&self, actor: usize, figure: &Figure, frame: usize) -> Posture {
+        let ((record, fade), at) = (self.records_at(actor, frame), |record| figure.posture(self.timing.time(record)));
+        fade.map_or_else(|| at(record), |(faded, share)| at(record).toward(&at(faded), share))
+    }
+
+    /// The record of a frame. At the end of a loop, also the one that it fades into, and how far.
+    fn records_at(&self, actor: usize, frame: usize) -> (usize, Option<(usize, f64)>) {
+        let (Actor { records, shown, .. }, timing) = (&self.actors[actor], self.timing);
+        let record = shown.frame(shown.place_at(frame)) + timing.loop_frames;
+        // What is at only one end of a fade has nothing to fade with, and keeps its own motion.
+        let is_in = |others: Range<usize>| records.start < others.end && others.start < records.end;
+        if record <= timing.last_frame || !is_in(timing.fading_in()) {
+            return (record, None);
+        }
+        let faded = record - timing.last_frame;
+        if !is_in(timing.fading_out()) {
+            return (faded, None);
+        }
+        let progress = faded as f64 / timing.loop_frames as f64;
+        (record, Some((faded, progress * progress * (3.0 - 2.0 * progress))))
     }
 
     fn placed(&self, actor: usize, record: usize) -> io::Result<Pose> {
@@ -111,18 +139,17 @@ impl Recording {
         if actor.deforms() {
             (&self.spool).read_exact(bytemuck::cast_slice_mut(&mut points))?;
         }
-        Ok(Pose { translation: translation - self.removed_travel(actor.role, record)?, rotation, points })
+        Ok(Pose { translation: translation - self.removed_travel(actor, record)?, rotation, points })
     }
 
-    fn removed_travel(&self, role: Role, record: usize) -> io::Result<DVec3> {
-        let axes = match self.timing.in_place.filter(|_| role != Role::Collider) {
+    fn removed_travel(&self, actor: &Actor, record: usize) -> io::Result<DVec3> {
+        let axes = match self.timing.in_place.filter(|_| !matches!(actor.role, Role::Collider)) {
             None => return Ok(DVec3::ZERO),
             Some(InPlace::All) => DVec3::ONE,
             Some(InPlace::Horizontal) => DVec3::new(1.0, 0.0, 1.0),
         };
-        let leader = self.actors.iter().take_while(|a| a.role != role).count();
-        let start = self.travel(leader, self.timing.loop_frames)?.0;
-        Ok((self.travel(leader, record)?.0 - start) * axes)
+        let start = self.travel(actor.leader, self.timing.loop_frames)?.0;
+        Ok((self.travel(actor.leader, record)?.0 - start) * axes)
     }
 
     /// Leaves the file at the actor's points.
@@ -145,27 +172,4 @@ impl Recording {
 fn record_bytes(actor: &Actor) -> u64 {
     let points = if actor.deforms() { size_of_val(actor.mesh.positions.as_slice()) } else { 0 };
     (size_of::<Travel>() + points) as u64
-}
-
-/// The rotation that carries `from` nearest to `to`, both centred.
-///
-/// Starting at `guess`, it turns along the torque of springs between matching points. Unlike a
-/// polar decomposition this stays continuous for flat, thin and inverted shapes. It need not be
-/// exact: what it misses stays in the shape.
-fn best_rotation(from: &[DVec3], to: &[DVec3], guess: DQuat) -> DQuat {
-    let mut moments = [DVec3::ZERO; 3];
-    for (from, &to) in from.iter().zip(to) {
-        (0..3).for_each(|axis| moments[axis] += to * from[axis]);
-    }
-    let stiffness: f64 = moments.iter().map(|moment| moment.length()).sum();
-    let mut rotation = guess;
-    for _ in 0..200 {
-        let pull = |axis: usize| (rotation * DVec3::AXES[axis]).cross(moments[axis]);
-        let turn = (0..3).map(pull).sum::<DVec3>() / stiffness;
-        if !turn.is_finite() || turn.length() < 1e-9 {
-            break;
-        }
-        rotation = (DQuat::from_scaled_axis(turn) * rotation).normalize();
-    }
-    rotation
 }

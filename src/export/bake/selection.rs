@@ -1,10 +1,12 @@
 //! Chooses what of a scene to bake, from all that it will ever have.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{BVec3, DAffine3, DVec3, UVec2, Vec2};
 
 use super::clip::{Actor, Finish, Role};
+use super::figure::Figure;
 use super::timing::Timing;
 use crate::cook::{CookedBody, Surface};
 use crate::def::{BodyId, Look, suggest};
@@ -18,9 +20,20 @@ const PLANE_WIDTH: f64 = 20.0;
 /// And this many times as wide as the furthest body starts from the origin.
 const PLANE_REACHES: f64 = 4.0;
 
-/// Whatever `names` lists, with the visible skins of those bodies; without names, all visible bodies
-/// and skins. `colliders` adds the visible ones that are not sensors. What no frame shows is left out.
-pub fn choose(cooked: &CookedScene, names: &[String], colliders: bool, timing: Timing) -> Result<Vec<(Thing, Actor)>> {
+/// What a bake is asked for.
+#[derive(Clone, Copy)]
+pub struct Choice<'a> {
+    pub names: &'a [String],
+    pub colliders: bool,
+    /// Whether the format can hold a character's skeleton.
+    pub has_skeletons: bool,
+    pub timing: Timing,
+}
+
+/// Whatever `names` lists, with the visible things that those carry or wear; without names, all visible bodies,
+/// skins and characters. `colliders` adds the visible ones that are not sensors. What no frame shows is left out.
+pub fn choose(cooked: &CookedScene, choice: Choice) -> Result<Vec<(Thing, Actor)>> {
+    let Choice { names, colliders, .. } = choice;
     let bodies = cooked.bodies.iter().map(|body| Candidate::of_body(cooked, body));
     let skins = cooked.skins.iter().map(|skin| Candidate::of_skin(cooked, skin));
     let scenery = cooked.colliders.iter().map(|collider| Candidate::of_collider(cooked, collider));
@@ -29,12 +42,18 @@ pub fn choose(cooked: &CookedScene, names: &[String], colliders: bool, timing: T
 
     let is_named = |candidate: &Candidate| names.iter().any(|name| candidate.answers_to(name));
     let comes_along = |candidate: &Candidate| match candidate.source {
-        // The bodies come first, so a body's id is its place in the list.
-        Source::Body(_, body) => names.is_empty() || is_named(&all[body.0 as usize]),
+        // The list is in the order of the ids.
+        Source::Body(_, body) => {
+            let wearer = cooked.bodies[body.0 as usize].new.wearer;
+            names.is_empty()
+                || is_named(&all[body.0 as usize])
+                || wearer.is_some_and(|it| is_named(&all[it.0 as usize]))
+        }
+        Source::Collider(collider) if collider.new.cooked.character.is_some() => names.is_empty(),
         Source::Collider(collider) => colliders && !collider.new.cooked.def.sensor,
     };
     let wanted = all.iter().filter(|it| is_named(it) || (it.look.visible && comes_along(it)));
-    let mut chosen: Vec<(Thing, Actor)> = wanted.map(|it| (it.thing, it.actor(cooked, timing))).collect();
+    let mut chosen: Vec<(Thing, Actor)> = wanted.map(|it| (it.thing, it.actor(cooked, choice))).collect();
     let scene = cooked.scene.name();
     if chosen.is_empty() {
         return Err(Error::Input(match cooked.bodies.is_empty() {
@@ -52,7 +71,30 @@ pub fn choose(cooked: &CookedScene, names: &[String], colliders: bool, timing: T
     if chosen.is_empty() {
         return Err(Error::Input(format!("no visible body of {scene} is there in any frame of this clip. {REMEDY}")));
     }
+    find_leaders(cooked, &mut chosen);
     Ok(chosen)
+}
+
+/// See [`Actor::leader`].
+fn find_leaders(cooked: &CookedScene, chosen: &mut [(Thing, Actor)]) {
+    let places: BTreeMap<Thing, usize> = chosen.iter().enumerate().map(|(place, (thing, _))| (*thing, place)).collect();
+    let mut firsts = BTreeMap::new();
+    for (place, (thing, actor)) in chosen.iter_mut().enumerate() {
+        let body = match *thing {
+            Thing::Body(id) => Some(id),
+            Thing::Skin(id) => Some(cooked.skins[id.0 as usize - cooked.bodies.len()].new.body),
+            Thing::Collider(_) => None,
+        };
+        let wearer = body.and_then(|body| places.get(&Thing::Collider(cooked.bodies[body.0 as usize].new.wearer?)));
+        actor.leader = wearer.copied().or(body.map(|body| *firsts.entry(body).or_insert(place))).unwrap_or(place);
+    }
+}
+
+/// The vertices of a character that the bodies which it wears make jiggle.
+fn flesh_of(cooked: &CookedScene, character: &SceneCollider) -> Vec<usize> {
+    let worn = cooked.bodies.iter().filter(|body| body.new.wearer == Some(character.new.id));
+    let skins = worn.filter_map(|body| body.new.cooked.garment.as_ref()).flat_map(|garment| &garment.skin);
+    BTreeSet::from_iter(skins.map(|&(vertex, ..)| vertex as usize)).into_iter().collect()
 }
 
 fn check_names(cooked: &CookedScene, all: &[Candidate], names: &[String]) -> Result<()> {
@@ -120,13 +162,13 @@ impl<'a> Candidate<'a> {
         name == self.name || name == self.table
     }
 
-    fn actor(&self, cooked: &CookedScene, timing: Timing) -> Actor {
+    fn actor(&self, cooked: &CookedScene, Choice { timing, has_skeletons, .. }: Choice) -> Actor {
         let (mesh, draw, role, two_sided) = match self.source {
             Source::Body(surface, body) => {
                 let carrier = &cooked.bodies[body.0 as usize].new.cooked;
                 let (mesh, role) = match carrier.rigid() {
                     Some(_) => (Arc::new(about_center(&surface.mesh, carrier)), Role::Rigid { body }),
-                    None => (Arc::clone(&surface.mesh), Role::Soft { body }),
+                    None => (Arc::clone(&surface.mesh), Role::Soft),
                 };
                 (mesh, Arc::clone(&surface.draw), role, !surface.closed)
             }
@@ -136,14 +178,23 @@ impl<'a> Candidate<'a> {
                     Arc::new(texturing.map(|texturing| texturing.on_plane(&square)).unwrap_or(square))
                 });
                 let draw = Arc::new(DrawMesh::new(&mesh));
-                (mesh, draw, Role::Collider, true)
+                let role = match collider.new.cooked.character.clone() {
+                    Some(character) if has_skeletons => Role::Skeleton(Figure {
+                        cooked: character,
+                        cue: collider.new.cue,
+                        flesh: flesh_of(cooked, collider),
+                    }),
+                    Some(_) => Role::Soft,
+                    None => Role::Collider,
+                };
+                (mesh, draw, role, true)
             }
         };
         let Look { color, color_given, roughness, translucency, .. } = self.look;
         let records = timing.records_within(cooked.frames_of(self.life), cooked.scene.world.frame_rate.recip());
-        let point_radius = match role {
-            Role::Soft { body } => cooked.bodies[body.0 as usize].new.cooked.drawn_radius(),
-            Role::Rigid { .. } | Role::Collider => 0.0,
+        let point_radius = match (self.source, &role) {
+            (Source::Body(_, body), Role::Soft) => cooked.bodies[body.0 as usize].new.cooked.drawn_radius(),
+            _ => 0.0,
         };
         Actor {
             name: self.name.into(),
@@ -152,6 +203,7 @@ impl<'a> Candidate<'a> {
             draw,
             finish: Finish { color, color_given, roughness, translucency, two_sided, point_radius },
             role,
+            leader: 0,
             shown: timing.shown(&records),
             records,
         }

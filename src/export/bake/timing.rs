@@ -45,7 +45,8 @@ impl Timing {
         self.loop_frames + self.frames()
     }
 
-    fn time(self, record: usize) -> f64 {
+    /// The simulation's time at a record.
+    pub fn time(self, record: usize) -> f64 {
         (self.start + (record as f64 - self.loop_frames as f64) / self.fps).max(0.0)
     }
 

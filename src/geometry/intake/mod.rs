@@ -14,7 +14,7 @@ mod textures;
 
 use std::path::{Path, PathBuf};
 
-use super::{Files, Mesh};
+use super::{Files, Mesh, Rig};
 use crate::Result;
 use source::Source;
 pub use textures::load_texture;
@@ -69,6 +69,25 @@ pub fn load(files: &Files, path: &str) -> Result<Loaded> {
         warnings.push(format!("{path}: {more} more warnings"));
     }
     Ok(Loaded { mesh, warnings, files: watched })
+}
+
+/// Reads what animates a mesh that [`load`] has read. Only glTF files have any of that.
+pub fn load_rig(files: &Files, path: &str) -> Result<Option<Rig>> {
+    rig(files, path, true)
+}
+
+/// The same without its parts and vertices, to see what it offers.
+pub fn load_skeleton(files: &Files, path: &str) -> Result<Option<Rig>> {
+    rig(files, path, false)
+}
+
+fn rig(files: &Files, path: &str, with_vertices: bool) -> Result<Option<Rig>> {
+    if !matches!(extension(Path::new(path)).as_str(), "gltf" | "glb") {
+        return Ok(None);
+    }
+    let mut source = Source { files, path, warnings: Vec::new(), watched: Vec::new() };
+    let bytes = source.read(path)?;
+    gltf::read_rig(&mut source, &bytes, with_vertices).map(Some)
 }
 
 /// Recognises what is often found in place of a mesh.

@@ -131,6 +131,7 @@ impl Survey {
                 .iter()
                 .map(|name| SkinState { name: name.clone(), vertices: Vec::new() })
                 .collect(),
+            characters: self.census.characters.clone(),
             probes: self.probes.iter().map(|probe| figures.probe(probe)).collect(),
             contacts: None,
         }

@@ -6,8 +6,8 @@ use glam::{UVec2, Vec3};
 
 use super::body::ResidentBody;
 use super::shares::{Key, Shares};
-use crate::cook::{Structure, Surface};
-use crate::geometry::{area_vector, corners};
+use crate::cook::{CookedCharacter, Structure, Surface};
+use crate::geometry::{DrawMesh, area_vector, corners};
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::{Pool, Section};
 use crate::solver::shared::{self, NO_CURVES, NONE, ROPE_CURVES, SHEET_CURVES, SHELL_CURVES};
@@ -28,10 +28,25 @@ pub struct MeshData {
 
 impl MeshData {
     fn new(memory: &mut Memory, surface: &Surface, body: &ResidentBody) -> Self {
-        let (draw, particles) = (&surface.draw, body.record.count);
+        let particles = body.record.count;
         let bindings: Vec<_> = surface.bindings.iter().map(|&binding| pack_binding(binding, 0, particles)).collect();
+        let curved = match &body.cooked.shape.structure {
+            Structure::Shell(shell) if surface.is_curved => Some((&body.cooked.rest[..], &shell.triangles[..])),
+            _ => None,
+        };
+        Self::store(memory, &surface.mesh.positions, &surface.draw, &bindings, curved)
+    }
+
+    /// `curved` has the particles at rest and the triangles of a shell that it curves over.
+    fn store(
+        memory: &mut Memory,
+        positions: &[Vec3],
+        draw: &DrawMesh,
+        bindings: &[shared::Binding],
+        curved: Option<(&[Vec3], &[[u32; 3]])>,
+    ) -> Self {
         let mut shape = Words::default();
-        shape.push(&surface.mesh.positions);
+        shape.push(positions);
         let sources_of = |triangle: &[u32; 3]| triangle.map(|vertex| draw.sources[vertex as usize]);
         let first = shape.push(&draw.triangles.iter().map(sources_of).collect::<Vec<_>>());
 
@@ -41,16 +56,15 @@ impl MeshData {
             [0, 1, 2].map(|corner| (draw.fans[triangle[corner as usize] as usize], [(first + 3 * t) << 2 | corner]))
         });
         let fans = sources.push(&lists(draw.fans.iter().max().map_or(0, |&last| last as usize + 1), corners));
-        let (rings, rest_nodes) = match &body.cooked.shape.structure {
-            Structure::Shell(shell) if surface.is_curved => {
-                let (rest, triangles) = (&body.cooked.rest, &shell.triangles);
+        let (rings, rest_nodes) = match curved {
+            Some((rest, triangles)) => {
                 let others = triangles.iter().flat_map(|&[a, b, c]| [(a, [b, c]), (b, [c, a]), (c, [a, b])]);
                 (sources.push(&lists(rest.len(), others)), sources.push(&rest_nodes(rest, triangles)))
             }
-            _ => (0, 0),
+            None => (0, 0),
         };
         Self {
-            bindings: memory.store(Section::Bindings, &bindings),
+            bindings: memory.store(Section::Bindings, bindings),
             shape: memory.store(Section::Shapes, &shape.0),
             sources: memory.store(Section::Fans, &sources.0),
             fans,
@@ -72,7 +86,7 @@ fn rest_nodes(rest: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[[f32; 4]; 2]> {
 
 #[derive(Clone)]
 pub struct ResidentMesh {
-    /// The slot of its body.
+    /// The slot of its body. A character's has `NONE`.
     pub body: u32,
     /// Its `shared::Mesh`.
     pub record: Block,
@@ -103,11 +117,6 @@ impl ResidentMesh {
         let record = shared::Mesh {
             particles: body.record.first,
             bindings: data.bindings.start,
-            shape: data.shape.start,
-            sources: data.sources.start,
-            fans: data.sources.start.wrapping_add(data.fans),
-            skinned: skinned.start,
-            vertices: vertices.start,
             curves,
             straight: skinned.start.wrapping_add(sources as u32),
             normals: if has_normals { skinned.start.wrapping_add(2 * sources as u32) } else { NONE },
@@ -116,10 +125,46 @@ impl ResidentMesh {
             spacing: body.cooked.shape.spacing,
             rings: data.sources.start.wrapping_add(data.rings),
             rest_nodes: data.sources.start.wrapping_add(data.rest_nodes),
-            unused: 0,
+            pose: NONE,
+            ..Default::default()
+        };
+        Self::store(memory, body.slot.start, record, (key, data), [(skinned, sources), (vertices, drawn)])
+    }
+
+    /// `pose` and `terms` are as in `shared::Mesh`.
+    pub fn of_character(
+        memory: &mut Memory,
+        shares: &mut Shares<MeshData>,
+        character: &CookedCharacter,
+        pose: u32,
+        terms: u32,
+    ) -> Self {
+        let (positions, draw, key) = (&character.mesh.positions, &character.draw, Key::of(&character.draw));
+        let data = shares.join(key, || MeshData::store(memory, positions, draw, &[], None));
+        let ranges = [(Pool::Skinned, positions.len()), (Pool::Vertices, draw.sources.len())];
+        let ranges = ranges.map(|(pool, count)| (memory.take(pool, count), count));
+        let record = shared::Mesh { bindings: terms, pose, normals: NONE, ..Default::default() };
+        Self::store(memory, NONE, record, (key, data), ranges)
+    }
+
+    /// Completes a `record`, given the blocks and counts of its source vertices and its drawn ones.
+    fn store(
+        memory: &mut Memory,
+        body: u32,
+        record: shared::Mesh,
+        (key, data): (Key, MeshData),
+        [(skinned, sources), (vertices, drawn)]: [(Block, usize); 2],
+    ) -> Self {
+        let record = shared::Mesh {
+            shape: data.shape.start,
+            sources: data.sources.start,
+            fans: data.sources.start.wrapping_add(data.fans),
+            skinned: skinned.start,
+            vertices: vertices.start,
+            ..record
         };
         Self {
-            body: body.slot.start,
+            body,
             record: memory.store(Section::Fans, &[record]),
             skinned: skinned.start..skinned.start.saturating_add(sources as u32),
             vertices: vertices.start..vertices.start.saturating_add(drawn as u32),

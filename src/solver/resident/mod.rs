@@ -2,6 +2,7 @@
 //! writes them, and gives them back with `free`.
 
 mod body;
+mod character;
 mod elements;
 mod holds;
 mod mesh;
@@ -11,6 +12,7 @@ mod surface;
 mod tiles;
 
 pub use body::{ResidentBody, Wiring};
+pub use character::{ResidentCharacter, ResidentGarment, Skinning};
 pub use elements::{Elements, structure_of};
 pub use holds::{Anchors, FarEnd, Joint, Links, NearEnd, capture_anchors};
 pub use mesh::{MeshData, ResidentMesh};

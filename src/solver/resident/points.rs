@@ -8,7 +8,7 @@ use super::body::{ResidentBody, Wiring};
 use crate::cook::Binding;
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::{Pool, Section};
-use crate::solver::shared::{self, ON_KINEMATIC, Particle};
+use crate::solver::shared::{self, ON_KINEMATIC, ON_SKELETON, Particle};
 
 #[derive(Clone, Default)]
 pub struct Points {
@@ -33,6 +33,13 @@ impl Points {
     pub fn on_kinematic(memory: &mut Memory, kinematic: u32, places: &[Vec3]) -> Self {
         let bind = |&place| shared::Binding { particles: UVec4::splat(kinematic), place, kind: ON_KINEMATIC };
         Self::in_a_row(memory, &places.iter().map(bind).collect::<Vec<_>>())
+    }
+
+    /// Points that a character carries, by its first entry among the poses and the word of their terms.
+    pub fn on_skeleton(memory: &mut Memory, pose: u32, terms: u32, count: usize) -> Self {
+        let bind =
+            |k| shared::Binding { particles: UVec4::new(pose, terms, k, 0), place: Vec3::ZERO, kind: ON_SKELETON };
+        Self::in_a_row(memory, &(0..count as u32).map(bind).collect::<Vec<_>>())
     }
 
     /// Points whose bindings the GPU will fill in.

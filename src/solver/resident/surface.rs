@@ -56,6 +56,7 @@ pub fn body_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> 
             | flag(SOLID, solid)
             | flag(SELF_CONTACT, self_contact)
             | flag(RIGID, is_rigid)
+            | flag(FIGURE, body.garment.is_some())
             | flag(BALL, is_rigid && mesh.rest.len() == 1),
         restitution: def.restitution as f32,
         radius: mesh.radius,
@@ -74,7 +75,10 @@ pub fn collider_surface(collider: &CookedCollider, kinematic: u32, finest: f32) 
     let margin = if collider.formula == Formula::None { (MESH_MARGIN * finest).min(MAX_MESH_MARGIN) } else { 0.0 };
     Surface {
         owner: kinematic,
-        flags: KINEMATIC | flag(SENSOR, collider.def.sensor) | flag(CLOSED, collider.collision.closed),
+        flags: KINEMATIC
+            | flag(SENSOR, collider.def.sensor)
+            | flag(CLOSED, collider.collision.closed)
+            | flag(FIGURE, collider.character.is_some()),
         radius: margin + collider.collision.radius,
         friction: collider.def.contact.friction as f32,
         restitution: collider.def.restitution as f32,

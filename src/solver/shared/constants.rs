@@ -50,6 +50,12 @@ shared_constants! {
     STIRRED = 16384;
     /// It is rigid, and the hand holds it.
     GRIPPED = 32768;
+    /// A character wears it.
+    WORN = 1 << 16;
+    /// That one makes a jump as this frame starts, and takes it along.
+    CARRIED = 1 << 17;
+    /// It follows a pose that was modelled with its sag in it, so gravity is left out.
+    WEIGHTLESS = 1 << 18;
 
     // A body's first word in `Layout::troubles`. The second is one more than a surface that it cuts.
     /// This one lasts until it is placed again, and the others for a frame.
@@ -80,6 +86,8 @@ shared_constants! {
     /// The grabs of a pinch: its tip, and one that only keeps its particle within `place.x` of the hand.
     PINCH = 3;
     LEASH = 4;
+    /// It holds a worn particle at its target.
+    SKINNED_PIN = 5;
 
     // Mesh::curves
     NO_CURVES = 0;
@@ -94,8 +102,10 @@ shared_constants! {
     BESIDE_ROPE = 3;
     ON_KINEMATIC = 4;
     ON_RIGID = 5;
+    /// Its "particles" are a pose, the word of some terms, and its place among those.
+    ON_SKELETON = 6;
     /// Plus the 255ths for which the second normal counts. Only visible vertices have it.
-    ON_HINGE = 6;
+    ON_HINGE = 7;
 
     // KinematicFrame::shape
     MESH = 0;
@@ -118,6 +128,8 @@ shared_constants! {
     RIGID = 32;
     /// That body is a ball, whose surface is one point.
     BALL = 64;
+    /// It is a character, or is worn by one.
+    FIGURE = 128;
 
     // What a face answers for
     OWNS_EDGE = owns::EDGE;
@@ -253,6 +265,13 @@ shared_constants! {
     RIGID_STATE = 9;
     RIGID_SUM_WORDS = 14;
 
+    // A character's first entries in `Layout::poses`; see `resident/character.rs`
+    POSE_ORIGIN = 0;
+    CARRY_TURN = 1;
+    CARRY_PIVOT = 2;
+    CARRY_SHIFT = 3;
+    POSE_HEADER = 4;
+
     // An entry of `Layout::wrenches`; see `common/wrenches.wesl`. Its first word is one more than its two surfaces.
     /// The mass that the sums are divided by, and the point that positions count from, as floats.
     WRENCH_UNIT = 1;
@@ -286,6 +305,8 @@ shared_constants! {
     EMBEDDED_WORDS = 4;
     /// Three points, the surface and ownership, the middle at rest, and its place among the paths.
     FACE_WORDS = 8;
+    /// The entries of a node and of a morph target in a pose, and a vector.
+    TERM_WORDS = 6;
     /// A pair's entries of four words, and how many pairs lie together; see `common/pairs.wesl`.
     PAIR_QUADS = 3;
     PAIR_BLOCK = 8;

@@ -99,6 +99,8 @@ shared_structs! {
         paths: u32,
         round: u32,
         rigid_states: u32,
+        poses: u32,
+        targets: u32,
         // In `pairs`
         constraints: u32,
         // In `counters`
@@ -290,6 +292,13 @@ shared_structs! {
         leak_area: f32,
         /// The air's density less the gas's, kg/m³.
         buoyancy: f32,
+        /// Of a worn body: its character's first entry among the poses, and the word of its particles' terms.
+        pose: u32,
+        terms: u32,
+        /// Of the spring towards its targets, rad/s.
+        follow_rate: f32,
+        /// The share of their reach that its particles have in this frame.
+        slack: f32,
     }
 
     /// A rigid frame in steady motion through one frame: a collider, or something that holds pins.
@@ -340,7 +349,8 @@ shared_structs! {
         /// With twice the number of one of its embedded points, that point's place among the warm starts.
         memory: u32,
         restitution: f32,
-        unused: u32,
+        /// One more than the surface of the character that it grows out of, and so does not meet.
+        rooted_in: u32,
     }
 
     /// A rigid body's only element.
@@ -444,7 +454,8 @@ shared_structs! {
         /// normal at rest.
         rings: u32,
         rest_nodes: u32,
-        unused: u32,
+        /// A character's first entry among the poses, or `NONE`. Its `bindings` are then its terms, among the fans.
+        pose: u32,
     }
 
     struct Vertex {

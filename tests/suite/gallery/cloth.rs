@@ -62,3 +62,13 @@ fn the_skirt_flares_as_the_dancer_twirls() {
     assert_within("its flare", width(&twirling) / width(&still), 1.5..);
     assert_within("its lift", twirling.center.y - still.center.y, 0.1..);
 }
+
+#[test]
+fn the_runners_cloak_streams_behind_him_and_his_belly_bounces() {
+    let mut show = Show::example("runner");
+    show.at(0.5);
+    let frames = show.until(0.85);
+    let lengths = frames.iter().map(|frame| size(&frame.bodies[0]).z);
+    assert_within("the cloak's length along the run", lengths.fold(0.0, f64::max), 0.6..1.2);
+    assert_within("the belly's bounce", swing(frames.iter().map(|frame| frame.bodies[1].center.y)), 0.085..0.2);
+}

@@ -9,8 +9,9 @@ fn reduced(name: &str, from: &str, to: &str) -> Show {
     let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
     let text = std::fs::read_to_string(format!("{assets}/scenes/{name}.toml")).unwrap();
     assert!(text.contains(from), "{name}");
-    let text =
-        text.replace(from, to).replace("\"../meshes/gummy-bear.obj\"", &format!("'{assets}/meshes/gummy-bear.obj'"));
+    let at_home =
+        |text: String, mesh| text.replace(&format!("\"../meshes/{mesh}\""), &format!("'{assets}/meshes/{mesh}'"));
+    let text = ["gummy-bear.obj", "runner.glb"].into_iter().fold(text.replace(from, to), at_home);
     Show::of(&Scene::parse(&text).unwrap())
 }
 
@@ -19,6 +20,16 @@ fn the_avalanche_goes_down_the_stairs() {
     let mut show = reduced("avalanche", "grid = [1, 4, 25]", "grid = [1, 1, 1]");
     let [start, end] = [0.0, 1.0].map(|time| show.at(time).bodies.iter().map(|bear| bear.center.y).sum::<f64>() / 10.0);
     assert_within("the bears' mean descent", start - end, 0.3..1.4);
+}
+
+#[test]
+fn each_cloak_of_the_parade_streams_behind_its_own_hero() {
+    let state = reduced("parade", "grid = [5, 1, 10]", "grid = [2, 1, 1]").at(0.8);
+    for (cloak, x) in state.bodies.iter().zip([-3.0, -1.5]) {
+        assert_within("its middle", cloak.center.x - x, -0.2..0.2);
+        assert_within("its reach", -8.0 - cloak.bounds.0.z, 0.45..1.2);
+    }
+    assert_eq!(state.bodies.len(), 2);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Hard hits and heavy loads: what starts apart stays apart.
 
-mod crossings;
 mod damping;
 mod drawing;
 mod loads;
@@ -10,7 +9,7 @@ mod warnings;
 
 use wobble::{Detail, Scene, Simulation, Snapshot};
 
-use self::crossings::Skin;
+use crate::crossings::Skin;
 
 const FLOOR: &str = "[[collider]]\nshape = 'plane'\n";
 const PLATE: &str = "[[collider]]

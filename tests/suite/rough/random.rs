@@ -4,8 +4,8 @@ use glam::DVec3;
 use wobble::def::{BodyDef, ColliderDef, WorldDef};
 use wobble::{BodyState, Detail, Setup, Simulation, Snapshot, State};
 
-use super::crossings::Skin;
 use super::throws::{Body, Kind, TARGETS, Target, Throw};
+use crate::crossings::Skin;
 
 /// A ball is drawn more finely than it collides. This much of a cell is detail that may overlap.
 const DETAIL: f64 = 0.15;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use glam::{DQuat, DVec3};
 
-use super::crossings::Skin;
+use crate::crossings::Skin;
 
 /// The thrown body's size, m, and its speed, m/s.
 const SIZES: Range<f64> = 0.005..50.0;

@@ -27,6 +27,8 @@ pub struct Document {
     pub root: Root,
     /// For what `root` has no place for.
     pub json: Value,
+    /// Extensions give these shapes that the crate does not know, and only a character needs them to be sound.
+    pub animations: Value,
     buffers: Vec<Vec<u8>>,
     /// For each view that is compressed, once it has been asked for.
     decoded: Vec<OnceCell<Sound<Vec<u8>>>>,
@@ -53,6 +55,7 @@ impl Document {
             return Err(broken(&format!("its version is {version:?}")));
         }
         respell(&mut json);
+        let animations = json.as_object_mut().and_then(|root| root.remove("animations")).unwrap_or_default();
         let root: Root = serde_path_to_error::deserialize(&json).map_err(|error| broken(&error))?;
 
         let mut buffers = Vec::new();
@@ -65,7 +68,7 @@ impl Document {
                 None => blob.take().unwrap_or_default(),
             });
         }
-        Ok(Self { decoded: vec![OnceCell::new(); root.buffer_views.len()], root, json, buffers })
+        Ok(Self { decoded: vec![OnceCell::new(); root.buffer_views.len()], root, json, animations, buffers })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Sound<&T>
@@ -113,7 +116,6 @@ pub fn extension<'a, T: Deserialize<'a>>(all: Option<&'a Map<String, Value>>, na
 fn respell(json: &mut Value) {
     let Some(root) = json.as_object_mut() else { return };
     // Nothing here reads these, and extensions give them shapes that the crate does not know.
-    root.remove("animations");
     root.remove("cameras");
     for scene in root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
         if let Some(scene) = scene.as_object_mut() {

@@ -1,4 +1,4 @@
-//! glTF and GLB: every mesh of the default scene, in its default pose, as one.
+//! glTF and GLB: every mesh of the default scene, in its default pose, as one, and what animates it.
 
 mod accessors;
 mod builder;
@@ -8,6 +8,7 @@ mod materials;
 mod nodes;
 mod omissions;
 mod primitive;
+mod rigging;
 mod scenes;
 mod values;
 
@@ -18,8 +19,8 @@ use gltf::json::{Index, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::{Source, limit_passed};
-use crate::Result;
-use crate::geometry::{Group, Mesh};
+use crate::geometry::{Group, Mesh, Rig};
+use crate::{Error, Result};
 use builder::{Builder, Placing};
 use document::{Document, Sound};
 use nodes::{Instances, Pose, Visit};
@@ -27,13 +28,27 @@ use omissions::label;
 use primitive::{Geometry, declared_size};
 
 pub(super) fn read(source: &mut Source, bytes: &[u8]) -> Result<Mesh> {
+    let (document, visits) = open(source, bytes)?;
+    build(&document, &visits, source).map_err(|fault| damaged(source, fault))
+}
+
+pub(super) fn read_rig(source: &mut Source, bytes: &[u8], with_vertices: bool) -> Result<Rig> {
+    let (document, visits) = open(source, bytes)?;
+    rigging::read(&document, if with_vertices { &visits } else { &[] }).map_err(|fault| damaged(source, fault))
+}
+
+fn damaged(source: &Source, fault: String) -> Error {
+    source.error(format!("it has {fault}; export it again"))
+}
+
+/// With the nodes that are read.
+fn open(source: &mut Source, bytes: &[u8]) -> Result<(Document, Vec<Visit>)> {
     let mut document = Document::open(source, bytes)?;
     scenes::give_nodes_to_bare_meshes(&mut document);
-    let damaged = |source: &Source, fault: String| source.error(format!("it has {fault}; export it again"));
     let visits = scenes::choose(&document, source).map_err(|fault| damaged(source, fault))?;
     let (vertices, triangles) = total_size(&document, &visits).map_err(|fault| damaged(source, fault))?;
     source.check_limits(vertices, triangles)?;
-    build(&document, &visits, source).map_err(|fault| damaged(source, fault))
+    Ok((document, visits))
 }
 
 /// The vertices and triangles that the file says it has, with every instance.

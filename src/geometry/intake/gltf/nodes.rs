@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::document::{Document, Sound, extension};
 use super::values::Values;
+use crate::geometry::Trs;
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const VISIBILITY: &str = "KHR_node_visibility";
@@ -20,7 +21,7 @@ pub enum Visit {
 
 /// Each node once, though a damaged file's may form a cycle. One that is not `wanted` is passed over with all
 /// that lies beneath it.
-fn walk(document: &Document, roots: &[Index<Node>], wanted: impl Fn(&Node) -> bool) -> Sound<Vec<Visit>> {
+pub fn walk(document: &Document, roots: &[Index<Node>], wanted: impl Fn(&Node) -> bool) -> Sound<Vec<Visit>> {
     let mut seen = vec![false; document.root.nodes.len()];
     let mut visits = Vec::new();
     let mut pending = vec![(None, roots.iter())];
@@ -59,7 +60,7 @@ fn extensions(node: &Node) -> Option<&serde_json::Map<String, Value>> {
 
 /// A node's place in its parent. The gltf crate rounds these to f32, which is decimetres in a survey.
 #[derive(Deserialize)]
-struct Local {
+pub struct Local {
     matrix: Option<[f64; 16]>,
     translation: Option<[f64; 3]>,
     rotation: Option<[f64; 4]>,
@@ -67,17 +68,37 @@ struct Local {
 }
 
 impl Local {
-    fn transform(&self) -> DAffine3 {
+    pub fn transform(&self) -> DAffine3 {
+        self.matrix.map_or_else(|| self.trs().matrix(), affine)
+    }
+
+    pub fn trs(&self) -> Trs {
         if let Some(matrix) = self.matrix {
-            return affine(matrix);
+            return Trs::of(affine(matrix));
         }
         let rotation = self.rotation.and_then(|rotation| glam::DVec4::from(rotation).try_normalize());
-        DAffine3::from_scale_rotation_translation(
-            self.scale.map_or(DVec3::ONE, DVec3::from),
-            rotation.map_or(DQuat::IDENTITY, DQuat::from_vec4),
-            self.translation.map_or(DVec3::ZERO, DVec3::from),
-        )
+        Trs {
+            translation: self.translation.map_or(DVec3::ZERO, DVec3::from),
+            rotation: rotation.map_or(DQuat::IDENTITY, DQuat::from_vec4),
+            scale: self.scale.map_or(DVec3::ONE, DVec3::from),
+        }
     }
+}
+
+/// For each of the file's nodes.
+pub fn locals(document: &Document) -> Sound<Vec<Local>> {
+    let all = (0..document.root.nodes.len()).map(|index| Local::deserialize(&document.json["nodes"][index]));
+    all.collect::<Result<_, _>>().map_err(|error| format!("a damaged node ({error})"))
+}
+
+/// For each of a skin's joints.
+pub fn inverse_binds(document: &Document, skin: &Skin) -> Sound<Vec<DAffine3>> {
+    let inverses = skin.inverse_bind_matrices.map(|index| document.values(index)).transpose()?;
+    if inverses.as_ref().is_some_and(|inverses| inverses.width != 16 || inverses.len() < skin.joints.len()) {
+        return Err("a skin without an inverse bind matrix for each joint".into());
+    }
+    let inverse = |index| inverses.as_ref().map_or(DAffine3::IDENTITY, |inverses| affine(inverses.at(index)));
+    Ok((0..skin.joints.len()).map(inverse).collect())
 }
 
 fn affine(columns: [f64; 16]) -> DAffine3 {
@@ -90,9 +111,7 @@ pub struct Pose(Vec<DAffine3>);
 
 impl Pose {
     pub fn new(document: &Document) -> Sound<Self> {
-        let local = |index: usize| Local::deserialize(&document.json["nodes"][index]).map(|local| local.transform());
-        let transforms = (0..document.root.nodes.len()).map(local).collect::<Result<Vec<_>, _>>();
-        let mut transforms = transforms.map_err(|error| format!("a damaged node ({error})"))?;
+        let mut transforms: Vec<DAffine3> = locals(document)?.iter().map(Local::transform).collect();
         let mut ancestors = Vec::new();
         for visit in walk(document, &roots(document), |_| true)? {
             match visit {
@@ -113,15 +132,8 @@ impl Pose {
     /// What each of a skin's joints does to the vertices that it carries.
     pub fn joints(&self, document: &Document, skin: Index<Skin>) -> Sound<Vec<DAffine3>> {
         let skin = document.get(skin)?;
-        let inverses = skin.inverse_bind_matrices.map(|index| document.values(index)).transpose()?;
-        if inverses.as_ref().is_some_and(|inverses| inverses.width != 16 || inverses.len() < skin.joints.len()) {
-            return Err("a skin without an inverse bind matrix for each joint".into());
-        }
-        let joint = |(index, &node): (usize, &Index<Node>)| {
-            let inverse = inverses.as_ref().map_or(DAffine3::IDENTITY, |inverses| affine(inverses.at(index)));
-            document.get(node).map(|_| self.of(node.value()) * inverse)
-        };
-        skin.joints.iter().enumerate().map(joint).collect()
+        let joint = |(&node, inverse): (&Index<Node>, _)| document.get(node).map(|_| self.of(node.value()) * inverse);
+        skin.joints.iter().zip(inverse_binds(document, skin)?).map(joint).collect()
     }
 }
 

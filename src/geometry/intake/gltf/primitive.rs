@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::DAffine3;
 use gltf::json::mesh::{Mode, Primitive};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -12,11 +12,15 @@ use serde_json::Value;
 use super::compression::{DRACO, Draco};
 use super::document::{Document, Sound};
 use super::values::Values;
+use crate::geometry::rig::blend;
 
 pub const POSITION: &str = "POSITION";
 
 /// Accessors by the names of their attributes, such as `TEXCOORD_0`.
 type Named = BTreeMap<String, Index<Accessor>>;
+
+/// A vertex's joints, with weights that sum to 1.
+type Weights = Vec<(usize, f64)>;
 
 /// The gltf crate's own types keep only a target's positions, normals and tangents.
 #[derive(Default, Deserialize)]
@@ -116,32 +120,43 @@ impl<'a> Geometry<'a> {
         Ok((0..self.vertices).map(|vertex| values.at(vertex)))
     }
 
-    /// Each vertex's blend of the joints' transforms, if the primitive has joints.
-    pub fn skinning(&self, joints: &[DAffine3]) -> Sound<Option<Vec<DAffine3>>> {
-        // Four joints a set. Each vertex gets its weighted sum, the sum of its weights, and its first joint.
-        let mut sums: Vec<(DMat3, DVec3, f64)> = Vec::new();
-        let mut firsts = Vec::new();
+    /// How far a morph target moves each vertex. It is empty if that has no positions.
+    pub fn offsets(&self, target: usize) -> Sound<Vec<[f64; 3]>> {
+        let Some(&index) = self.named.targets.get(target).and_then(|it| it.get(POSITION)) else {
+            return Ok(Vec::new());
+        };
+        Ok(self.each(POSITION, &self.plain(POSITION, index)?)?.collect())
+    }
+
+    /// Each vertex's weights on a skin of this many joints, if the primitive has any.
+    pub fn weights(&self, joints: usize) -> Sound<Option<Vec<Weights>>> {
+        let mut all: Vec<Weights> = Vec::new();
+        // Four joints a set.
         for set in 0.. {
             let Some(indices) = self.attribute::<4>(&format!("JOINTS_{set}"), &[])? else { break };
             let weights = self.attribute::<4>(&format!("WEIGHTS_{set}"), &[])?.ok_or("joints without weights")?;
-            if set == 0 {
-                sums = vec![(DMat3::ZERO, DVec3::ZERO, 0.0); self.vertices];
-                firsts = indices.iter().map(|indices| indices[0] as usize).collect();
-            }
-            for ((matrix, shift, total), (indices, weights)) in sums.iter_mut().zip(indices.into_iter().zip(weights)) {
-                for (index, weight) in indices.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0) {
-                    let joint = joints.get(index as usize).ok_or("a vertex on a joint that its skin does not have")?;
-                    *matrix += joint.matrix3 * weight;
-                    *shift += joint.translation * weight;
-                    *total += weight;
-                }
+            all.resize(self.vertices, Vec::new());
+            for (own, (indices, weights)) in all.iter_mut().zip(indices.into_iter().zip(weights)) {
+                own.extend(indices.map(|index| index as usize).into_iter().zip(weights));
             }
         }
-        // Exporters' weights seldom sum to just 1. A vertex with none rides on its first joint, as in three.js.
-        let blend = |((matrix, shift, total), first): ((DMat3, DVec3, f64), usize)| match total {
-            0.0 => joints.get(first).copied().unwrap_or_default(),
-            _ => DAffine3::from_mat3_translation(matrix / total, shift / total),
-        };
-        Ok((!sums.is_empty()).then(|| sums.into_iter().zip(firsts).map(blend).collect()))
+        for own in &mut all {
+            let first = Some(own[0].0).filter(|&first| first < joints).unwrap_or(0);
+            own.retain(|(_, weight)| *weight > 0.0);
+            // Exporters' weights seldom sum to just 1. A vertex with none rides on its first joint, as in three.js.
+            own.extend(own.is_empty().then_some((first, 1.0)));
+            let total: f64 = own.iter().map(|(_, weight)| weight).sum();
+            own.iter_mut().for_each(|(_, weight)| *weight /= total);
+            if own.iter().any(|(joint, _)| *joint >= joints) {
+                return Err("a vertex on a joint that its skin does not have".into());
+            }
+        }
+        Ok((!all.is_empty()).then_some(all))
+    }
+
+    /// Each vertex's blend of the joints' transforms, if the primitive has joints.
+    pub fn skinning(&self, joints: &[DAffine3]) -> Sound<Option<Vec<DAffine3>>> {
+        let blend = |weights: Weights| blend(weights.into_iter().map(|(joint, weight)| (joints[joint], weight)));
+        Ok(self.weights(joints.len())?.map(|all| all.into_iter().map(blend).collect()))
     }
 }

@@ -23,6 +23,11 @@ impl Values {
         std::array::from_fn(|lane| self.number(item * self.width + lane))
     }
 
+    /// The numbers of all the items, in a row.
+    pub fn all(&self) -> Vec<f32> {
+        (0..self.len() * self.width).map(|index| self.number(index) as f32).collect()
+    }
+
     /// Each item's first number, as an index.
     pub fn indices(&self) -> impl Iterator<Item = u32> {
         (0..self.len()).map(|item| self.at::<1>(item)[0] as u32)

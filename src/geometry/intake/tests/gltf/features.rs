@@ -5,7 +5,7 @@ use glam::{DVec3, Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::super::{Loaded, load_files, png, refusal};
-use crate::geometry::{Mesh, Sampler, Wrap, only_parts};
+use crate::geometry::{Mesh, Sampler, Wrap, only_triangles, triangles_in_groups, without_unused};
 
 const BYTE: u32 = 5120;
 const UNSIGNED_BYTE: u32 = 5121;
@@ -299,7 +299,7 @@ fn a_node_without_a_mesh_names_all_beneath_it() {
     let groups: Vec<_> = mesh.groups.iter().map(|group| (&*group.name, group.triangles[0].clone())).collect();
     assert_eq!(groups, [("tree", 0..3), ("trunk", 0..1), ("leaf", 1..2), ("branch", 2..3), ("apple", 2..3)]);
 
-    let picked = only_parts(&mesh, &["branch".into(), "trunk".into()]);
+    let picked = without_unused(only_triangles(&mesh, &triangles_in_groups(&mesh, &["branch".into(), "trunk".into()])));
     assert_eq!((picked.triangles, picked.positions[3]), (vec![[0, 1, 2], [3, 4, 5]], Vec3::Y * 4.0));
     let groups: Vec<_> = picked.groups.iter().map(|group| (&*group.name, group.triangles[0].clone())).collect();
     assert_eq!(groups, [("tree", 0..2), ("trunk", 0..1), ("branch", 1..2), ("apple", 1..2)]);

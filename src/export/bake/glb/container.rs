@@ -6,9 +6,10 @@ use std::io::{self, BufWriter, Seek, Write};
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::clip::bounds;
+use crate::export::bake::clip::bounds;
 
 const FLOAT: u32 = 5126;
+const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 
 /// What the bytes of a buffer view are for.
@@ -49,6 +50,19 @@ impl Container {
         })
     }
 
+    /// Of a list that it has been added to.
+    pub fn item(&mut self, list: &str, index: usize) -> &mut Value {
+        &mut self.root[list][index]
+    }
+
+    /// Makes one node the child of another.
+    pub fn adopt(&mut self, parent: usize, child: usize) {
+        match &mut self.item("nodes", parent)["children"] {
+            Value::Array(children) => children.push(child.into()),
+            none => *none = json!([child]),
+        }
+    }
+
     pub fn uses_extension(&mut self, name: &str) {
         let used = self.root.get("extensionsUsed").and_then(Value::as_array);
         if !used.is_some_and(|used| used.iter().any(|known| known == name)) {
@@ -78,13 +92,13 @@ impl Container {
     /// Closes the view as floats, `width` to an element, with any further accessor `fields`.
     pub fn end_floats(&mut self, width: usize, usage: Usage, mut fields: Value) -> io::Result<usize> {
         fields["count"] = json!((self.length - self.view_start) / (4 * width as u64));
-        fields["type"] = json!(["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1]);
+        fields["type"] = json!(["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4"));
         fields["componentType"] = json!(FLOAT);
         fields["bufferView"] = json!(self.end_view(usage)?);
         Ok(self.add("accessors", fields))
     }
 
-    /// An accessor of `f32`s or of vectors of them.
+    /// An accessor of `f32`s or of vectors or matrices of them.
     pub fn floats<T: bytemuck::Pod>(&mut self, values: &[T], usage: Usage) -> io::Result<usize> {
         self.append(values)?;
         self.end_floats(size_of::<T>() / 4, usage, json!({}))
@@ -94,6 +108,32 @@ impl Container {
         let [min, max] = bounds(points).map(|corner| corner.to_array());
         self.append(points)?;
         self.end_floats(3, Usage::Vertices, json!({ "min": min, "max": max }))
+    }
+
+    /// Those of a morph target. Where most are zero, only the others are stored.
+    pub fn offsets(&mut self, offsets: &[Vec3]) -> io::Result<usize> {
+        let moved = (0_u32..).zip(offsets).filter(|(_, offset)| **offset != Vec3::ZERO);
+        let (places, values): (Vec<u32>, Vec<Vec3>) = moved.unzip();
+        if places.is_empty() || 2 * places.len() > offsets.len() {
+            return self.positions(offsets);
+        }
+        self.append(&places)?;
+        let indices = json!({ "bufferView": self.end_view(Usage::Other)?, "componentType": UNSIGNED_INT });
+        self.append(&values)?;
+        let values = json!({ "bufferView": self.end_view(Usage::Other)? });
+        let [min, max] = bounds(offsets).map(|corner| corner.to_array());
+        let sparse = json!({ "count": places.len(), "indices": indices, "values": values });
+        let count = offsets.len();
+        let accessor =
+            json!({ "componentType": FLOAT, "type": "VEC3", "count": count, "min": min, "max": max, "sparse": sparse });
+        Ok(self.add("accessors", accessor))
+    }
+
+    pub fn joints(&mut self, joints: &[[u16; 4]]) -> io::Result<usize> {
+        self.append(joints)?;
+        let (view, count) = (self.end_view(Usage::Vertices)?, joints.len());
+        let accessor = json!({ "bufferView": view, "componentType": UNSIGNED_SHORT, "count": count, "type": "VEC4" });
+        Ok(self.add("accessors", accessor))
     }
 
     pub fn times(&mut self, seconds: &[f32]) -> io::Result<usize> {
