@@ -8,6 +8,8 @@ use crate::world::inherited;
 
 /// More vertices than this say nothing new about a mesh's extent.
 const MAX_SAMPLES: usize = 2000;
+/// A character is framed as if it were this much larger than in its default pose.
+const ROOM_TO_MOVE: f64 = 1.15;
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy)]
@@ -102,7 +104,10 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
     };
     let mut points: Vec<DVec3> = cooked.bodies.iter().flat_map(|body| path_of(cooked, body, &ground)).collect();
     let characters = placed.iter().filter(|(it, _)| it.new.cooked.character.is_some());
-    points.extend(characters.flat_map(|character| collider_points(cooked, character)));
+    for span in characters.map(|character| Span::of(&collider_points(cooked, character))) {
+        let middle = span.corners().iter().sum::<DVec3>() / 8.0;
+        points.extend(span.corners().map(|corner| middle + (corner - middle) * ROOM_TO_MOVE));
+    }
     let mut waiting: Vec<&Vec<DVec3>> = colliders.iter().collect();
     if points.is_empty() {
         return colliders.concat();

@@ -89,6 +89,7 @@ const EVERYTHING: &str = r#"
         { name = "gate", shape = { box = [1, 0.2, 1] }, position = [0, 0.1, 0], sensor = true },
         { name = "hook", shape = { sphere = 0.02 }, position = [0, 0.6, 0] },
     ]
+    character = [{ name = "hero", mesh = "assets/meshes/runner.glb", clip = "run", position = [0, 0, -4], resolution = 8 }]
     attachment = [
         { body = "upper", to = "lower", indices = [0], attach_at = 0.05 },
         { body = "rope", to = "hook", indices = [0], attach_at = 0.05 },
@@ -122,6 +123,10 @@ const EVERYTHING: &str = r#"
     name = "rope"
     shape = { rope = { points = [[0.05, 0.6, 0], [0.6, 0.6, 0]] } }
     resolution = 4
+    [[body]]
+    worn_by = "hero"
+    shape = { rope = { points = [[0, 1.6, -4.3], [0, 1.4, -4.3]] } }
+    resolution = 2
     [[body]]
     name = "crate"
     kind = "rigid"
@@ -314,7 +319,7 @@ fn a_gpus_schedule_runs_every_pass_and_feature_with_pipelines_from_before_the_fi
         assert!(events.iter().any(|event| event.between == between), "{between:?}");
     }
     let other = after_frames(start_with(EVERYTHING, |own| own, None), 10);
-    assert_eq!(state.bodies.len(), 5);
+    assert_eq!(state.bodies.len(), 6);
     for (a, b) in state.bodies.iter().zip(&other.bodies) {
         assert!(a.center.distance(b.center) < 2e-3, "{}: {} and {}", a.name, a.center, b.center);
     }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{BVec3, DAffine3, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::kinematic::{Motion, Posed, When};
 use crate::cook::{ClipCue, CookedCharacter, Pose};
@@ -13,6 +13,9 @@ use crate::solver::resident::ResidentCharacter;
 
 /// A loop that ends nearer to its start than this, m, ends where it started.
 const MIN_STRIDE: f64 = 1e-3;
+/// A loop has a cut if, apart from that, some of its last pose is this share of the character's size from the first.
+/// Swept through in one frame, that would whip a cape into a knot.
+const CUT: f64 = 0.25;
 
 #[derive(Clone)]
 pub struct Character {
@@ -55,11 +58,13 @@ impl Character {
         self.poses[When::Now as usize] = self.poses[When::Next as usize].clone();
     }
 
-    /// Finds its pose at the `end` of a frame, and makes the carry with which that starts.
-    pub(super) fn animate(&mut self, posed: &mut Posed, end: f64, duration: f64) {
+    /// Finds its pose at the `end` of a frame, and makes the carry with which that starts. At a cut it returns
+    /// `false` instead.
+    pub(super) fn animate(&mut self, posed: &mut Posed, end: f64, duration: f64) -> bool {
+        let Some(stride) = self.play_on(end) else { return false };
         let [before, next] = [When::Now, When::Next].map(|when| posed.pose(when, DVec3::ZERO));
         let mut now = before;
-        now.translation -= before.matrix3 * self.play_on(end);
+        now.translation -= before.matrix3 * stride;
         if let Some(limit) = self.cooked.def.max_felt_spin {
             let spin = Motion::new(|when| [before, next][when as usize], duration).spin();
             let unfelt = spin - spin.clamp_length_max(limit.to_radians());
@@ -74,37 +79,29 @@ impl Character {
             posed.jump_to(now);
             self.carry = posed.pose(When::Now, DVec3::ZERO) * before.inverse() * self.carry;
         }
-        self.speeds = [self.top_speed([now, next], duration), self.speeds[0]];
+        let moved = self.cooked.farthest([(now, self.pose(When::Now)), (next, self.pose(When::Next))]);
+        self.speeds = [moved / duration, self.speeds[0]];
+        true
     }
 
-    /// Returns the travel within its clip that it has gone back on by coming round, in its own frame.
-    fn play_on(&mut self, time: f64) -> DVec3 {
-        let Some(cue) = self.cue else { return DVec3::ZERO };
+    /// Returns the travel within its clip that it has gone back on by coming round, in its own frame, or
+    /// `None` at a cut.
+    fn play_on(&mut self, time: f64) -> Option<DVec3> {
+        let Some(cue) = self.cue else { return Some(DVec3::ZERO) };
         let (cooked, moment) = (&self.cooked, self.cooked.playback.moment(cue, time));
         let before = std::mem::replace(&mut self.moment, moment);
         if moment != before {
             self.poses[When::Next as usize] = Arc::new(cooked.pose_at(moment.1));
         }
         if moment.0 == before.0 {
-            return DVec3::ZERO;
+            return Some(DVec3::ZERO);
         }
-        let [first, last] = [0.0, cooked.playback.duration].map(|time| cooked.middle(&cooked.pose_at(time)));
-        if first.distance(last) > MIN_STRIDE { (last - first) * (moment.0 - before.0) } else { DVec3::ZERO }
-    }
-
-    /// No point is faster than the corners of the boxes that its nodes carry, together with its morph targets.
-    fn top_speed(&self, frames: [DAffine3; 2], duration: f64) -> f64 {
-        let [now, next] = [When::Now, When::Next].map(|when| self.pose(when));
-        let moves = self.cooked.boxes.iter().flat_map(|&(node, [low, high])| {
-            let (from, to) = (frames[0] * now.nodes[node], frames[1] * next.nodes[node]);
-            let corner = move |k: u8| Vec3::select(BVec3::new(k & 1 != 0, k & 2 != 0, k & 4 != 0), high, low);
-            (0..8)
-                .map(move |k| corner(k).as_dvec3())
-                .map(move |p| from.transform_point3(p).distance(to.transform_point3(p)))
-        });
-        let changes = now.weights.iter().zip(&next.weights).map(|(a, b)| (a - b).abs());
-        let morphing: f32 = changes.zip(&self.cooked.morph_reaches).map(|(change, reach)| change * reach).sum();
-        (moves.fold(0.0, f64::max) + f64::from(morphing)) / duration
+        let [first, last] = [0.0, cooked.playback.duration].map(|time| cooked.pose_at(time));
+        let stride = cooked.middle(&last) - cooked.middle(&first);
+        let jump = cooked.farthest([(DAffine3::from_translation(stride), &first), (DAffine3::IDENTITY, &last)]);
+        let (low, high) = cooked.mesh.bounds();
+        let laps = if stride.length() > MIN_STRIDE { moment.0 - before.0 } else { 0.0 };
+        (jump <= CUT * (high - low).max_element()).then_some(stride * laps)
     }
 
     /// In the frame that it was last animated for, m/s.

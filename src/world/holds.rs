@@ -46,8 +46,10 @@ impl World {
         let pins = self.bodies().flat_map(move |body| {
             body.pins.iter().map(move |pin| pinned(body, &pin.anchors.particles, pin.links.as_ref()))
         });
+        // Those of flesh would only speckle the skin.
         let skinned = self
             .bodies()
+            .filter(|body| !body.cooked.def.wear.jiggle)
             .filter_map(move |body| Some(pinned(body, &body.worn.as_ref()?.resident.held.particles, None)));
         // A hand's pin is shown at the particle nearest to it.
         let by_hand = self.hand.grips().filter(|grip| grip.is_pinned).map(move |grip| {

@@ -59,14 +59,16 @@ impl World {
 
     /// Goes on to the frame that ends at `end`, s.
     pub(super) fn animate(&mut self, end: f64, duration: f64) {
-        let mut carried = Vec::new();
+        let (mut carried, mut cut) = (Vec::new(), Vec::new());
         for collider in self.colliders.values_mut() {
             if let Some(character) = &mut collider.character {
-                character.animate(&mut collider.posed, end, duration);
+                let goes_on = character.animate(&mut collider.posed, end, duration);
+                cut.extend((!goes_on).then_some(collider.id));
                 carried.extend(character.is_carried().then_some(collider.id));
             }
         }
         self.has_new_colliders |= !carried.is_empty();
+        cut.into_iter().for_each(|id| self.reset_character(id));
         // What has had no frame yet is not carried, but put on where the character has got to.
         for body in self.bodies.values_mut().filter(|body| body.start.is_some()) {
             if let Some(wearer) = body.wearer().filter(|wearer| carried.contains(wearer)) {

@@ -8,7 +8,7 @@ mod terms;
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{BVec3, DAffine3, DVec3, Vec3};
 
 pub use capsules::Capsule;
 pub use patch::Patch;
@@ -42,9 +42,9 @@ pub struct CookedCharacter {
     pub points: Vec<Vec<Term>>,
     pub capsules: Vec<Capsule>,
     /// The nodes that carry something, each with the box round that in its own coordinates.
-    pub boxes: Vec<(usize, [Vec3; 2])>,
+    boxes: Vec<(usize, [Vec3; 2])>,
     /// The furthest that each morph target moves anything, m.
-    pub morph_reaches: Vec<f32>,
+    morph_reaches: Vec<f32>,
 }
 
 impl CookedCharacter {
@@ -86,6 +86,21 @@ impl CookedCharacter {
             morph_reaches,
         };
         Ok((character, CollisionMesh { radius: rest_offset, rest_offset, ..collision }))
+    }
+
+    /// The most that any of it moves from one frame and pose to another, m. No point moves further than the corners
+    /// of the boxes that its nodes carry, together with its morph targets.
+    pub fn farthest(&self, [(first, now), (second, next)]: [(DAffine3, &Pose); 2]) -> f64 {
+        let moves = self.boxes.iter().flat_map(|&(node, [low, high])| {
+            let (from, to) = (first * now.nodes[node], second * next.nodes[node]);
+            let corner = move |k: u8| Vec3::select(BVec3::new(k & 1 != 0, k & 2 != 0, k & 4 != 0), high, low);
+            (0..8)
+                .map(move |k| corner(k).as_dvec3())
+                .map(move |p| from.transform_point3(p).distance(to.transform_point3(p)))
+        });
+        let changes = now.weights.iter().zip(&next.weights).map(|(a, b)| (a - b).abs());
+        let morphing: f32 = changes.zip(&self.morph_reaches).map(|(change, reach)| change * reach).sum();
+        moves.fold(0.0, f64::max) + f64::from(morphing)
     }
 
     /// At a time in its clip.

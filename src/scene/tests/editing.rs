@@ -158,3 +158,36 @@ fn an_override_hides_no_edit_and_stays_out_of_the_text_while_it_can() {
     let floor = Target::Collider(0, crate::def::PoseSetting::Position);
     assert_eq!(before.edited(&before.setting(floor, DVec3::Y)).unwrap().value(floor), DVec3::Y);
 }
+
+#[test]
+fn what_a_character_wears_is_moved_and_deleted_with_it() {
+    let before = r#"[[character]]
+name = "hero"
+mesh = "hero.glb"
+
+[[body]]
+worn_by = "hero"
+shape = { mesh = "hero.glb" }
+parts = ["Cape"]
+
+[[body]]
+worn_by = "hero"
+shape = { sphere = 0.1 }
+position = [0, 1, 0.2]
+
+[[collider]]
+shape = "plane"
+"#;
+    let moved = scene(&text_after(before, &[place("hero", [3.0, 0.0, 0.0], [0.0, 90.0, 0.0])]));
+    // A part of its own file has its place from the character.
+    let places: Vec<DVec3> = moved.bodies.iter().map(|body| body.placement.position).collect();
+    assert_eq!(places, [DVec3::ZERO, DVec3::new(3.2, 1.0, 0.0)]);
+    assert_eq!(text_after(before, &[delete("hero")]).trim(), "[[collider]]\nshape = \"plane\"");
+}
+
+#[test]
+fn a_model_that_plays_a_clip_is_a_scene_with_that_character() {
+    let scene = Scene::playing("assets/meshes/runner.glb".as_ref(), 1).unwrap();
+    assert_eq!(scene.written("character1", "clip"), Some(&json!(1)));
+    assert_eq!(scene.written("character1", "mesh"), Some(&json!("runner.glb")));
+}

@@ -7,7 +7,7 @@ use schemars::schema_for;
 use serde_json::{Map, Value};
 
 use crate::def::schema::{branches, brief, range, referent, words};
-use crate::def::{COLOR_NAMES, Contact, LookDef, MaterialField, Preset, Selector};
+use crate::def::{COLOR_NAMES, Contact, LookDef, MaterialField, Preset, Selector, Wear};
 use crate::scene::schema::{self, definition};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scene-reference.md");
@@ -65,6 +65,7 @@ fn keys(name: &str) -> Map<String, Value> {
         "File" => return schema::root()["properties"].as_object().unwrap().clone(),
         "Contact" => (schema_for!(Contact).to_value(), "Collider"),
         "LookDef" => (schema_for!(LookDef).to_value(), "Collider"),
+        "Wear" => (schema_for!(Wear).to_value(), "Body"),
         "Selector" => (schema_for!(Selector).to_value(), "Pin"),
         _ => (definition(name).clone(), name),
     };

@@ -2,8 +2,9 @@
 
 use glam::{DQuat, DVec3, Mat4};
 use wobble::Snapshot;
+use wobble::def::{BodyDef, CharacterDef, Kind, Shape};
 
-use super::{CLOAK, HERO, arm, start};
+use super::{CLOAK, HERO, arm, sandbox, start};
 use crate::harness::assert_says;
 use crate::trial::{Trial, farthest};
 
@@ -27,6 +28,21 @@ fn joints_and_morphs_that_are_set_take_the_place_of_the_clip() {
     assert_says(&trial.0.set_joints("arm", &bent[..1]).unwrap_err().to_string(), &["2 joints", "1 matrices"]);
     assert_says(&trial.0.set_joints("arm", &[Mat4::NAN; 2]).unwrap_err().to_string(), &["shoulder", "finite"]);
     assert_says(&trial.0.set_morph("arm", "swolen", 1.0).unwrap_err().to_string(), &["swollen"]);
+}
+
+#[test]
+fn a_program_adds_and_dresses_a_character_as_a_scene_does() {
+    let (sandbox, mut trial) = (sandbox(""), start(&arm::table("position = [9, 0, 0]")));
+    let path = sandbox.path("hero.glb").display().to_string();
+    let mut hero = CharacterDef::new(&path);
+    (hero.clip, hero.looped, hero.hide) = (Some("run".into()), true, vec!["Cloak".into()]);
+    let mut cloak = BodyDef::new(Shape::Mesh(path.as_str().into()));
+    (cloak.kind, cloak.resolution, cloak.placement.parts) = (Some(Kind::Cloth), Some(10), Some(hero.hide.clone()));
+    cloak.wear.worn_by = Some(trial.0.add_character(&hero).unwrap().into());
+    let cloak = trial.0.add_body(&cloak).unwrap();
+    let from_scene = start(&format!("{HERO}clip = 'run'\n{CLOAK}")).at(0.1);
+    assert!(farthest(&trial.at(0.1).bodies[0].particles, &from_scene.bodies[0].particles) < 1e-3);
+    assert_says(&trial.0.teleport(cloak, DVec3::X, DQuat::IDENTITY).unwrap_err().to_string(), &["reset_character"]);
 }
 
 #[test]
@@ -65,6 +81,14 @@ fn a_dash_beyond_the_felt_speed_moves_the_cloak_as_that_speed_does() {
     };
     let (slow, limited, fast) = (lag("", 1.0), lag("max_felt_speed = 1", 30.0), lag("", 8.0));
     assert!(slow.distance(limited) < 0.01 && slow.distance(fast) > 0.1, "{slow}, {limited}, {fast}");
+}
+
+#[test]
+fn a_turn_beyond_the_felt_spin_takes_the_cloak_along() {
+    let track = "[[animate]]\ntarget = 'hero.rotation'\ntimes = [0, 0.1]\nvalues = [[0, 0, 0], [0, 180, 0]]";
+    let cloak = |track: &str| start(&format!("{HERO}max_felt_spin = 0\n{CLOAK}{track}")).at(0.15);
+    let turned_back = shifted(&cloak(track), |it| it * DVec3::new(-1.0, 1.0, -1.0));
+    assert!(farthest(&turned_back, &cloak("").bodies[0].particles) < 5e-3);
 }
 
 #[test]

@@ -38,3 +38,14 @@ fn a_garment_that_is_nowhere_near_its_wearer_is_warned_of() {
         sandbox(&arm::table("name = 'arm'; [[body]]; shape.sheet = [1, 1]; position = [4, 0, 0]; worn_by = 'arm'"));
     assert_says(&sandbox.wobble(&["check", "scene.toml"]).stderr, &["warning", "from what wears it", "default pose"]);
 }
+
+#[test]
+fn a_damaged_clip_stops_a_character_but_not_a_plain_body() {
+    let sandbox = sandbox(&arm::table(""));
+    sandbox.write("arm.gltf", sandbox.read("arm.gltf").replace("\"CUBICSPLINE\"", "\"LINEAR\""));
+    assert_says(
+        &sandbox.refusal(&["check", "scene.toml"]),
+        &["do not match their times", "\"swell\"", "export it again"],
+    );
+    assert_says(&sandbox.wobble(&["check", "arm.gltf"]).stdout, &["none can be played"]);
+}

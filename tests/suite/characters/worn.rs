@@ -31,6 +31,22 @@ fn a_garment_starts_in_the_clips_first_pose_with_no_jolt() {
     assert!(speeds.fold(0.0, f64::max) < 2.0);
 }
 
+#[test]
+fn a_loop_that_travels_or_ends_in_another_pose_does_not_whip_what_is_worn() {
+    for clip in ["stride", "bend"] {
+        let tassel = "[[body]]; worn_by = 'arm'; shape.rope.points = [[0, 1, 0.2], [0, 0.7, 0.2]]; resolution = 4";
+        let mut trial =
+            start(&arm::table(&format!("name = 'arm'; clip = '{clip}'; loop = true; start = 0.7; {tassel}")));
+        let states = trial.until(0.45);
+        let speeds = states.iter().flat_map(|state| &state.bodies[0].velocities).map(|velocity| velocity.length());
+        let (top_speed, middle) = (speeds.fold(0.0, f64::max), states[states.len() - 1].bodies[0].center);
+        assert!(
+            top_speed < 5.0 && middle.distance(DVec3::new(0.0, 0.85, 0.25)) < 0.15,
+            "{clip}: {top_speed}, {middle}"
+        );
+    }
+}
+
 /// A sheet that sticks out level behind the arm's elbow, 0.4 m long, and is painted redder the further out it is.
 fn shelf() -> String {
     let grid = || (0..5).flat_map(|row| (0..3).map(move |column| (f64::from(row), f64::from(column))));
