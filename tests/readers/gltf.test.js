@@ -186,6 +186,15 @@ test("a loop ends where it starts", async () => {
   assert.ok(first.some((vertex, index) => vertex.distanceTo(middle[index]) > 0.05));
 });
 
+test("so does that of a character on bones, which runs on the spot", async () => {
+  const gltf = await bake(HERO, "--loop", "--in-place", "--bones", "8");
+  for (const name of ["Body", "cloak"]) {
+    const [first, middle, last] = [0, 0.5, 1].map((seconds) => drawn(gltf, name, seconds));
+    assert.ok(first.every((vertex, index) => vertex.distanceTo(last[index]) < 1e-4));
+    assert.ok(middle.every((vertex) => Math.hypot(vertex.x, vertex.z) < 0.6));
+  }
+});
+
 /**
  * The frames of a second at 30 a second in which a node has any size.
  * @param {GLTF} gltf
