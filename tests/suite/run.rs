@@ -288,7 +288,7 @@ fn every_command_copes_with_a_world_that_has_no_body() {
     assert_eq!(briefly("run --every 3 --csv"), "time\n0.0\n0.05\n");
     assert_says(
         &briefly("run --json --full"),
-        &[r#"{"time":0.05,"bodies":[],"skins":[],"probes":[],"contacts":[],"events":[]}"#],
+        &[r#"{"time":0.05,"bodies":[],"skins":[],"characters":[],"probes":[],"contacts":[],"events":[]}"#],
     );
     assert_says(&briefly("bench --json"), &[r#""particles":0"#]);
     briefly("render -o clip.gif --size 32x32");
