@@ -108,7 +108,7 @@ def main() -> int:
         ("fitted.glb", import_glb, ["--targets", "16"], 1e-2),
         ("bones.glb", import_glb, ["--bones", "40", "--tolerance", "5"], 5e-3),
         ("hero.glb", import_glb, [], 1e-4),
-        ("hero on bones.glb", import_glb, ["--bones", "32", "--tolerance", "5"], 5e-3),
+        ("hero on bones.glb", import_glb, ["--bones", "96", "--tolerance", "5"], 5e-3),
         ("hero.usda", import_usda, [], 1e-4),
         ("clip.usda", import_usda, [], 1e-4),
         ("my cache.pc2", import_pc2, with_faces, 1e-4),

@@ -168,7 +168,7 @@ test("bones alone carry a clip, and a tolerance is kept with either means", asyn
 
 test("a character keeps its skeleton, and gets its cloak and its jiggle", async () => {
   const { bodies, characters } = stateAt(HERO, 0.5);
-  for (const options of [[], ["--bones", "32", "--tolerance", "5"]]) {
+  for (const options of [[], ["--bones", "96", "--tolerance", "5"]]) {
     const gltf = await bake(HERO, ...options);
     const [body] = gltf.scene.getObjectByName("Body")?.children ?? [];
     assert.ok(body instanceof SkinnedMesh && body.skeleton.getBoneByName("shin_left"));
