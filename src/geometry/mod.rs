@@ -2,6 +2,7 @@
 
 mod bvh;
 mod draw;
+mod easing;
 #[cfg(test)]
 mod figures;
 mod files;
@@ -29,6 +30,7 @@ mod voxels;
 mod weld;
 
 pub use bvh::Bvh;
+pub use easing::smoothstep;
 pub use files::{Files, decode_text};
 pub use inertia::{Spread, outer};
 pub use intake::{is_mesh_path, load, load_rig, load_skeleton, load_texture};

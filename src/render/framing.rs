@@ -105,7 +105,7 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
     let mut points: Vec<DVec3> = cooked.bodies.iter().flat_map(|body| path_of(cooked, body, &ground)).collect();
     let characters = placed.iter().filter(|(it, _)| it.new.cooked.character.is_some());
     for span in characters.map(|character| Span::of(&collider_points(cooked, character))) {
-        let middle = span.corners().iter().sum::<DVec3>() / 8.0;
+        let middle = span.center();
         points.extend(span.corners().map(|corner| middle + (corner - middle) * ROOM_TO_MOVE));
     }
     let mut waiting: Vec<&Vec<DVec3>> = colliders.iter().collect();

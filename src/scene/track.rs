@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::target::Target;
 use crate::def::Numbers;
+use crate::geometry::smoothstep;
 
 /// Changes one value with time, through keys or as a wave.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -102,7 +103,7 @@ impl Track {
                 let share = (time - times[next - 1]) / (times[next] - times[next - 1]);
                 let eased = match ease {
                     Ease::Linear => share,
-                    Ease::Smooth => share * share * (3.0 - 2.0 * share),
+                    Ease::Smooth => smoothstep(share),
                 };
                 values[next - 1].lerp(values[next], eased)
             }

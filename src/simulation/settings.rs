@@ -6,6 +6,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use crate::def::{Gusts, PoseSetting, WorldSetting};
+use crate::geometry::smoothstep;
 use crate::scene::{CookedScene, Target, copies_of};
 use crate::world::Setting;
 
@@ -31,7 +32,7 @@ fn noise(seed: u32, phase: f64) -> DVec3 {
         DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0
     };
     let t = phase - phase.floor();
-    at(phase.floor()).lerp(at(phase.floor() + 1.0), t * t * (3.0 - 2.0 * t))
+    at(phase.floor()).lerp(at(phase.floor() + 1.0), smoothstep(t))
 }
 
 impl Settings {

@@ -11,12 +11,6 @@ use super::kinematic::{Motion, Posed, When};
 use crate::cook::{ClipCue, CookedCharacter, Pose};
 use crate::solver::resident::ResidentCharacter;
 
-/// A loop that ends nearer to its start than this, m, ends where it started.
-const MIN_STRIDE: f64 = 1e-3;
-/// A loop has a cut if, apart from that, some of its last pose is this share of the character's size from the first.
-/// Swept through in one frame, that would whip a cape into a knot.
-const CUT: f64 = 0.25;
-
 #[derive(Clone)]
 pub struct Character {
     pub cooked: Arc<CookedCharacter>,
@@ -93,15 +87,8 @@ impl Character {
         if moment != before {
             self.poses[When::Next as usize] = Arc::new(cooked.pose_at(moment.1));
         }
-        if moment.0 == before.0 {
-            return Some(DVec3::ZERO);
-        }
-        let [first, last] = [0.0, cooked.playback.duration].map(|time| cooked.pose_at(time));
-        let stride = cooked.middle(&last) - cooked.middle(&first);
-        let jump = cooked.farthest([(DAffine3::from_translation(stride), &first), (DAffine3::IDENTITY, &last)]);
-        let (low, high) = cooked.mesh.bounds();
-        let laps = if stride.length() > MIN_STRIDE { moment.0 - before.0 } else { 0.0 };
-        (jump <= CUT * (high - low).max_element()).then_some(stride * laps)
+        let laps = moment.0 - before.0;
+        if laps == 0.0 { Some(DVec3::ZERO) } else { cooked.stride.map(|stride| stride * laps) }
     }
 
     /// In the frame that it was last animated for, m/s.

@@ -10,6 +10,7 @@ use super::new::Thing;
 use super::state::World;
 use crate::cook::Pose;
 use crate::def::{BodyId, ColliderId};
+use crate::geometry::smoothstep;
 use crate::solver::Pool;
 use crate::solver::shared::{self, CARRIED, ROUSED, STIRRED, WEIGHTLESS, WORN};
 
@@ -88,8 +89,7 @@ impl World {
             record.flags |= if character.is_carried() && worn.age > 0.0 { CARRIED } else { 0 };
             record.flags |= if character.stirs() { STIRRED | ROUSED } else { 0 };
             worn.age += duration;
-            let eased = (worn.age / EASING_TIME).min(1.0);
-            record.slack = (eased * eased * (3.0 - 2.0 * eased)) as f32;
+            record.slack = smoothstep((worn.age / EASING_TIME).min(1.0)) as f32;
             record.follow_rate = garment.follow_rate;
             record.terms = worn.resident.terms();
             record.pose = character.resident.pose.start;

@@ -25,11 +25,18 @@ use crate::geometry::{self, DrawMesh, Mesh, Rig, Trs};
 /// Half its usual thickness, as a share of an edge of the surface that collides. It covers the skin where that
 /// bulges out of the coarser copy.
 const HALF_THICKNESS: f32 = 0.2;
+/// A loop that ends nearer to its start than this, m, ends where it started.
+const MIN_STRIDE: f64 = 1e-3;
+/// A loop has a cut if, apart from that, some of its last pose is this share of the character's size from the first.
+/// Swept through in one frame, that would whip a cape into a knot.
+const CUT: f64 = 0.25;
 
 pub struct CookedCharacter {
     pub def: CharacterDef,
     pub rig: Arc<Rig>,
     pub playback: Playback,
+    /// How far one lap of its clip travels, in its own frame. `None` if the clip has a cut where it comes round.
+    pub stride: Option<DVec3>,
     /// From the file's coordinates to its own frame.
     pub sizing: DAffine3,
     /// The default pose.
@@ -71,12 +78,13 @@ impl CookedCharacter {
             let (places, terms) = (std::mem::take(&mut collision).rest, std::mem::take(&mut points));
             capsules = capsules::fit(&rig, &places, &terms);
         }
-        let character = Self {
+        let mut character = Self {
             def: def.clone(),
             draw: Arc::new(DrawMesh::new(&mesh)),
             mesh: Arc::new(mesh),
             rig,
             playback,
+            stride: None,
             sizing,
             rest,
             vertices,
@@ -85,7 +93,16 @@ impl CookedCharacter {
             boxes,
             morph_reaches,
         };
+        character.stride = character.find_stride((high - low).max_element());
         Ok((character, CollisionMesh { radius: rest_offset, rest_offset, ..collision }))
+    }
+
+    /// For a character of this `size`, m.
+    fn find_stride(&self, size: f64) -> Option<DVec3> {
+        let [first, last] = [0.0, self.playback.duration].map(|time| self.pose_at(time));
+        let stride = self.middle(&last) - self.middle(&first);
+        let jump = self.farthest([(DAffine3::from_translation(stride), &first), (DAffine3::IDENTITY, &last)]);
+        (jump <= CUT * size).then_some(if stride.length() > MIN_STRIDE { stride } else { DVec3::ZERO })
     }
 
     /// The most that any of it moves from one frame and pose to another, m. No point moves further than the corners

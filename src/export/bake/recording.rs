@@ -10,7 +10,7 @@ use super::clip::{Actor, Placement, Pose, Role};
 use super::figure::Figure;
 use super::rotation::best_rotation;
 use super::timing::{InPlace, Timing};
-use crate::geometry::{Posture, outer};
+use crate::geometry::{Posture, outer, smoothstep};
 
 /// An actor's rotation is found to this many radians.
 const SETTLED: f64 = 1e-9;
@@ -129,7 +129,7 @@ impl Recording {
             return (faded, None);
         }
         let progress = faded as f64 / timing.loop_frames as f64;
-        (record, Some((faded, progress * progress * (3.0 - 2.0 * progress))))
+        (record, Some((faded, smoothstep(progress))))
     }
 
     fn placed(&self, actor: usize, record: usize) -> io::Result<Pose> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DQuat, DVec3, DVec4};
 
 use super::posture::Posture;
+use crate::geometry::easing::smoothstep;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Interpolation {
@@ -74,7 +75,7 @@ impl Channel {
         let span = f64::from(self.times[next] - self.times[next - 1]);
         let t = ((time - f64::from(self.times[next - 1])) / span).clamp(0.0, 1.0);
         if self.interpolation == Interpolation::Cubic {
-            let eased = t * t * (3.0 - 2.0 * t);
+            let eased = smoothstep(t);
             let (leaving, arriving) = (span * t * (1.0 - t) * (1.0 - t), span * t * t * (t - 1.0));
             let slopes = self.run(3 * next - 1).zip(self.run(3 * next)).map(|(a, b)| a * leaving + b * arriving);
             return from.iter().zip(to).zip(slopes).map(|((a, b), slope)| a + (b - a) * eased + slope).collect();

@@ -77,8 +77,8 @@ impl Writer<'_> {
         let mut joints: Vec<Joint> = part.skin.iter().flat_map(|&skin| &rig.skins[skin]).map(own).collect();
         let mut weights: Vec<Weights> = rig.vertices.iter().map(|vertex| vertex.weights.clone()).collect();
         let flesh: Vec<usize> = figure.flesh.iter().copied().filter(|vertex| part.vertices.contains(vertex)).collect();
-        let has_own_skin = self.budget.bones.is_some() && !flesh.is_empty();
-        if let Some(bones) = self.budget.bones.filter(|_| has_own_skin) {
+        let flesh_bones = self.budget.bones.filter(|_| !flesh.is_empty());
+        if let Some(bones) = flesh_bones {
             if part.skin.is_none() {
                 joints.push(own(&Joint { node: part.node, inverse_bind: DAffine3::IDENTITY }));
                 weights.fill(vec![(0, 1.0)]);
@@ -100,7 +100,7 @@ impl Writer<'_> {
             self.node_for_mesh(rigged.nodes[&part.node], &mesh.name)
         } else {
             self.add_weights(&mut attributes, &mesh, &weights)?;
-            let shared = part.skin.filter(|_| !has_own_skin);
+            let shared = part.skin.filter(|_| flesh_bones.is_none());
             let known = shared.and_then(|skin| rigged.skins.get(&skin).copied());
             let skin = known.map_or_else(|| self.skin(&joints), Ok)?;
             rigged.skins.extend(shared.map(|shared| (shared, skin)));
