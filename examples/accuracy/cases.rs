@@ -2,9 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 use wobble::glam::DVec3;
-use wobble::{BodyState, Detail, Result, Scene, Simulation, Snapshot};
+use wobble::{BodyState, Detail, Result, Scene, Setup, Simulation, Snapshot};
 
 pub const GRAVITY: f64 = 9.81;
 const DENSITY: f64 = 1000.0;
@@ -44,7 +45,10 @@ impl Curve {
 
 /// The start, and then every `every`th of `frames` frames.
 pub fn record(scene: &str, frames: u32, every: u32) -> Result<Vec<Snapshot>> {
-    let mut simulation = Simulation::new(&Scene::parse(scene)?)?;
+    // After the first, the experiments share its device and its shaders.
+    static SETUP: OnceLock<Setup> = OnceLock::new();
+    let mut simulation = Simulation::start(&Scene::parse(scene)?, &SETUP.get().cloned().unwrap_or_default())?;
+    SETUP.get_or_init(|| simulation.shared_setup());
     let mut states = vec![simulation.read(Detail::Full)?];
     for frame in 1..=frames {
         simulation.step()?;

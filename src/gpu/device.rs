@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
 use super::adapter::{self, Choice, instance};
+use super::cache::ShaderCache;
 use super::panics;
 use super::schedule::ScheduleKind;
 use crate::{Error, Result};
@@ -38,6 +39,7 @@ pub struct Gpu {
     pub info: wgpu::AdapterInfo,
     /// The one that was asked for.
     pub schedule: Option<ScheduleKind>,
+    pub shaders: Arc<ShaderCache>,
     /// The first thing that went wrong on the device.
     fault: Arc<OnceLock<String>>,
 }
@@ -84,6 +86,7 @@ impl Gpu {
             adapter: None,
             info: device.adapter_info(),
             schedule: None,
+            shaders: Arc::new(ShaderCache::new(device)),
             fault: Arc::default(),
         }
     }

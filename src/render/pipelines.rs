@@ -1,6 +1,6 @@
 //! The shaders, their bindings, and a pipeline for each way of drawing.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BindingType, ShaderStages, TextureFormat, VertexStepMode};
@@ -10,7 +10,7 @@ use super::shading::{Depth, Geometry, Module, Shading, Tier, ways};
 use super::shared;
 use super::vertices::{Corner, Piece, Placement, Vertex};
 use crate::geometry::{Sampler, Wrap};
-use crate::gpu::compile_each;
+use crate::gpu::{Gpu, ShaderCache, compile_each};
 use crate::shaders::Linker;
 
 /// Every WebGPU adapter has four.
@@ -34,14 +34,14 @@ pub struct Pipelines {
     stroke_layout: wgpu::BindGroupLayout,
     has_environment: bool,
     format: TextureFormat,
-    /// By tier, and then by module.
-    modules: [[OnceLock<wgpu::ShaderModule>; Module::ALL.len()]; Tier::ALL.len()],
+    shaders: Arc<ShaderCache>,
     made: FxHashMap<(Geometry, Shading), [OnceLock<wgpu::RenderPipeline>; Tier::ALL.len()]>,
 }
 
 impl Pipelines {
     /// For every way in which a flat world, or a solid one, can be drawn. None is compiled yet.
-    pub fn new(device: &wgpu::Device, format: TextureFormat, is_flat: bool, has_environment: bool) -> Self {
+    pub fn new(gpu: &Gpu, format: TextureFormat, is_flat: bool, has_environment: bool) -> Self {
+        let device = &gpu.device;
         let layout = |label, types: &[BindingType]| {
             let entries = (0..).zip(types).map(|(binding, ty)| {
                 let visibility = match ty {
@@ -75,7 +75,7 @@ impl Pipelines {
             stroke_layout: layout("strokes", &[storage, storage]),
             has_environment,
             format,
-            modules: Default::default(),
+            shaders: gpu.shaders.clone(),
             made: ways(is_flat).map(|way| (way, Default::default())).collect(),
         }
     }
@@ -120,15 +120,15 @@ impl Pipelines {
     /// One of the [`ways`].
     pub fn get(&self, geometry: Geometry, shading: Shading, tier: Tier) -> &wgpu::RenderPipeline {
         let tier = tier.of(shading.entry_point().map_or(Module::Vertices, |(module, _)| module));
-        self.made[&(geometry, shading)][tier as usize].get_or_init(|| self.make(geometry, shading, tier))
+        self.made[&(geometry, shading)][tier as usize].get_or_init(|| {
+            let variant = (geometry, shading, tier, self.format, self.has_environment);
+            self.shaders.render_pipeline(variant, || self.make(geometry, shading, tier))
+        })
     }
 
-    fn module(&self, module: Module, tier: Tier) -> &wgpu::ShaderModule {
-        let tier = tier.of(module);
-        self.modules[tier as usize][module as usize].get_or_init(|| {
-            let source = wgpu::ShaderSource::Wgsl(source(module, tier, self.has_environment).into());
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(module.name()), source })
-        })
+    fn module(&self, module: Module, tier: Tier) -> wgpu::ShaderModule {
+        let (tier, has_environment) = (tier.of(module), self.has_environment);
+        self.shaders.module(module.name(), (tier, has_environment), || source(module, tier, has_environment))
     }
 
     fn make(&self, geometry: Geometry, shading: Shading, tier: Tier) -> wgpu::RenderPipeline {
@@ -149,11 +149,12 @@ impl Pipelines {
             write_mask: wgpu::ColorWrites::ALL,
         })];
         let (module, entry_point, buffers) = vertex_inputs(geometry);
+        let fragment = fragment.map(|(module, entry_point)| (self.module(module, tier), entry_point));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{shading:?}")),
             layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
-                module: self.module(module, tier),
+                module: &self.module(module, tier),
                 entry_point: Some(entry_point),
                 compilation_options: Default::default(),
                 buffers: &buffers,
@@ -167,8 +168,8 @@ impl Pipelines {
                 bias: Default::default(),
             }),
             multisample: wgpu::MultisampleState { count: if is_final { SAMPLES } else { 1 }, ..Default::default() },
-            fragment: fragment.map(|(module, entry_point)| wgpu::FragmentState {
-                module: self.module(module, tier),
+            fragment: fragment.as_ref().map(|(module, entry_point)| wgpu::FragmentState {
+                module,
                 entry_point: Some(entry_point),
                 compilation_options: Default::default(),
                 targets,

@@ -45,7 +45,7 @@ impl Renderer {
         let (gpu, is_flat) = (simulation.gpu(), simulation.world().def.is_flat());
         let device = &gpu.device;
         let environment = simulation.cooked().environment.as_deref().filter(|_| !is_flat).map(Environment::new);
-        let pipelines = Pipelines::new(device, format, is_flat, environment.is_some());
+        let pipelines = Pipelines::new(gpu, format, is_flat, environment.is_some());
         let diagonal = framing::Span::of(&framing::whole_scene(simulation.cooked())).size().length().max(1e-3);
         let white = image::RgbaImage::from_pixel(1, 1, [u8::MAX; 4].into());
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;

@@ -57,6 +57,7 @@ pub enum Module {
 }
 
 impl Module {
+    #[cfg(test)]
     pub const ALL: [Self; 5] = [Self::Vertices, Self::Layers, Self::Occlusion, Self::Surfaces, Self::Strokes];
 
     pub fn name(self) -> &'static str {

@@ -94,6 +94,12 @@ impl Simulation {
         Self::start(&Scene::empty(world)?, &Setup { every_feature: true, ..setup.clone() })
     }
 
+    /// A setup that [starts](Self::start) more simulations on this one's device and schedule. None of them compiles a
+    /// shader that another has compiled. It keeps the device open, and if that fails, it fails for them all.
+    pub fn shared_setup(&self) -> Setup {
+        Setup { shared: Some(self.gpu().clone()), schedule: self.gpu().schedule, ..Setup::default() }
+    }
+
     /// The scene's own warnings are left to the caller.
     pub(crate) fn from_cooked(cooked: Arc<CookedScene>, gpu: Gpu) -> Result<Self> {
         Self::from_cooked_with(cooked, gpu, &Setup::default())

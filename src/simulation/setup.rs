@@ -20,12 +20,14 @@ pub struct Setup {
     pub every_feature: bool,
     /// [Measures the forces](crate::Simulation::measure_forces) between things from the start. Default: `false`.
     pub forces: bool,
+    /// Another simulation's, which takes the place of the best adapter.
+    pub(crate) shared: Option<Gpu>,
 }
 
 impl Setup {
     pub(super) fn open(&self) -> Result<Gpu> {
         let mut gpu = match &self.device {
-            None => Gpu::open(&Choice::default())?,
+            None => self.shared.clone().map_or_else(|| Gpu::open(&Choice::default()), Ok)?,
             Some((device, _)) if device.limits().max_storage_buffers_per_shader_stage < STORAGE_BUFFERS => {
                 let cause = format!("the solver needs {STORAGE_BUFFERS} storage buffers in a stage");
                 return Err(Error::Device(format!("{cause}; ask for `wgpu::Limits::default()`")));

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Detail, Simulation, Snapshot, cook_for};
 use crate::cook::Meshes;
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::{Gpu, test_gpu};
 use crate::scene::{CookedScene, Scene};
 
 /// A sheet that crumples on the floor with a patch on it, a balloon, and a rope in a ring of eight.
@@ -44,7 +44,7 @@ fn distance_to_nearest(points: &[DVec3], point: DVec3) -> f64 {
 
 #[test]
 fn curves_pass_through_the_particles_are_round_and_stay_above_the_floor() {
-    let gpu = Gpu::open(&Choice::default()).unwrap();
+    let gpu = test_gpu();
     let [plain, smooth] = [Meshes::AsGiven, Meshes::Smooth].map(|meshes| after_a_second(SCENE, meshes, &gpu));
     assert!(plain.bodies.iter().zip(&smooth.bodies).all(|(plain, smooth)| plain.particles == smooth.particles));
     let [sheet, balloon, rope] = &smooth.bodies[..] else { panic!("a body is missing") };
@@ -70,7 +70,7 @@ fn curves_pass_through_the_particles_are_round_and_stay_above_the_floor() {
 fn curves_stay_out_of_a_ball_that_the_cloth_is_gathered_on() {
     let text = "[[collider]]\nshape = { sphere = 0.3 }\nfriction = 2
                 [[body]]\nshape = { sheet = [1.4, 1.4] }\nposition = [0, 0.32, 0]\nmaterial = 'silk'\nself_contact = false";
-    let gpu = Gpu::open(&Choice::default()).unwrap();
+    let gpu = test_gpu();
     let vertices = after_a_second(text, Meshes::Smooth, &gpu).bodies.remove(0).vertices;
     let nearest = distance_to_nearest(&vertices, DVec3::ZERO);
     assert!((0.3..0.302).contains(&nearest), "{nearest}");

@@ -8,7 +8,7 @@ use super::Setup;
 use super::engine::Trial;
 use super::runner::Job;
 use super::{Detail, Simulation, Snapshot};
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::test_gpu;
 use crate::scene::Scene;
 use crate::solver::{Features, Pass, Schedule, Section};
 
@@ -140,7 +140,7 @@ const EVERYTHING: &str = r#"
 /// `schedule` is given a software driver's, and `pairs` is the contacts to start with space for.
 fn start_with(text: &str, schedule: impl FnOnce(Schedule) -> Schedule, pairs: Option<u32>) -> Simulation {
     let cooked = Arc::new(super::cook_for(Scene::parse(text).unwrap(), crate::cook::Meshes::AsGiven, None).unwrap());
-    let gpu = Gpu::open(&Choice::default()).unwrap();
+    let gpu = test_gpu();
     let trial = Trial { schedule: Some(schedule(Schedule::software(&gpu))), pairs };
     Simulation::launch(cooked, gpu, &Setup::default(), trial).unwrap()
 }
@@ -334,6 +334,23 @@ fn a_software_schedule_compiles_nothing_as_a_scene_grows_out_of_one_workgroup() 
     (0..4).for_each(|_| simulation.step().unwrap());
     assert_eq!(simulation.read(Detail::Summary).unwrap().bodies.len(), 3);
     assert_eq!(simulation.runner.solver.pipeline_count(), pipelines);
+}
+
+#[test]
+fn a_shared_setup_compiles_only_what_is_new_and_changes_no_bit() {
+    let [cubes, mixed] = [PILE, MIXED].map(|text| Scene::parse(text).unwrap());
+    let first = Simulation::new(&cubes).unwrap();
+    let (setup, shaders) = (first.shared_setup(), first.gpu().shaders.clone());
+    let alone = after_frames(first, 3);
+    let compiled = shaders.compute_count();
+    let again = Simulation::start(&cubes, &setup).unwrap();
+    assert!(Arc::ptr_eq(&again.gpu().shaders, &shaders));
+
+    let other = Simulation::start(&mixed, &setup).unwrap();
+    let with_other = shaders.compute_count();
+    assert_eq!(with_other, compiled + other.runner.solver.pipeline_count());
+    assert_eq!(after_frames(again, 3), alone);
+    assert_eq!(shaders.compute_count(), with_other);
 }
 
 #[test]

@@ -81,7 +81,7 @@ impl Solver {
         };
         Self {
             gpu: gpu.clone(),
-            program: Program::new(&gpu.device, schedule),
+            program: Program::new(gpu, schedule),
             upload: Upload::new(gpu),
             buffers: Buffers::new(gpu, Sizes::NONE),
             layout: uniform("layout", size_of::<Layout>()),

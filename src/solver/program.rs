@@ -1,5 +1,7 @@
 //! The pipelines of the passes, for each set of features that a world has had.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use wgpu::BufferBindingType as Kind;
 
@@ -9,15 +11,15 @@ use super::pass_row::Group;
 use super::passes::Pass;
 use super::schedule::Schedule;
 use super::source;
-use crate::gpu::compile_each;
+use crate::gpu::{Gpu, ShaderCache, compile_each};
 
 pub struct Program {
     device: wgpu::Device,
+    shaders: Arc<ShaderCache>,
     schedule: Schedule,
     /// In the order of [`Group::ALL`].
     layouts: [(wgpu::BindGroupLayout, wgpu::PipelineLayout); Group::ALL.len()],
     pub tick_layout: wgpu::BindGroupLayout,
-    modules: FxHashMap<Features, wgpu::ShaderModule>,
     pipelines: FxHashMap<(Features, Pass), wgpu::ComputePipeline>,
 }
 
@@ -36,7 +38,8 @@ fn layout_of(device: &wgpu::Device, bindings: &[(u32, Resource)]) -> wgpu::BindG
 }
 
 impl Program {
-    pub fn new(device: &wgpu::Device, schedule: Schedule) -> Self {
+    pub fn new(gpu: &Gpu, schedule: Schedule) -> Self {
+        let device = &gpu.device;
         let tick_layout = layout_of(device, &[(0, Resource::Frame)]);
         let layouts = Group::ALL.map(|group| {
             let layout = layout_of(device, &group.bindings(schedule));
@@ -45,8 +48,8 @@ impl Program {
             let of_pipeline = device.create_pipeline_layout(&descriptor);
             (layout, of_pipeline)
         });
-        let (modules, pipelines) = Default::default();
-        Self { device: device.clone(), schedule, layouts, tick_layout, modules, pipelines }
+        let pipelines = FxHashMap::default();
+        Self { device: device.clone(), shaders: gpu.shaders.clone(), schedule, layouts, tick_layout, pipelines }
     }
 
     pub fn bind<'a>(&self, group: Group, buffer_for: impl Fn(Resource) -> &'a wgpu::Buffer) -> wgpu::BindGroup {
@@ -73,24 +76,10 @@ impl Program {
         if missing.is_empty() {
             return;
         }
-        let module = &*self.modules.entry(features).or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(source::solver(features, self.schedule).into());
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("solver"), source })
-        });
+        let (shaders, schedule) = (&self.shaders, self.schedule);
+        let module = shaders.module("solver", (features, schedule), || source::solver(features, schedule));
         let compile = |pass: Pass| {
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(pass.name()),
-                layout: Some(&self.layouts[pass.group() as usize].1),
-                module,
-                entry_point: Some(pass.name()),
-                // The shaders write workgroup memory before they read it, and FXC takes seconds over zeroing it.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            });
-            ((features, pass), pipeline)
+            ((features, pass), shaders.compute_pipeline(&module, pass.name(), &self.layouts[pass.group() as usize].1))
         };
         self.pipelines.extend(compile_each(&self.device, missing, compile));
     }

@@ -3,11 +3,13 @@
 use wobble::glam::DVec3;
 use wobble::{Detail, Scene, Simulation, Snapshot};
 
+use crate::devices::shared_setup;
+
 const FLOOR: &str = "[[collider]]\nshape = \"plane\"\n";
 const WEIGHTLESS: &str = "[world]\ngravity = [0, 0, 0]\nair_density = 0\n";
 
 fn after(text: &str, frames: u32) -> Snapshot {
-    let mut simulation = Simulation::new(&Scene::parse(text).unwrap()).unwrap();
+    let mut simulation = Simulation::start(&Scene::parse(text).unwrap(), &shared_setup()).unwrap();
     (0..frames).for_each(|_| simulation.step().unwrap());
     simulation.read(Detail::Full).unwrap()
 }

@@ -10,6 +10,7 @@ mod contact;
 mod crossings;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod devices;
 mod effects;
 mod files;
 mod film;

@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::devices::shared_setup;
 use crate::harness::Sandbox;
 use crate::trial::Trial;
 
@@ -72,6 +73,9 @@ fn follow(page: &str) -> usize {
         sandbox.write(name, include_str!("../../assets/meshes/gummy-bear.obj"));
     }
     sandbox.write("hero.glb", include_bytes!("../../assets/meshes/runner.glb"));
+    // One shader then serves all the scenes, each of which runs for only three frames.
+    let mut setup = shared_setup();
+    setup.every_feature = true;
     let (mut file, mut count) = ("scene.toml", 0);
     for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|fenced| fenced.split_once('\n')) {
         if language == "toml" && !block.contains("[dependencies]") {
@@ -81,7 +85,7 @@ fn follow(page: &str) -> usize {
                 block.contains("[[character]]") || (block.contains("[[body]]") && !block.contains("hero"));
             let earlier = if stands_alone { String::new() } else { sandbox.read(file) };
             let scene = wobble::Scene::load(sandbox.write(file, earlier + block));
-            let mut trial = Trial(scene.and_then(|scene| wobble::Simulation::new(&scene)).unwrap());
+            let mut trial = Trial(scene.and_then(|scene| wobble::Simulation::start(&scene, &setup)).unwrap());
             trial.at(0.05);
             assert_eq!(trial.0.take_warnings(), [""; 0], "{block}");
             count += 1;

@@ -2,8 +2,9 @@
 
 use glam::{DQuat, DVec3};
 use wobble::def::{BodyDef, Shape};
-use wobble::{EventKind, Scene, ScheduleKind, Setup, Simulation, Snapshot};
+use wobble::{EventKind, Scene, ScheduleKind, Simulation, Snapshot};
 
+use crate::devices::shared_setup;
 use crate::trial::{SPACE, Trial, assert_near, farthest};
 
 const BLOCK: &str = "shape.box = [0.2, 0.2, 0.2]\nresolution = 2\nself_contact = false
@@ -34,7 +35,7 @@ fn awake(state: &Snapshot) -> Vec<&str> {
 }
 
 fn assert_sleep_is_never_seen(schedule: ScheduleKind) {
-    let mut setup = Setup::default();
+    let mut setup = shared_setup();
     setup.schedule = Some(schedule);
     let mut trial = Trial(Simulation::start(&Scene::parse(&still_life()).unwrap(), &setup).unwrap());
     trial.at(1.0);

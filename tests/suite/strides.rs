@@ -1,8 +1,9 @@
 //! Soft bodies keep their own substeps beside a stiff one, until they come near it. Colliders that are far
 //! away change nothing either.
 
-use wobble::{Scene, ScheduleKind, Setup, Simulation};
+use wobble::{Scene, ScheduleKind, Simulation};
 
+use crate::devices::shared_setup;
 use crate::trial::{APART, CUBE, Trial, assert_at, assert_near, farthest, lowest, momentum};
 
 /// It needs 40 substeps, where the others need 10.
@@ -10,7 +11,7 @@ const STIFF: &str = "[[body]]\nname = 'stiff'\nshape.box = [0.1, 0.1, 0.1]\nreso
     material = { young = 9.8e6, poisson = 0.3, density = 1000, damping_ratio = 0.3 }";
 
 fn start(text: &str, schedule: ScheduleKind) -> Trial {
-    let mut setup = Setup::default();
+    let mut setup = shared_setup();
     setup.schedule = Some(schedule);
     Trial(Simulation::start(&Scene::parse(text).unwrap(), &setup).unwrap())
 }

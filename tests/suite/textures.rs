@@ -1,9 +1,10 @@
 //! The `texture` key: in pictures, in bakes and in the library, and its mistakes.
 
 use image::{Rgb, RgbImage};
+use wobble::Simulation;
 use wobble::def::{BodyDef, Shape, TextureScale, WorldDef};
-use wobble::{Setup, Simulation};
 
+use crate::devices::shared_setup;
 use crate::harness::{Sandbox, assert_says};
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -69,7 +70,7 @@ fn a_program_gets_the_coordinates_of_a_repeated_picture() {
     let mut def = BodyDef::new(Shape::Sheet([2.0, 1.0]));
     def.look.texture = Some(sandbox.path("maps/flag.png").to_str().unwrap().into());
     def.look.texture_size = Some(TextureScale::Uniform(0.5));
-    let mut simulation = Simulation::empty(&WorldDef::default(), &Setup::default()).unwrap();
+    let mut simulation = Simulation::empty(&WorldDef::default(), &shared_setup()).unwrap();
     simulation.add_body(&def).unwrap();
     let far_corner = simulation.meshes()[0].uvs.iter().fold(glam::Vec2::ZERO, |far, uv| far.max(*uv));
     assert_eq!(far_corner.to_array(), [4.0, 2.0]);

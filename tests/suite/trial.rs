@@ -3,6 +3,7 @@
 use glam::DVec3;
 use wobble::{BodyState, Detail, Error, Scene, Simulation, Snapshot};
 
+use crate::devices::shared_setup;
 use crate::harness::Sandbox;
 
 pub const GRAVITY: f64 = 9.81;
@@ -22,7 +23,7 @@ fn load(text: &str, files: &[(&str, &str)]) -> wobble::Result<Simulation> {
     for (name, contents) in files {
         sandbox.write(name, contents);
     }
-    Simulation::new(&Scene::load(sandbox.path("scene.toml"))?)
+    Simulation::start(&Scene::load(sandbox.path("scene.toml"))?, &shared_setup())
 }
 
 /// The message with which a scene is refused as bad input.

@@ -9,11 +9,12 @@ use wobble::def::{
 };
 use wobble::{Detail, Error, EventKind, Prefab, Scene, ScheduleKind, Setup, Simulation, Snapshot};
 
+use crate::devices::shared_setup;
 use crate::harness::assert_says;
 use crate::trial::{GRAVITY, Trial, assert_at, assert_near, farthest, lowest};
 
 fn setup() -> Setup {
-    let mut setup = Setup::default();
+    let mut setup = shared_setup();
     setup.schedule = Some(ScheduleKind::Gpu);
     setup
 }
@@ -24,7 +25,6 @@ fn world(gravity: f64) -> WorldDef {
     world
 }
 
-/// Compiling every feature is most of a test's time, so each test takes several things in turn.
 fn empty(gravity: f64) -> Simulation {
     Simulation::empty(&world(gravity), &setup()).unwrap()
 }

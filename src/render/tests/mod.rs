@@ -3,13 +3,13 @@
 mod light;
 mod springs;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::DVec3;
 use image::RgbaImage;
 
 use super::{Camera, Cut, Offscreen, Views};
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::test_gpu;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 
@@ -22,8 +22,6 @@ const CAMERA: &str = "[camera]\nposition = [0.9, 0.9, 1.5]\ntarget = [0, 0.15, 0
 const PAPER: &str = "[world]\ndimensions = 2\n[camera]\nheight = 2\ntarget = [0, 0]\n\
                      [stage]\nbackground = 'white'\ngrid = false\n";
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&Choice::default()).unwrap());
-
 struct Studio {
     simulation: Simulation,
     offscreen: Offscreen,
@@ -33,7 +31,7 @@ struct Studio {
 impl Studio {
     fn of(scene: Scene) -> Self {
         let cooked = Arc::new(crate::simulation::cook_for(scene, crate::cook::Meshes::Refined, None).unwrap());
-        let simulation = Simulation::from_cooked(cooked, GPU.clone()).unwrap();
+        let simulation = Simulation::from_cooked(cooked, test_gpu()).unwrap();
         let offscreen = Offscreen::new(&simulation, SIZE).unwrap();
         Self { camera: Camera::for_scene(&simulation, 4.0 / 3.0), simulation, offscreen }
     }

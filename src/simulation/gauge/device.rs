@@ -75,7 +75,7 @@ impl Gauge {
     }
 
     fn compile(&mut self, stages: &[Stage]) -> &mut Program {
-        let program = self.program.get_or_insert_with(|| Program::new(&self.gpu.device, self.schedule));
+        let program = self.program.get_or_insert_with(|| Program::new(&self.gpu, self.schedule));
         program.compile(stages);
         program
     }

@@ -1,7 +1,9 @@
 //! The gauge's shader, its bindings and its pipelines.
 
+use std::sync::Arc;
+
 use super::shared;
-use crate::gpu::compile_each;
+use crate::gpu::{Gpu, ShaderCache, compile_each};
 use crate::solver::{self, Features, Schedule};
 
 /// The uniform, seven buffers to read and one to write, in the order of `gauge/buffers.wesl`.
@@ -30,6 +32,7 @@ pub fn source(schedule: Schedule) -> String {
 
 pub struct Program {
     device: wgpu::Device,
+    shaders: Arc<ShaderCache>,
     module: wgpu::ShaderModule,
     group_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
@@ -38,7 +41,8 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(device: &wgpu::Device, schedule: Schedule) -> Self {
+    pub fn new(gpu: &Gpu, schedule: Schedule) -> Self {
+        let device = &gpu.device;
         let entries: [_; BINDINGS] = std::array::from_fn(|binding| {
             let ty = match binding {
                 0 => wgpu::BufferBindingType::Uniform,
@@ -57,9 +61,9 @@ impl Program {
             bind_group_layouts,
             immediate_size: 0,
         });
-        let source = wgpu::ShaderSource::Wgsl(source(schedule).into());
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        Self { device: device.clone(), module, group_layout, layout, pipelines: Default::default() }
+        let shaders = gpu.shaders.clone();
+        let module = shaders.module("gauge", schedule, || source(schedule));
+        Self { device: device.clone(), shaders, module, group_layout, layout, pipelines: Default::default() }
     }
 
     pub fn bind(&self, buffers: [&wgpu::Buffer; BINDINGS]) -> wgpu::BindGroup {
@@ -78,21 +82,8 @@ impl Program {
         if missing.is_empty() {
             return;
         }
-        let compile = |stage: usize| {
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(ENTRY_POINTS[stage]),
-                layout: Some(&self.layout),
-                module: &self.module,
-                entry_point: Some(ENTRY_POINTS[stage]),
-                // The shaders write workgroup memory before they read it, and FXC takes seconds over zeroing it.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            });
-            (stage, pipeline)
-        };
+        let compile =
+            |stage: usize| (stage, self.shaders.compute_pipeline(&self.module, ENTRY_POINTS[stage], &self.layout));
         for (stage, pipeline) in compile_each(&self.device, missing, compile) {
             self.pipelines[stage] = Some(pipeline);
         }

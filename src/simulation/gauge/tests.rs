@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use crate::def::{BodyDef, Shape};
-use crate::gpu::ScheduleKind;
+use crate::gpu::{ScheduleKind, test_gpu};
 use crate::scene::Scene;
 use crate::simulation::{Detail, Hit, Setup, Simulation, Snapshot};
 
@@ -127,7 +127,8 @@ const ENERGY_ERROR: f64 = 1e-4;
 fn start(text: &str, offset: f64, schedule: ScheduleKind) -> Simulation {
     let text = text.replace("APART", "self_contact = false\ntouches = []");
     let text = (0..10).fold(text, |text, i| text.replace(&format!("X{i}"), &(offset + f64::from(i)).to_string()));
-    Simulation::start(&Scene::parse(&text).unwrap(), &Setup { schedule: Some(schedule), ..Setup::default() }).unwrap()
+    let setup = Setup { schedule: Some(schedule), shared: Some(test_gpu()), ..Setup::default() };
+    Simulation::start(&Scene::parse(&text).unwrap(), &setup).unwrap()
 }
 
 /// The watched state after some frames, every one of which is watched.

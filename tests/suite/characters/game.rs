@@ -1,10 +1,10 @@
 //! A program poses, moves and copies characters.
 
 use glam::{DQuat, DVec3, Mat4};
-use wobble::Snapshot;
 use wobble::def::{BodyDef, CharacterDef, Kind, Shape};
+use wobble::{ScheduleKind, Snapshot};
 
-use super::{CLOAK, HERO, arm, sandbox, start};
+use super::{CLOAK, HERO, arm, sandbox, start, start_in};
 use crate::harness::assert_says;
 use crate::trial::{Trial, farthest};
 
@@ -76,7 +76,7 @@ fn a_dash_beyond_the_felt_speed_moves_the_cloak_as_that_speed_does() {
     let lag = |keys: &str, speed: f64| {
         let track =
             format!("[[animate]]\ntarget = 'hero.position'\ntimes = [0, 1]\nvalues = [[0, 0, 0], [0, 0, {speed}]]");
-        let state = start(&format!("{HERO}{keys}\n{CLOAK}{track}")).at(0.5);
+        let state = start_in(&sandbox(&format!("{HERO}{keys}\n{CLOAK}{track}")), ScheduleKind::Software).at(0.5);
         state.bodies[0].center - DVec3::Z * speed * 0.5
     };
     let (slow, limited, fast) = (lag("", 1.0), lag("max_felt_speed = 1", 30.0), lag("", 8.0));

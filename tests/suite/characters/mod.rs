@@ -7,9 +7,10 @@ mod mistakes;
 mod poses;
 mod worn;
 
-use wobble::{Scene, ScheduleKind, Setup, Simulation, Snapshot};
+use wobble::{Scene, ScheduleKind, Simulation, Snapshot};
 
 use crate::crossings::Skin;
+use crate::devices::shared_setup;
 use crate::harness::Sandbox;
 use crate::trial::Trial;
 
@@ -33,7 +34,7 @@ fn sandbox(scene: &str) -> Sandbox {
 /// With every feature, so that all these tests share their shaders.
 #[track_caller]
 fn start_in(sandbox: &Sandbox, schedule: ScheduleKind) -> Trial {
-    let mut setup = Setup::default();
+    let mut setup = shared_setup();
     (setup.every_feature, setup.schedule) = (true, Some(schedule));
     let started = Scene::load(sandbox.path("scene.toml")).and_then(|scene| Simulation::start(&scene, &setup));
     Trial(started.unwrap_or_else(|error| panic!("{error}")))

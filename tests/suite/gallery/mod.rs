@@ -10,6 +10,7 @@ mod solids;
 use glam::DVec3;
 use wobble::{BodyState, Detail, Event, Scene, Simulation, Snapshot};
 
+use crate::devices::shared_setup;
 use crate::harness::Sandbox;
 
 /// A running scene that fails the test on any warning.
@@ -21,7 +22,7 @@ impl Show {
     }
 
     fn of(scene: &Scene) -> Self {
-        Self(Simulation::new(scene).unwrap())
+        Self(Simulation::start(scene, &shared_setup()).unwrap())
     }
 
     /// Runs on to `time` seconds from the start.

@@ -6,8 +6,9 @@ mod forces;
 mod joints;
 mod running;
 
-use wobble::{BodyState, Scene, ScheduleKind, Setup, Simulation, Snapshot};
+use wobble::{BodyState, Scene, ScheduleKind, Simulation, Snapshot};
 
+use crate::devices::shared_setup;
 use crate::trial::Trial;
 
 const FLOOR: &str = "world = { air_density = 0 }\n[[collider]]\nname = 'floor'\nshape = 'plane'\n";
@@ -22,7 +23,7 @@ fn rigid(name: &str, what: &str, position: [f64; 3], more: &str) -> String {
 /// With every feature, so that all these tests share their shaders.
 #[track_caller]
 fn start_on(schedule: ScheduleKind, parts: &[&str]) -> Trial {
-    let mut setup = Setup::default();
+    let mut setup = shared_setup();
     (setup.every_feature, setup.schedule) = (true, Some(schedule));
     Trial(Simulation::start(&Scene::parse(&parts.join("\n")).unwrap(), &setup).unwrap())
 }

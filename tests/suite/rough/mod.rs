@@ -10,6 +10,7 @@ mod warnings;
 use wobble::{Detail, Scene, Simulation, Snapshot};
 
 use crate::crossings::Skin;
+use crate::devices::shared_setup;
 
 const FLOOR: &str = "[[collider]]\nshape = 'plane'\n";
 const PLATE: &str = "[[collider]]
@@ -25,7 +26,7 @@ struct Played {
 }
 
 fn play(text: &str, seconds: f64) -> Played {
-    let mut simulation = Simulation::new(&Scene::parse(text).unwrap()).unwrap();
+    let mut simulation = Simulation::start(&Scene::parse(text).unwrap(), &shared_setup()).unwrap();
     let mut frames = vec![simulation.read(Detail::Full).unwrap()];
     while simulation.time() + simulation.frame_time() / 2.0 < seconds {
         simulation.step().unwrap();

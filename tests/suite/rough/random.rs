@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 use wobble::def::{BodyDef, ColliderDef, WorldDef};
-use wobble::{BodyState, Detail, Setup, Simulation, Snapshot, State};
+use wobble::{BodyState, Detail, Simulation, Snapshot, State};
 
 use super::throws::{Body, Kind, TARGETS, Target, Throw};
 use crate::crossings::Skin;
+use crate::devices::shared_setup;
 
 /// A ball is drawn more finely than it collides. This much of a cell is detail that may overlap.
 const DETAIL: f64 = 0.15;
@@ -32,7 +33,7 @@ impl Verdict {
 
 impl Pitch {
     fn new() -> Self {
-        let mut simulation = Simulation::empty(&WorldDef::default(), &Setup::default()).unwrap();
+        let mut simulation = Simulation::empty(&WorldDef::default(), &shared_setup()).unwrap();
         Self { empty: simulation.save().unwrap(), simulation }
     }
 
