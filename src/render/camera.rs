@@ -3,11 +3,12 @@
 use glam::dcamera::rh::{proj::directx, view};
 use glam::{DMat4, DVec2, DVec3, DVec4};
 
+use super::following::{self, Entrance};
 use super::framing;
 use crate::Result;
-use crate::def::BodyId;
 use crate::scene::{CookedScene, Scene, Target};
-use crate::simulation::{Simulation, Snapshot};
+use crate::simulation::Simulation;
+use crate::world::Thing;
 
 /// From the target to an automatic camera: above, in front, and on the side that stairs face.
 const THREE_QUARTERS: DVec3 = DVec3::new(0.56, 0.4, 0.83);
@@ -34,9 +35,10 @@ pub struct Camera {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Followed {
-    body: BodyId,
+    /// `None` since an edit took it away. The rest is kept for an undo.
+    thing: Option<Thing>,
     start: DVec3,
-    /// How far the camera has gone with the body.
+    /// How far the camera has gone with it.
     travel: DVec3,
 }
 
@@ -47,9 +49,9 @@ impl Camera {
         let tracked = |target| scene.track(target).map(|track| track.at(0.0));
         let position = tracked(Target::CameraPosition).or(scene.camera.position);
         let target = tracked(Target::CameraTarget).or(scene.camera.target);
-        let followed = scene.camera.follow.as_deref().and_then(|name| cooked.body_called(name));
-        let points = match followed {
-            Some(body) => framing::around_body(body),
+        let entrance = Entrance::of(cooked);
+        let points = match &entrance {
+            Some(entrance) => framing::around(entrance.span),
             None => framing::whole_scene(cooked),
         };
         let is_flat = scene.world.is_flat();
@@ -62,11 +64,7 @@ impl Camera {
             fov: tracked(Target::CameraFov).map_or(scene.camera.fov, |fov| fov.x),
             height: is_flat.then_some(1.0),
             widening: 1.0,
-            followed: followed.map(|body| Followed {
-                body: body.new.id,
-                start: framing::body_span(body).center(),
-                travel: DVec3::ZERO,
-            }),
+            followed: entrance.map(|it| Followed { thing: Some(it.thing), start: it.center, travel: DVec3::ZERO }),
             time: 0.0,
         };
         if is_flat || position.is_none() {
@@ -94,19 +92,23 @@ impl Camera {
     /// Applies tracks and following up to now. It waits for the GPU if it follows a body, so that
     /// a clip comes out the same every time.
     pub fn update(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let center = self.followed.map(|followed| simulation.read_center(followed.body)).transpose()?;
+        let center = self.thing().map(|thing| following::read_center(simulation, thing)).transpose()?;
         self.advance_with(simulation.scene(), simulation.time(), center.flatten());
         Ok(())
     }
 
     /// Like [`Camera::update`], with whatever state is at hand. Tracks and following move the
     /// camera by their changes, so that what the user did to the view stays on top of them.
-    pub fn advance(&mut self, scene: &Scene, time: f64, state: Option<&Snapshot>) {
-        let body = self.followed.and_then(|followed| state?.bodies.iter().find(|body| body.id == followed.body));
-        self.advance_with(scene, time, body.map(|body| body.center));
+    pub fn advance(&mut self, simulation: &Simulation, may_follow: bool) {
+        let center = self.thing().filter(|_| may_follow).and_then(|thing| following::latest_center(simulation, thing));
+        self.advance_with(simulation.scene(), simulation.time(), center);
     }
 
-    /// `center` is that of the body that it follows.
+    fn thing(&self) -> Option<Thing> {
+        self.followed?.thing
+    }
+
+    /// `center` is that of what it follows.
     fn advance_with(&mut self, scene: &Scene, time: f64, center: Option<DVec3>) {
         let before = std::mem::replace(&mut self.time, time);
         let change = |target| scene.track(target).map_or(DVec3::ZERO, |track| track.at(time) - track.at(before));
@@ -138,14 +140,15 @@ impl Camera {
         self.shift(-travel.unwrap_or_default());
     }
 
-    /// Stays where it is after the scene has been edited, and goes on following the body that it names.
+    /// Stays where it is after the scene has been edited, and goes on following what that names.
     pub fn revise(&mut self, cooked: &CookedScene) {
-        let body = cooked.scene.camera.follow.as_deref().and_then(|name| cooked.body_called(name));
-        self.followed = body.map(|body| {
-            let start = framing::body_span(body).center();
-            let travel = self.followed.map_or(DVec3::ZERO, |earlier| earlier.travel + (earlier.start - start));
-            Followed { body: body.new.id, start, travel }
-        });
+        self.followed = match Entrance::of(cooked) {
+            Some(Entrance { thing, center: start, .. }) => {
+                let travel = self.followed.map_or(DVec3::ZERO, |earlier| earlier.travel + (earlier.start - start));
+                Some(Followed { thing: Some(thing), start, travel })
+            }
+            None => self.followed.map(|earlier| Followed { thing: None, ..earlier }),
+        };
     }
 
     /// Moves as close as shows all of `points`, looking the same way.

@@ -63,13 +63,18 @@ type Placed<'a> = (&'a SceneCollider, DAffine3);
 fn placed(cooked: &CookedScene) -> Vec<Placed<'_>> {
     // A parent that was there earlier is taken to have waited, which is near enough for a guess.
     let poses = inherited(&cooked.collider_parents(), |index, above: Option<DAffine3>| {
-        let (collider, time) = (&cooked.colliders[index], cooked.colliders[index].life.from);
-        let tracked = |setting| cooked.scene.track(Target::Collider(collider.entry, setting)).map(|it| it.at(time));
-        let position = tracked(PoseSetting::Position).map_or(collider.new.position, |it| it + collider.copy.offset);
-        let rotation = tracked(PoseSetting::Rotation).map_or(collider.new.rotation, |it| it + collider.copy.angles);
-        above.unwrap_or_default() * DAffine3::from_rotation_translation(orientation(rotation), position)
+        above.unwrap_or_default() * first_frame(cooked, &cooked.colliders[index])
     });
     cooked.colliders.iter().zip(poses.into_iter().flatten()).collect()
+}
+
+/// Where a collider is when it appears, in its parent's frame.
+pub fn first_frame(cooked: &CookedScene, collider: &SceneCollider) -> DAffine3 {
+    let time = collider.life.from;
+    let tracked = |setting| cooked.scene.track(Target::Collider(collider.entry, setting)).map(|it| it.at(time));
+    let position = tracked(PoseSetting::Position).map_or(collider.new.position, |it| it + collider.copy.offset);
+    let rotation = tracked(PoseSetting::Rotation).map_or(collider.new.rotation, |it| it + collider.copy.angles);
+    DAffine3::from_rotation_translation(orientation(rotation), position)
 }
 
 /// What bodies can land on.
@@ -78,9 +83,8 @@ struct Ground {
     others: Vec<Span>,
 }
 
-/// A body and enough of its surroundings to see where it is going.
-pub fn around_body(body: &SceneBody) -> Vec<DVec3> {
-    let span = body_span(body);
+/// A thing and enough of its surroundings to see where it is going.
+pub fn around(span: Span) -> Vec<DVec3> {
     span.grown(0.45 * span.size().max_element()).corners().to_vec()
 }
 

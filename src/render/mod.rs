@@ -8,6 +8,7 @@ mod camera;
 mod contents;
 mod draw;
 mod environment;
+mod following;
 mod frame;
 mod framing;
 mod letters;

@@ -132,7 +132,12 @@ impl Scene {
     fn check_view(&self) -> Checked {
         let camera = &self.camera;
         if let Some(name) = &camera.follow {
-            self.find_bodies("camera.follow", name)?;
+            let is_character = |it: Picked| self.colliders[it.entry].character.is_some();
+            if self.pick_body(name).is_none() && !self.pick_collider(name).is_some_and(is_character) {
+                let characters = self.colliders[self.first_character()..].iter().map(|it| it.name.as_str());
+                let names = self.bodies.iter().map(|it| it.name.as_str()).chain(characters);
+                return Err(Fault::unknown("camera.follow", "body or character", name, names));
+            }
         }
         if !self.world.is_flat() {
             require(camera.height.is_none(), "camera.height", "is for flat scenes; in 3D set `position` or `fov`")?;

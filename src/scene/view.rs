@@ -22,7 +22,7 @@ pub struct Camera {
     /// Vertical field of view, degrees. Above about 70 the edges look stretched.
     #[schemars(range(min = FOV.0, max = FOV.1))]
     pub fov: f64,
-    /// The name of a body that the camera moves with. Default: it stands still.
+    /// The name of a body or a character that the camera moves with. Default: it stands still.
     pub follow: Option<String>,
     /// Flat scenes only: the height in view, m. Default: enough to frame the scene.
     #[schemars(range(min = SHORTEST, max = LONGEST))]

@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde_json::{Value as Json, json};
 
 use crate::def::{Form, LARGEST};
-use crate::render::{Camera, Span};
+use crate::render::Camera;
 use crate::scene::{Edit, Scene, written};
 use crate::simulation::{Detail, Simulation};
 use crate::world::When;
@@ -162,12 +162,8 @@ fn free_place(simulation: &mut Simulation, camera: &Camera, role: Role, size: f6
     let poses = world.collider_poses(When::Next);
     for collider in world.colliders().filter(|collider| !collider.cooked.def.sensor) {
         let pose = poses[&collider.id];
-        match &collider.cooked.mesh {
-            Some(mesh) => {
-                let corners = Span::of(&<[DVec3; 2]>::from(mesh.bounds())).corners();
-                let [low, .., high] = Span::of(&corners.map(|corner| pose.transform_point3(corner))).corners();
-                taken.push((low, high));
-            }
+        match collider.bounds(pose) {
+            Some(bounds) => taken.push(bounds),
             None if pose.matrix3.y_axis.abs_diff_eq(DVec3::Y, 1e-6) => {
                 floor = Some(floor.map_or(pose.translation.y, |other| other.max(pose.translation.y)));
             }

@@ -1,12 +1,10 @@
-//! Finds the body or collider that a click means.
+//! Finds the body, collider or character that a click means.
 
 use glam::{DAffine3, DVec3};
 
 use crate::Result;
-use crate::cook::CookedCollider;
-use crate::geometry::corners;
 use crate::simulation::{Simulation, ray_through};
-use crate::world::When;
+use crate::world::{Collider, When};
 
 /// The name of the nearest along a ray. A sensor counts only if it is shown, and hides no body.
 pub fn pick(
@@ -22,8 +20,7 @@ pub fn pick(
     let hits = |of_sensors: bool| {
         let shown =
             world.colliders().filter(move |it| it.cooked.def.look.visible && it.cooked.def.sensor == of_sensors);
-        shown
-            .filter_map(|it| Some((distance(&it.cooked, poses[&it.id], origin, direction, is_flat)?, it.name.as_str())))
+        shown.filter_map(|it| Some((distance(it, poses[&it.id], origin, direction, is_flat)?, it.name.as_str())))
     };
     let nearer = |a: &(f64, &str), b: &(f64, &str)| a.0.total_cmp(&b.0);
     let solid = body.into_iter().chain(hits(false)).min_by(nearer);
@@ -33,18 +30,16 @@ pub fn pick(
     Ok(solid.filter(|solid| !is_behind_sensor(solid)).or(sensor).map(|(_, name)| name.into()))
 }
 
-fn distance(collider: &CookedCollider, pose: DAffine3, origin: DVec3, direction: DVec3, is_flat: bool) -> Option<f64> {
+fn distance(collider: &Collider, pose: DAffine3, origin: DVec3, direction: DVec3, is_flat: bool) -> Option<f64> {
     let back = pose.inverse();
     let (origin, direction) = (back.transform_point3(origin), back.transform_vector3(direction));
     let is_ahead = |distance: &f64| distance.is_finite() && *distance >= 0.0;
-    match &collider.mesh {
+    match &collider.cooked.mesh {
         // In a flat scene a plane is all that lies below its line, behind everything else.
         None if is_flat => (origin.y <= 0.0).then_some(f64::MAX),
         None => Some(-origin.y / direction.y).filter(|distance| origin.y > 0.0 && is_ahead(distance)),
-        Some(mesh) => {
-            let triangles =
-                mesh.triangles.iter().map(|&triangle| corners(&mesh.positions, triangle).map(|p| p.as_dvec3()));
-            let hits = triangles.filter_map(|triangle| ray_through(origin - mesh.origin, direction, triangle));
+        Some(_) => {
+            let hits = collider.triangles().into_iter().filter_map(|triangle| ray_through(origin, direction, triangle));
             hits.filter(is_ahead).reduce(f64::min)
         }
     }

@@ -16,6 +16,7 @@ use crate::Result;
 use crate::render::{Camera, Renderer, Span};
 use crate::scene::{Edit, Item, Scene, Target};
 use crate::simulation::{Detail, Travel};
+use crate::world::When;
 
 const MAX_WARNINGS: usize = 50;
 /// The usual shape of a picture.
@@ -142,8 +143,7 @@ impl Player {
         self.take.collect()?;
         let warnings = self.take.simulation.take_warnings();
         self.warn(warnings);
-        let simulation = &self.take.simulation;
-        self.camera.advance(simulation.scene(), simulation.time(), simulation.latest().filter(|_| !is_holding));
+        self.camera.advance(&self.take.simulation, !is_holding);
         Ok(())
     }
 
@@ -198,7 +198,11 @@ impl Player {
 
     pub fn frame_bodies(&mut self) -> Result<()> {
         let state = self.take.simulation.read(Detail::Summary)?;
-        let boxes = state.bodies.iter().map(|body| body.bounds);
+        let world = self.take.simulation.world();
+        let characters = world
+            .characters()
+            .filter_map(|(collider, _)| collider.bounds(world.collider_pose(collider.id, When::Next)));
+        let boxes = state.bodies.iter().map(|body| body.bounds).chain(characters);
         let finite = boxes.filter(|(min, max)| min.is_finite() && max.is_finite());
         let points: Vec<DVec3> =
             finite.flat_map(|(min, max)| Span::of(&[min, max]).grown(0.1 * min.distance(max)).corners()).collect();

@@ -59,6 +59,24 @@ impl Collider {
         on_bone.map_or(pose, |frame| pose * frame)
     }
 
+    /// The corners of what is drawn, in its own frame and a character's latest pose. A plane has none.
+    pub fn triangles(&self) -> Vec<[DVec3; 3]> {
+        match (&self.character, &self.cooked.mesh) {
+            (Some(character), _) => character.cooked.triangles(character.pose(When::Next)).collect(),
+            (None, Some(mesh)) => {
+                let place = |vertex: u32| mesh.origin + mesh.positions[vertex as usize].as_dvec3();
+                mesh.triangles.iter().map(|triangle| triangle.map(place)).collect()
+            }
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// The lowest and highest corner of the box round those, given its `pose`.
+    pub fn bounds(&self, pose: DAffine3) -> Option<(DVec3, DVec3)> {
+        let corners = self.triangles().into_iter().flatten().map(|corner| pose.transform_point3(corner));
+        corners.map(|corner| (corner, corner)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
     /// Ends a frame.
     pub(super) fn arrive(&mut self) {
         self.posed.arrive();

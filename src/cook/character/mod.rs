@@ -125,6 +125,12 @@ impl CookedCharacter {
         Pose::new(&self.rig, &self.playback.posture(&self.rig, time), self.sizing)
     }
 
+    /// The corners of those that are shown, in its frame.
+    pub fn triangles(&self, pose: &Pose) -> impl Iterator<Item = [DVec3; 3]> + use<'_> {
+        let places: Vec<DVec3> = self.vertices.iter().map(|terms| pose.place(terms)).collect();
+        self.mesh.triangles.iter().map(move |&triangle| triangle.map(|vertex| places[vertex as usize]))
+    }
+
     /// These triangles of its vertices.
     pub fn patch(&self, triangles: Vec<[u32; 3]>) -> Patch<'_> {
         Patch::new(&self.mesh.positions, &self.vertices, triangles)

@@ -1,5 +1,6 @@
 //! Tests of what the window does, without a window.
 
+mod characters;
 mod controls;
 mod documents;
 mod running;
@@ -9,14 +10,23 @@ use std::sync::Arc;
 use super::document::Document;
 use super::take::Take;
 use crate::cook::Meshes;
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::test_gpu;
 use crate::scene::{Edit, Scene};
 use crate::simulation::{Simulation, Travel, cook_for};
 
 fn start(text: &str) -> Take {
-    let (scene, gpu) = (Scene::parse(text).unwrap(), Gpu::open(&Choice::default()).unwrap());
+    let (scene, gpu) = (Scene::parse(text).unwrap(), test_gpu());
     let cooked = cook_for(scene.clone(), Meshes::Refined, Some(&gpu)).unwrap();
     Take::new(Simulation::from_cooked(Arc::new(cooked), gpu).unwrap(), Document::new(scene))
+}
+
+/// Takes back one step.
+fn undo(take: &mut Take, is_paused: bool) {
+    let undo = |document: &mut Document| {
+        document.undo();
+        Ok(())
+    };
+    take.change(undo, Travel::Jump, is_paused).unwrap();
 }
 
 /// As one step to undo.

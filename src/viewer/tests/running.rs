@@ -5,11 +5,11 @@ use std::time::Duration;
 use glam::DVec3;
 use serde_json::json;
 
-use super::{edit, start};
+use super::{edit, start, undo};
 use crate::def::Look;
 use crate::render::Camera;
 use crate::scene::Edit;
-use crate::simulation::{Detail, Snapshot, Travel};
+use crate::simulation::{Detail, Snapshot};
 use crate::viewer::catalog::{Addition, templates};
 use crate::viewer::gizmo::Motion;
 use crate::viewer::movable::Movable;
@@ -59,14 +59,6 @@ fn seek(take: &mut Take, frame: u64) -> Snapshot {
     take.seek(frame).unwrap();
     take.replay(Duration::MAX).unwrap();
     state(take)
-}
-
-fn undo(take: &mut Take, is_paused: bool) {
-    let undo = |document: &mut crate::viewer::document::Document| {
-        document.undo();
-        Ok(())
-    };
-    take.change(undo, Travel::Jump, is_paused).unwrap();
 }
 
 fn third_cube() -> Edit {

@@ -22,6 +22,8 @@ fn mistakes_are_refused_with_the_key_and_what_to_do() {
             vec!["pin.0.bone", "`elbow`"],
         ),
         ("[[body]]; shape.sphere = 0.1; position = [5, 0, 0]; worn_by = 'arm'; jiggle = true".into(), vec!["skin"]),
+        ("[camera]; follow = 'arn'".into(), vec!["camera.follow", "`arm`"]),
+        (format!("{ball}; name = 'ball'; [camera]; follow = 'ball'"), vec!["camera.follow", "body or character"]),
         (format!("{ball}; bone = 'elbow'"), vec!["bone", "parent"]),
         (format!("{ball}; parent = 'arm'; bone = 'knee'"), vec!["bone", "\"knee\""]),
     ];
