@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -67,7 +67,7 @@ impl ShaderCache {
 }
 
 #[derive(Debug)]
-struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
+struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     fn new() -> Self {
@@ -76,11 +76,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 
     /// `make` runs outside the lock, so that pipelines compile side by side.
     fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let made = make();
-            lock().entry(key).or_insert(made).clone()
-        })
+        let entry = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        entry.get_or_init(make).clone()
     }
 }
