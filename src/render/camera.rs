@@ -51,7 +51,7 @@ impl Camera {
         let target = tracked(Target::CameraTarget).or(scene.camera.target);
         let entrance = Entrance::of(cooked);
         let points = match &entrance {
-            Some(entrance) => framing::around(entrance.span),
+            Some(entrance) => framing::around(entrance.span()),
             None => framing::whole_scene(cooked),
         };
         let is_flat = scene.world.is_flat();
@@ -64,7 +64,7 @@ impl Camera {
             fov: tracked(Target::CameraFov).map_or(scene.camera.fov, |fov| fov.x),
             height: is_flat.then_some(1.0),
             widening: 1.0,
-            followed: entrance.map(|it| Followed { thing: Some(it.thing), start: it.center, travel: DVec3::ZERO }),
+            followed: entrance.map(|it| Followed { thing: Some(it.thing()), start: it.center(), travel: DVec3::ZERO }),
             time: 0.0,
         };
         if is_flat || position.is_none() {
@@ -143,9 +143,10 @@ impl Camera {
     /// Stays where it is after the scene has been edited, and goes on following what that names.
     pub fn revise(&mut self, cooked: &CookedScene) {
         self.followed = match Entrance::of(cooked) {
-            Some(Entrance { thing, center: start, .. }) => {
+            Some(entrance) => {
+                let start = entrance.center();
                 let travel = self.followed.map_or(DVec3::ZERO, |earlier| earlier.travel + (earlier.start - start));
-                Some(Followed { thing: Some(thing), start, travel })
+                Some(Followed { thing: Some(entrance.thing()), start, travel })
             }
             None => self.followed.map(|earlier| Followed { thing: None, ..earlier }),
         };

@@ -1,38 +1,56 @@
 //! What `camera.follow` names, and where that is.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::framing::{self, Span};
 use crate::Result;
+use crate::cook::{CookedCharacter, Pose};
 use crate::def::ColliderId;
-use crate::scene::CookedScene;
+use crate::scene::{CookedScene, SceneBody};
 use crate::simulation::Simulation;
 use crate::world::{Thing, When, World};
 
 /// What a scene's camera follows, as it appears.
-pub struct Entrance {
-    pub thing: Thing,
-    pub center: DVec3,
-    pub span: Span,
+pub enum Entrance<'a> {
+    Body(&'a SceneBody),
+    Character { id: ColliderId, cooked: &'a CookedCharacter, frame: DAffine3, pose: Pose },
 }
 
-impl Entrance {
-    pub fn of(cooked: &CookedScene) -> Option<Self> {
-        let name = cooked.scene.camera.follow.as_deref()?;
-        if let Some(body) = cooked.body_called(name) {
-            let span = framing::body_span(body);
-            return Some(Self { thing: Thing::Body(body.new.id), center: span.center(), span });
+impl<'a> Entrance<'a> {
+    pub fn of(scene: &'a CookedScene) -> Option<Self> {
+        let name = scene.scene.camera.follow.as_deref()?;
+        if let Some(body) = scene.body_called(name) {
+            return Some(Self::Body(body));
         }
-        let collider = cooked.collider_called(name)?;
-        let character = collider.new.cooked.character.as_ref()?;
-        let pose = character.pose_at(character.playback.moment(collider.new.cue, collider.life.from).1);
-        let frame = framing::first_frame(cooked, collider);
-        let corners = character.triangles(&pose).flatten().map(|corner| frame.transform_point3(corner));
-        Some(Self {
-            thing: Thing::Collider(collider.new.id),
-            center: frame.transform_point3(character.middle(&pose)),
-            span: Span::of(&corners.collect::<Vec<_>>()),
-        })
+        let collider = scene.collider_called(name)?;
+        let cooked = collider.new.cooked.character.as_deref()?;
+        let pose = cooked.pose_at(cooked.playback.moment(collider.new.cue, collider.life.from).1);
+        Some(Self::Character { id: collider.new.id, cooked, frame: framing::first_frame(scene, collider), pose })
+    }
+
+    pub fn thing(&self) -> Thing {
+        match self {
+            Self::Body(body) => Thing::Body(body.new.id),
+            Self::Character { id, .. } => Thing::Collider(*id),
+        }
+    }
+
+    pub fn center(&self) -> DVec3 {
+        match self {
+            Self::Body(_) => self.span().center(),
+            Self::Character { cooked, frame, pose, .. } => frame.transform_point3(cooked.middle(pose)),
+        }
+    }
+
+    /// For a character this skins every vertex.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Body(body) => framing::body_span(body),
+            Self::Character { cooked, frame, pose, .. } => {
+                let corners = cooked.triangles(pose).flatten().map(|corner| frame.transform_point3(corner));
+                Span::of(&corners.collect::<Vec<_>>())
+            }
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The pipelines of the passes, for each set of features that a world has had.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use wgpu::BufferBindingType as Kind;
 
@@ -11,11 +9,10 @@ use super::pass_row::Group;
 use super::passes::Pass;
 use super::schedule::Schedule;
 use super::source;
-use crate::gpu::{Gpu, ShaderCache, compile_each};
+use crate::gpu::{Gpu, compile_each};
 
 pub struct Program {
-    device: wgpu::Device,
-    shaders: Arc<ShaderCache>,
+    gpu: Gpu,
     schedule: Schedule,
     /// In the order of [`Group::ALL`].
     layouts: [(wgpu::BindGroupLayout, wgpu::PipelineLayout); Group::ALL.len()],
@@ -49,13 +46,13 @@ impl Program {
             (layout, of_pipeline)
         });
         let pipelines = FxHashMap::default();
-        Self { device: device.clone(), shaders: gpu.shaders.clone(), schedule, layouts, tick_layout, pipelines }
+        Self { gpu: gpu.clone(), schedule, layouts, tick_layout, pipelines }
     }
 
     pub fn bind<'a>(&self, group: Group, buffer_for: impl Fn(Resource) -> &'a wgpu::Buffer) -> wgpu::BindGroup {
         let entry =
             |(binding, resource)| wgpu::BindGroupEntry { binding, resource: buffer_for(resource).as_entire_binding() };
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.layouts[group as usize].0,
             entries: &group.bindings(self.schedule).into_iter().map(entry).collect::<Vec<_>>(),
@@ -76,12 +73,12 @@ impl Program {
         if missing.is_empty() {
             return;
         }
-        let (shaders, schedule) = (&self.shaders, self.schedule);
+        let (shaders, schedule) = (&self.gpu.shaders, self.schedule);
         let module = shaders.module("solver", (features, schedule), || source::solver(features, schedule));
         let compile = |pass: Pass| {
             ((features, pass), shaders.compute_pipeline(&module, pass.name(), &self.layouts[pass.group() as usize].1))
         };
-        self.pipelines.extend(compile_each(&self.device, missing, compile));
+        self.pipelines.extend(compile_each(&self.gpu.device, missing, compile));
     }
 
     /// Compiles it, if that has not been done.

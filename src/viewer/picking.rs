@@ -39,7 +39,7 @@ fn distance(collider: &Collider, pose: DAffine3, origin: DVec3, direction: DVec3
         None if is_flat => (origin.y <= 0.0).then_some(f64::MAX),
         None => Some(-origin.y / direction.y).filter(|distance| origin.y > 0.0 && is_ahead(distance)),
         Some(_) => {
-            let hits = collider.triangles().into_iter().filter_map(|triangle| ray_through(origin, direction, triangle));
+            let hits = collider.triangles().filter_map(|triangle| ray_through(origin, direction, triangle));
             hits.filter(is_ahead).reduce(f64::min)
         }
     }

@@ -10,6 +10,7 @@ use super::new::NewCollider;
 use super::shares::Shared;
 use crate::cook::{Capsule, CookedCollider, Formula};
 use crate::def::ColliderId;
+use crate::geometry::corners;
 use crate::solver::resident::ResidentCharacter;
 use crate::solver::shared::{self, KinematicFrame, Surface};
 use crate::solver::{Block, Memory, Pool};
@@ -60,20 +61,19 @@ impl Collider {
     }
 
     /// The corners of what is drawn, in its own frame and a character's latest pose. A plane has none.
-    pub fn triangles(&self) -> Vec<[DVec3; 3]> {
-        match (&self.character, &self.cooked.mesh) {
-            (Some(character), _) => character.cooked.triangles(character.pose(When::Next)).collect(),
-            (None, Some(mesh)) => {
-                let place = |vertex: u32| mesh.origin + mesh.positions[vertex as usize].as_dvec3();
-                mesh.triangles.iter().map(|triangle| triangle.map(place)).collect()
-            }
-            (None, None) => Vec::new(),
+    pub fn triangles(&self) -> Box<dyn Iterator<Item = [DVec3; 3]> + '_> {
+        match &self.character {
+            Some(character) => Box::new(character.cooked.triangles(character.pose(When::Next))),
+            None => Box::new(self.cooked.mesh.iter().flat_map(|mesh| {
+                let place = |corner: Vec3| mesh.origin + corner.as_dvec3();
+                mesh.triangles.iter().map(move |&triangle| corners(&mesh.positions, triangle).map(place))
+            })),
         }
     }
 
     /// The lowest and highest corner of the box round those, given its `pose`.
     pub fn bounds(&self, pose: DAffine3) -> Option<(DVec3, DVec3)> {
-        let corners = self.triangles().into_iter().flatten().map(|corner| pose.transform_point3(corner));
+        let corners = self.triangles().flatten().map(|corner| pose.transform_point3(corner));
         corners.map(|corner| (corner, corner)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 

@@ -1,9 +1,7 @@
 //! The gauge's shader, its bindings and its pipelines.
 
-use std::sync::Arc;
-
 use super::shared;
-use crate::gpu::{Gpu, ShaderCache, compile_each};
+use crate::gpu::{Gpu, compile_each};
 use crate::solver::{self, Features, Schedule};
 
 /// The uniform, seven buffers to read and one to write, in the order of `gauge/buffers.wesl`.
@@ -31,8 +29,7 @@ pub fn source(schedule: Schedule) -> String {
 }
 
 pub struct Program {
-    device: wgpu::Device,
-    shaders: Arc<ShaderCache>,
+    gpu: Gpu,
     module: wgpu::ShaderModule,
     group_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
@@ -61,9 +58,8 @@ impl Program {
             bind_group_layouts,
             immediate_size: 0,
         });
-        let shaders = gpu.shaders.clone();
-        let module = shaders.module("gauge", schedule, || source(schedule));
-        Self { device: device.clone(), shaders, module, group_layout, layout, pipelines: Default::default() }
+        let module = gpu.shaders.module("gauge", schedule, || source(schedule));
+        Self { gpu: gpu.clone(), module, group_layout, layout, pipelines: Default::default() }
     }
 
     pub fn bind(&self, buffers: [&wgpu::Buffer; BINDINGS]) -> wgpu::BindGroup {
@@ -72,7 +68,7 @@ impl Program {
             resource: buffers[binding].as_entire_binding(),
         });
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.group_layout, entries: &entries };
-        self.device.create_bind_group(&descriptor)
+        self.gpu.device.create_bind_group(&descriptor)
     }
 
     /// Compiles those of the stages for which that has not been done.
@@ -83,8 +79,8 @@ impl Program {
             return;
         }
         let compile =
-            |stage: usize| (stage, self.shaders.compute_pipeline(&self.module, ENTRY_POINTS[stage], &self.layout));
-        for (stage, pipeline) in compile_each(&self.device, missing, compile) {
+            |stage: usize| (stage, self.gpu.shaders.compute_pipeline(&self.module, ENTRY_POINTS[stage], &self.layout));
+        for (stage, pipeline) in compile_each(&self.gpu.device, missing, compile) {
             self.pipelines[stage] = Some(pipeline);
         }
     }
