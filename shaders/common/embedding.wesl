@@ -3,24 +3,33 @@
 
 import package::common::math::{direction, rotate};
 import package::common::particles::{position_of, rotation_of};
-import package::config::HAS_RIGID;
-import package::shared::{BESIDE_ROPE, Binding, IN_CELL, ON_RIGID, ON_TRIANGLE};
+import package::config::{HAS_CONTINUUM, HAS_RIGID};
+import package::shared::{BESIDE_ROPE, Binding, IN_CELL, IN_LOOSE_CELL, ON_RIGID, ON_TRIANGLE};
 
 // Keeps the rotation finite where a rope doubles back on itself.
 const MIN_TRANSPORT_DIVISOR = 1e-4;
 
+// Whether it lies in a cell that a crack has parted from its row. It then has 16 bits for each of eight corners, which
+// count from a particle in the lower bits of its kind.
+fn is_in_loose_cell(binding: Binding) -> bool {
+    return HAS_CONTINUUM && binding.kind >= IN_LOOSE_CELL;
+}
+
 fn node_count(binding: Binding) -> u32 {
-    return select(select(1u, 3u, binding.kind == ON_TRIANGLE), 8u, binding.kind == IN_CELL);
+    return select(select(1u, 3u, binding.kind == ON_TRIANGLE), 8u, binding.kind == IN_CELL || is_in_loose_cell(binding));
 }
 
 fn node_of(binding: Binding, k: u32) -> u32 {
+    if is_in_loose_cell(binding) {
+        return binding.kind - IN_LOOSE_CELL + ((binding.particles[k >> 1u] >> (16u * (k & 1u))) & 0xffffu);
+    }
     let in_cell = binding.kind == IN_CELL;
     return binding.particles[select(k, k >> 1u, in_cell)] + select(0u, k & 1u, in_cell);
 }
 
 fn node_weight(binding: Binding, k: u32) -> f32 {
     let t = binding.place;
-    switch binding.kind {
+    switch select(binding.kind, IN_CELL, is_in_loose_cell(binding)) {
         case IN_CELL: {
             let w = select(1.0 - t, t, (vec3(k) & vec3(1u, 2u, 4u)) != vec3(0u));
             return w.x * w.y * w.z;
@@ -57,6 +66,15 @@ fn beside_rope(binding: Binding) -> vec3<f32> {
 }
 
 fn bound_position(binding: Binding) -> vec3<f32> {
+    @if(continuum)
+    if is_in_loose_cell(binding) {
+        let corner = position_of(node_of(binding, 0u));
+        var offset = vec3(0.0);
+        for (var k = 1u; k < 8u; k++) {
+            offset += (position_of(node_of(binding, k)) - corner) * node_weight(binding, k);
+        }
+        return corner + offset;
+    }
     let p = binding.particles;
     let t = binding.place;
     let a = position_of(p.x);

@@ -4,6 +4,7 @@
 import package::common::buffers::bodies;
 import package::common::clock::now;
 import package::common::math::{MAGNITUDE_BITS, nearest_integers};
+import package::common::topology::word_at;
 import package::common::words::{Duo, from_duo, to_duo};
 
 @group(0) @binding(9) var<storage, read_write> forces: array<Duo>;
@@ -56,6 +57,18 @@ fn read_short(slot: u32) -> vec3<f32> {
     let words = from_duo(forces[slot]);
     let steps = bitcast<vec3<i32>>(vec3(words, (words.x << 18u) | ((words.y & 0xf00u) << 6u))) >> vec3(14u);
     return vec3<f32>(steps) * (bitcast<f32>((words.y & 0xffu) << 23u) / 65536.0);
+}
+
+// The sum of the slots in which elements have left their forces on a particle. `starts` is the word of a table that
+// has each particle's first.
+fn gathered(body: u32, starts: u32, particle: u32) -> vec3<f32> {
+    let entry = starts + particle - bodies[body].first;
+    let end = bodies[body].slots + word_at(entry + 1u);
+    var force = vec3(0.0);
+    for (var slot = bodies[body].slots + word_at(entry); slot < end; slot++) {
+        force += read_short(slot);
+    }
+    return force;
 }
 
 // A force in full, in two slots.

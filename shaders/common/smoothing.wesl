@@ -172,13 +172,14 @@ struct Smoothed {
 // For a vertex of a rope's own mesh that lies ahead of its particle, on the way to the next.
 fn along_rope(mesh: Mesh, binding: Binding) -> Smoothed {
     let particle = binding.particles.x;
+    let first = binding.particles.y;
     let t = binding.place.x / mesh.spacing;
     var ring = binding;
     ring.place.x = 0.0;
     let behind = beside_rope(ring);
     ring.particles.x += 1u;
     let outward = mix(behind, beside_rope(ring), t);
-    let middle = along_row(mesh.particles, particle - mesh.particles, mesh.spans_across, t).position;
+    let middle = along_row(first, particle - first, binding.particles.z - first, t).position;
     return Smoothed(
         mix(position_of(particle), position_of(particle + 1u), t) + outward,
         middle + direction(outward) * length(ring.place),

@@ -1,14 +1,17 @@
 // The elastic energy of each structure, in joules. Each function has its twin in `src/cook/structures`.
 
 import package::common::buffers::bodies;
-import package::common::math::{NEAR_ZERO, ZERO, direction, square};
+import package::common::elements::state_of;
+import package::common::math::{ZERO, square};
 import package::common::particles::{four_at, position_of};
+import package::common::scratch::scratch_at;
 import package::common::tiles::{tile_at, tile_cell};
 import package::common::topology::{duo_at, list_of, quad_at, real, reals_at, word_at};
 import package::config::HAS_TILES;
 import package::gauge::buffers::query;
-import package::physics::shell::ATAN_NUDGE;
-import package::physics::volume::{CRUSHED, MAX_NEGATIVE_SQUEEZE, mean_edges};
+import package::physics::bending::{ahead_and_pinned, kink_weight};
+import package::physics::plates::{bends_of, plate_at};
+import package::physics::volume::{mean_edges, volume_energy};
 import package::shared::{
     CELL_WORDS, COMPRESSION_SHARE, END_WORDS, EXPLICIT_END_WORDS, EXPLICIT_SPRINGS, FAN_WORDS, LANES, LATTICE,
     RIGID_BODY, ROPE, RUN_WORDS, SHEET, SHELL,
@@ -42,12 +45,7 @@ fn cell_energy(body: u32, rows: vec4<u32>, fill: f32) -> f32 {
     let volume = size.x * size.y * size.z;
     let mean = mean_edges(a, b);
     let ratio = dot(mean[0], cross(mean[1], mean[2])) / volume;
-    let bulk = bodies[body].bulk;
-    let lost = 1.0 - ratio;
-    let squeeze = select(lost, clamp(lost, -MAX_NEGATIVE_SQUEEZE, MAX_NEGATIVE_SQUEEZE), bulk < 0.0);
-    let crush = max(CRUSHED - ratio, 0.0);
-    let in_volume = bulk * squeeze * (2.0 * lost - squeeze) + bodies[body].barrier * crush * crush;
-    return 0.5 * fill * (in_springs + volume * in_volume);
+    return fill * (0.5 * in_springs + volume * volume_energy(bodies[body].bulk, bodies[body].barrier, ratio));
 }
 
 // Each tile counts as LANES items, however many cells it has.
@@ -83,10 +81,12 @@ fn slack_square(stretch: f32) -> f32 {
     return stretch * stretch * select(1.0, COMPRESSION_SHARE, stretch < 0.0);
 }
 
-// The second difference of three particles that are `stride` apart.
-fn kink_at(middle: u32, stride: u32) -> vec3<f32> {
-    let x = position_of(middle);
-    return (position_of(middle - stride) - x) + (position_of(middle + stride) - x);
+// The weighted square of the second difference of three particles that are `stride` apart.
+fn kink_at(middle: u32, stride: u32) -> f32 {
+    let before = ahead_and_pinned(middle - stride, 0.0);
+    let here = ahead_and_pinned(middle, 0.0);
+    let after = ahead_and_pinned(middle + stride, 0.0);
+    return kink_weight(before.w, here.w, after.w) * square(((before - here) + (after - here)).xyz);
 }
 
 // The thread from a particle to the next along one axis of a sheet, and the bend at that particle.
@@ -94,7 +94,7 @@ fn thread_energy(body: u32, particle: u32, stride: u32, has_bend: bool, spacing:
     var energy = stiffness * slack_square(distance(position_of(particle), position_of(particle + stride)) - spacing);
     if has_bend {
         let area = bodies[body].cell.x * bodies[body].cell.y;
-        energy += bodies[body].bend * area * square(kink_at(particle, stride) / (spacing * spacing));
+        energy += bodies[body].bend * area * kink_at(particle, stride) / (spacing * spacing * spacing * spacing);
     }
     return 0.5 * energy;
 }
@@ -136,20 +136,7 @@ fn membrane_energy(edge: vec3<f32>, other_edge: vec3<f32>, rest: vec3<f32>) -> f
     return 0.25 * rest.x * rest.z * (slack_square(stretches.x) + slack_square(stretches.y));
 }
 
-// For a unit stiffness.
-fn hinge_energy(body: u32, word: u32) -> f32 {
-    let x = four_at(bodies[body].first + quad_at(word)).x;
-    let along = direction(x[1] - x[0]);
-    let left = direction(cross(along, x[2] - x[0]));
-    let right = direction(cross(x[3] - x[0], along));
-    let cosine = dot(left, right);
-    let angle = atan2(dot(cross(right, left), along), cosine + select(0.0, ATAN_NUDGE, abs(cosine) < NEAR_ZERO));
-    let bent = abs(angle - real(word + 4u));
-    let short_way = min(bent, radians(360.0) - bent);
-    return 0.5 * real(word + 5u) * short_way * short_way;
-}
-
-// The triangles whose lowest particle this is, and the hinges that start at it.
+// The triangles whose lowest particle this is.
 fn shell_energy(body: u32, local: u32) -> f32 {
     let first = bodies[body].first;
     let x = position_of(first + local);
@@ -163,15 +150,12 @@ fn shell_energy(body: u32, local: u32) -> f32 {
             membranes += membrane_energy(position_of(first + others.x) - x, position_of(first + others.y) - x, rest);
         }
     }
-    var hinges = 0.0;
-    let roles = list_of(bodies[body].hinges, local);
-    for (var entry = roles.x; entry < roles.y; entry++) {
-        let hinge = word_at(entry);
-        if (hinge & 3u) == 0u {
-            hinges += hinge_energy(body, bodies[body].elements + (hinge >> 2u));
-        }
-    }
-    return bodies[body].axis.x * membranes + bodies[body].bend * hinges;
+    return bodies[body].axis.x * membranes;
+}
+
+fn plate_energy(body: u32, triangle: u32) -> f32 {
+    let plate = plate_at(body, triangle, 0.0);
+    return 0.5 * bodies[body].bend * dot(bends_of(plate), plate.stiffness * bends_of(plate));
 }
 
 // Of the end of an explicit spring, at the end of the frame.
@@ -198,12 +182,13 @@ fn spring_energy(body: u32, local: u32) -> f32 {
     }
     var energy = bodies[body].axis.x * springs;
     if (bodies[body].flags & ROPE) != 0u && local > 0u && local + 1u < bodies[body].count {
-        energy += bodies[body].bend * square(kink_at(first + local, 1u));
+        energy += bodies[body].bend * kink_at(first + local, 1u);
     }
     return 0.5 * energy;
 }
 
-// A lattice's items are those of the force pass. Any other body's are its particles.
+// The items of a lattice or a shell are those of the force pass, and finite elements keep their own energy. Any
+// other body's items are its particles.
 fn elastic_energy(body: u32, item: u32) -> f32 {
     let structure = bodies[body].structure;
     if structure == LATTICE {
@@ -212,8 +197,14 @@ fn elastic_energy(body: u32, item: u32) -> f32 {
     if structure == SHEET {
         return sheet_energy(body, item);
     }
-    if structure == SHELL {
+    if structure == SHELL && item < bodies[body].count {
         return shell_energy(body, item);
+    }
+    if structure == SHELL {
+        return plate_energy(body, item - bodies[body].count);
+    }
+    if bodies[body].element_count > 0u {
+        return scratch_at(state_of(body, item)).w;
     }
     if structure == RIGID_BODY {
         return 0.0;

@@ -14,8 +14,9 @@ import package::common::topology::word_at;
 import package::common::troubles::note_trouble;
 import package::config::{HAS_CONTACT, HAS_SHEET, TASK_LANES};
 import package::physics::damping::decayed;
+import package::physics::pieces::decayed_in_piece;
 import package::physics::rest::{mark_scale, rest_of, set_mark};
-import package::shared::{ANCHORED, ANCHOR_BITS, KICK, NON_FINITE, SPIN_KICK, STOPPED, TURNED};
+import package::shared::{ANCHORED, ANCHOR_BITS, IN_PIECES, KICK, NON_FINITE, SPIN_KICK, STOPPED, TURNED};
 
 fn run(task: Task, lane: u32) {
     // One that has just fallen asleep is still to be stopped.
@@ -43,6 +44,10 @@ fn run(task: Task, lane: u32) {
         var v = particle.velocity;
         if rigid.damped_share > 0.0 {
             v = decayed(particle, center, rigid);
+        }
+        @if(elements)
+        if rigid.damped_share > 0.0 && (flags & IN_PIECES) != 0u {
+            v = decayed_in_piece(task.owner, i, particle, rigid.damped_share);
         }
         v = select(v, ZERO, (flags & STOPPED) != 0u) + kick;
         if (flags & TURNED) != 0u {

@@ -5,12 +5,16 @@ import package::common::buffers::bodies;
 import package::common::clock::is_slow_step;
 import package::common::dispatch::Task;
 import package::common::pace::take_turn;
-import package::config::{HAS_LATTICE, HAS_SHEET, HAS_SHELL, HAS_SPRINGS, TASK_LANES};
+import package::config::{HAS_FABRIC, HAS_LATTICE, HAS_SHEET, HAS_SHELL, HAS_SPRINGS, TASK_LANES};
+import package::physics::continuum::continuum_forces;
+import package::physics::cord::cord_forces;
+import package::physics::fabric::fabric_forces;
+import package::physics::plates::plate_forces;
 import package::physics::sheet::slow_sheet_forces;
 import package::physics::shell::shell_forces;
 import package::physics::springs::spring_forces;
 import package::physics::tiles::lattice_forces;
-import package::shared::{LATTICE, SHEET, SHELL, SPRINGS};
+import package::shared::{CONTINUUM, CORD, FABRIC, LATTICE, SHEET, SHELL, SPRINGS};
 
 fn run(task: Task, lane: u32) {
     let structure = bodies[task.owner].structure;
@@ -23,12 +27,33 @@ fn run(task: Task, lane: u32) {
     if !is_due || (structure == SHEET && !is_slow_step(task.owner)) {
         return;
     }
-    for (var item = task.first + lane; item < task.first + task.count; item += TASK_LANES) {
+    // A shell's items are its particles and then its triangles, which bend on slow steps only.
+    let particles = bodies[task.owner].count;
+    var end = task.first + task.count;
+    if HAS_SHELL && structure == SHELL && !is_slow_step(task.owner) {
+        end = min(end, particles);
+    }
+    for (var item = task.first + lane; item < end; item += TASK_LANES) {
         if HAS_SHEET && structure == SHEET {
             slow_sheet_forces(task.owner, item);
         }
-        if HAS_SHELL && structure == SHELL {
+        if (HAS_SHELL || HAS_FABRIC) && (structure == SHELL || structure == FABRIC) && item < particles {
             shell_forces(task.owner, item);
+        }
+        if HAS_SHELL && structure == SHELL && item >= particles {
+            plate_forces(task.owner, item - particles);
+        }
+        @if(fabric)
+        if structure == FABRIC && item >= particles {
+            fabric_forces(task.owner, item - particles);
+        }
+        @if(continuum)
+        if structure == CONTINUUM {
+            continuum_forces(task.owner, item);
+        }
+        @if(cord)
+        if structure == CORD {
+            cord_forces(task.owner, item);
         }
         if HAS_SPRINGS && structure == SPRINGS {
             spring_forces(task.owner, item);

@@ -1,7 +1,7 @@
 // Moves the vertices of the visible meshes with the particles that they are embedded in, and skins the characters.
 
 import package::common::dispatch::Task;
-import package::common::embedding::bound_position;
+import package::common::embedding::{bound_position, is_in_loose_cell};
 import package::common::math::{ZERO, direction};
 import package::common::meshes::{bindings, skinned};
 import package::common::particles::position_of;
@@ -29,12 +29,16 @@ fn on_hinge(binding: Binding) -> vec3<f32> {
 
 fn binding_of(mesh: Mesh, vertex: u32) -> Binding {
     var binding = bindings[mesh.bindings + vertex];
-    binding.particles += mesh.particles;
+    if is_in_loose_cell(binding) {
+        binding.kind += mesh.particles;
+    } else {
+        binding.particles += mesh.particles;
+    }
     return binding;
 }
 
 fn vertex_position(binding: Binding) -> vec3<f32> {
-    if binding.kind >= ON_HINGE {
+    if binding.kind >= ON_HINGE && !is_in_loose_cell(binding) {
         return on_hinge(binding);
     }
     return bound_position(binding);
@@ -42,7 +46,7 @@ fn vertex_position(binding: Binding) -> vec3<f32> {
 
 fn smoothed(body: u32, mesh: Mesh, binding: Binding) -> Smoothed {
     let is_rope = mesh.curves == ROPE_CURVES;
-    if is_rope && binding.place.x > 0.0 && binding.particles.x < mesh.particles + mesh.spans_across {
+    if is_rope && binding.place.x > 0.0 && binding.particles.x < binding.particles.z {
         return along_rope(mesh, binding);
     }
     let straight = vertex_position(binding);

@@ -208,6 +208,30 @@ fn open_corners(cell: Cell, corners: Corners, tally: ptr<function, Tally>) -> Ce
     return forces;
 }
 
+fn cell_of(body: u32, mass: f32, fill: f32, barrier: f32, ratio: f32, swelling: f32) -> Cell {
+    let recovers = is_recovering(body);
+    return Cell(
+        mass,
+        fill,
+        bodies[body].flat_depth,
+        bodies[body].inverse_volume,
+        select(0.0, SOFTNESS * barrier, recovers),
+        select(barrier, 0.0, recovers),
+        select(BLEND, 0.0, recovers),
+        ratio,
+        swelling,
+    );
+}
+
+// Asks for the substeps that a cell needs, unless it is no stiffer than `usual`, and reports one that has given way.
+fn conclude(body: u32, cell: Cell, tally: Tally, usual: f32) {
+    let rate = select(0.0, rate_for(cell, tally.demand), tally.demand.stiffness > usual);
+    ask_for_substeps(max(rate, tally.shrinking / MAX_SHRINKING));
+    if tally.least_ratio < RECOVERED {
+        note_trouble(body, select(FLATTENED, INVERTED, tally.least_ratio < INSIDE_OUT));
+    }
+}
+
 // The barriers' forces on the cell whose low wall has these particles.
 fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
     let size = bodies[body].cell;
@@ -217,17 +241,8 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
     let shape = shape_of(mean_edges(low.x, high.x), inverse_volume);
     let barrier = bodies[body].barrier;
     let recovers = is_recovering(body);
-    let cell = Cell(
-        bodies[body].cell_mass,
-        fill,
-        bodies[body].flat_depth,
-        inverse_volume,
-        select(0.0, SOFTNESS * barrier, recovers),
-        select(barrier, 0.0, recovers),
-        select(BLEND, 0.0, recovers),
-        shape.ratio,
-        swelling_of(shape.area, mean_edges(low.v, high.v)),
-    );
+    let swelling = swelling_of(shape.area, mean_edges(low.v, high.v));
+    let cell = cell_of(body, bodies[body].cell_mass, fill, barrier, shape.ratio, swelling);
 
     // `cells.wesl` has applied the springs, and as much of the cell's pressure as the usual substep carries.
     let wanted = cell_pressure(bodies[body].bulk, barrier, shape, inverse_volume);
@@ -245,11 +260,7 @@ fn resist_crushing(body: u32, rows: vec4<u32>, fill: f32) -> CellForces {
     }
 
     let corners = open_corners(cell, Corners(rows, low, high), &tally);
-    let rate = select(0.0, rate_for(cell, tally.demand), tally.demand.stiffness > taken);
-    ask_for_substeps(max(rate, tally.shrinking / MAX_SHRINKING));
-    if tally.least_ratio < RECOVERED {
-        note_trouble(body, select(FLATTENED, INVERTED, tally.least_ratio < INSIDE_OUT));
-    }
+    conclude(body, cell, tally, taken);
     let p = shape.area * (0.25 * tally.pressure * fill);
     let outward = mat4x3(-p[1] - p[2], p[1] - p[2], p[2] - p[1], p[1] + p[2]);
     let apart = mat4x3(p[0], p[0], p[0], p[0]);

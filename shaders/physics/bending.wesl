@@ -3,20 +3,34 @@
 import package::common::buffers::bodies;
 import package::common::math::ZERO;
 import package::common::particles::particle_at;
+import package::shared::PINNED;
 
-// Where a particle will be part way through the time for which a slow force is held.
-fn ahead(body: u32, point: u32) -> vec3<f32> {
+// Where a particle will be after `time`, with a w of 1 if it is pinned.
+fn ahead_and_pinned(point: u32, time: f32) -> vec4<f32> {
     let particle = particle_at(point);
-    return particle.position + particle.velocity * bodies[body].look_ahead;
+    return vec4(particle.position + particle.velocity * time, f32((particle.flags & PINNED) != 0u));
+}
+
+// The same, part way through the time for which a slow force is held.
+fn ahead(body: u32, point: u32) -> vec4<f32> {
+    return ahead_and_pinned(point, bodies[body].look_ahead);
+}
+
+// How much the second difference at the middle one of three particles counts. At the edge of a clamp the whole bend
+// lies in the half segment outside it, which makes it twice as stiff.
+fn kink_weight(before: f32, middle: f32, after: f32) -> f32 {
+    return 1.0 + middle * max(before, after);
 }
 
 // Minus the gradient of the summed squared second differences along a line of `count` particles,
 // for the one at `place`. `around` has the two before it and the two after it.
-fn line_bending(here: vec3<f32>, around: mat4x3<f32>, place: u32, count: u32) -> vec3<f32> {
-    let d = around - mat4x3(here, here, here, here);
-    return select(ZERO, 2.0 * (d[1] + d[2]), place >= 1u && place + 1u < count)
-        - select(ZERO, d[0] - 2.0 * d[1], place >= 2u)
-        - select(ZERO, d[3] - 2.0 * d[2], place + 2u < count);
+fn line_bending(here: vec4<f32>, around: mat4x4<f32>, place: u32, count: u32) -> vec3<f32> {
+    let d = mat4x3(around[0].xyz, around[1].xyz, around[2].xyz, around[3].xyz)
+        - mat4x3(here.xyz, here.xyz, here.xyz, here.xyz);
+    let own = 2.0 * kink_weight(around[1].w, here.w, around[2].w) * (d[1] + d[2]);
+    return select(ZERO, own, place >= 1u && place + 1u < count)
+        - select(ZERO, kink_weight(around[0].w, around[1].w, here.w) * (d[0] - 2.0 * d[1]), place >= 2u)
+        - select(ZERO, kink_weight(here.w, around[2].w, around[3].w) * (d[3] - 2.0 * d[2]), place + 2u < count);
 }
 
 // The places two and one before `place`, and one and two after it, on a line of `count`.

@@ -6,7 +6,7 @@ import package::common::buffers::{at, bodies, frame, kinematics};
 import package::common::clock::{now, step_time};
 import package::common::embedding::{node_count, node_of, node_weight};
 import package::common::impulses::{Prediction, WarmStart, add_impulse, prediction_of, set_warm_start, warm_start_at};
-import package::common::math::{FAR, ZERO, direction, rotate, trace};
+import package::common::math::{ZERO, direction, rotate, trace};
 import package::common::pace::take_turn;
 import package::common::particles::{inverse_mass_of, position_of, rotation_of};
 import package::common::rigid::{Lever, SOFT_SHARES, claim_share, expected_velocity, is_rigid, push_at, response_at};
@@ -84,7 +84,7 @@ fn solve_link(word: u32) {
             let drag = h * (link.stiffness * h + link.damping);
             impulse = -(error * (h * link.stiffness) + free * drag) / (1.0 + drag * inverse_mass);
         } else {
-            let mending = bias_velocity(-length(error), length(before.force) * h * inverse_mass, FAR);
+            let mending = bias_velocity(-length(error), length(before.force) * h * inverse_mass, link.closing_speed);
             impulse = -(free + direction(error) * mending) / inverse_mass;
         }
         if link.rest_length > 0.0 {

@@ -4,16 +4,15 @@
 // does not depend on how the surface is cut. With C = F'F, the stress is F (a I + b C), where a
 // and b give each principal direction its  K (s - 1) / s.
 //
-// A hinge's energy is  k (angle - rest)^2 / 2  (Grinspun et al. 2003, "Discrete Shells").
+// Its bending is in `plates.wesl`. A fabric gets only its air and its gas here, and the rest from `fabric.wesl`.
 
 import package::common::buffers::bodies;
 import package::common::clock::is_slow_step;
-import package::common::math::{TINY, ZERO, direction, square};
+import package::common::math::{ZERO, square};
 import package::common::particles::{particle_at, position_of, velocity_of};
-import package::common::slots::{AREA, FORCE, HELD_FORCE, read_short, slot_of, write_full, write_short};
-import package::common::topology::{duo_at, list_of, quad_at, reals_at, word_at};
+import package::common::slots::{AREA, FORCE, HELD_FORCE, gathered, read_short, slot_of, write_full, write_short};
+import package::common::topology::{duo_at, list_of, reals_at};
 import package::physics::air::air_on_cloth;
-import package::physics::bending::ahead;
 import package::physics::gas::add_volume;
 import package::shared::{COMPRESSION_SHARE, ENCLOSES, FAN_WORDS};
 
@@ -21,10 +20,6 @@ import package::shared::{COMPRESSION_SHARE, ENCLOSES, FAN_WORDS};
 const MIN_STRETCH = 0.05;
 // Where the two stretches are equal, the principal directions are 0 / 0.
 const MIN_SPREAD = 1e-9;
-// The squared sine and cosine of a hinge add up to 1, or to 0 if a wing has no area and so no normal.
-const COLLAPSED_WING = 0.5;
-// Keeps `atan2` off a cosine of exactly zero, where WGSL promises no accuracy.
-const ATAN_NUDGE = 1e-7;
 
 fn tension_over_stretch(stretch: f32) -> f32 {
     return max(stretch - 1.0, (stretch - 1.0) * COMPRESSION_SHARE) / max(stretch, MIN_STRETCH);
@@ -50,38 +45,6 @@ fn membrane_force(edges: mat2x3<f32>, rates: mat2x3<f32>, rest: vec3<f32>, dampi
     return f * (mat2x2(stress.x, stress.z, stress.z, stress.y) * gradient) * (0.5 * rest.x * rest.z);
 }
 
-// `role` is the particle's place among the hinge's two edge ends and two wing tips.
-fn hinge_force(body: u32, word: u32, role: u32) -> vec3<f32> {
-    let points = bodies[body].first + quad_at(word);
-    // The angle at rest, the weight and the reach of the levers.
-    let rest = reals_at(word + 4u);
-    let start = ahead(body, points.x);
-    let edge = ahead(body, points.y) - start;
-    let left = ahead(body, points.z) - start;
-    let right = ahead(body, points.w) - start;
-    let along = direction(edge);
-    let left_area = cross(along, left);
-    let right_area = cross(right, along);
-    let n1 = direction(left_area);
-    let n2 = direction(right_area);
-    let turn = vec2(dot(cross(n2, n1), along), dot(n1, n2));
-    if dot(turn, turn) < COLLAPSED_WING {
-        return ZERO;
-    }
-    let bent = atan2(turn.x, turn.y + select(0.0, ATAN_NUDGE, turn.y == 0.0)) - rest.x;
-    // The short way round, or a curved hinge would gain energy by folding through itself.
-    let angle = bent - radians(360.0) * round(bent / radians(360.0));
-    let tips = vec2(dot(left, edge), dot(right, edge)) / max(square(edge), TINY);
-    let heights = vec2(length(left_area), length(right_area));
-    let levers = vec4(tips.x - 1.0, -tips.x, 1.0, 0.0)[role] / heights.x * n1
-        + vec4(tips.y - 1.0, -tips.y, 0.0, 1.0)[role] / heights.y * n2;
-    // A crumpled wing is a short lever, and would be stiffer than the substep allows.
-    let reach = (abs(tips.x - 1.0) + abs(tips.x) + 1.0) / heights.x
-        + (abs(tips.y - 1.0) + abs(tips.y) + 1.0) / heights.y;
-    let ease = min(1.0, rest.z / reach);
-    return levers * (-angle * rest.y * ease * ease);
-}
-
 fn shell_forces(body: u32, local: u32) {
     let i = bodies[body].first + local;
     let x = position_of(i);
@@ -98,7 +61,7 @@ fn shell_forces(body: u32, local: u32) {
         let edges = mat2x3(b.position - x, c.position - x);
         let face = cross(edges[0], edges[1]) / 6.0;
         closed_area += face;
-        // Triangles that close a hole have no cloth, and those over a vent hold no pressure.
+        // Triangles that close a hole have no membrane, and those over a vent hold no pressure.
         area += select(ZERO, face, rest.x > 0.0);
         if rest.z > 0.0 {
             force += membrane_force(edges, mat2x3(b.velocity - v, c.velocity - v), rest, bodies[body].damping);
@@ -109,13 +72,17 @@ fn shell_forces(body: u32, local: u32) {
         add_volume(body, local, dot(x, closed_area) / 3.0);
     }
     if is_slow_step(body) {
-        var bending = ZERO;
-        let hinges = list_of(bodies[body].hinges, local);
-        for (var entry = hinges.x; entry < hinges.y; entry++) {
-            let hinge = word_at(entry);
-            bending += hinge_force(body, bodies[body].elements + (hinge >> 2u), hinge & 3u);
-        }
-        write_short(slot_of(body, i, HELD_FORCE), bending * bodies[body].bend + air_on_cloth(body, i, area));
+        write_short(slot_of(body, i, HELD_FORCE), air_on_cloth(body, i, area));
     }
-    write_full(body, i, FORCE, force * bodies[body].axis.x + read_short(slot_of(body, i, HELD_FORCE)));
+    write_full(body, i, FORCE, force * bodies[body].axis.x);
+}
+
+// What acts slowly on a particle. On a slow step its slot has only the air, and the triangles' bending is added.
+fn held_shell_force(body: u32, i: u32) -> vec3<f32> {
+    var held = read_short(slot_of(body, i, HELD_FORCE));
+    if is_slow_step(body) {
+        held += gathered(body, bodies[body].bend_starts, i);
+        write_short(slot_of(body, i, HELD_FORCE), held);
+    }
+    return held;
 }

@@ -18,7 +18,7 @@ fn repulsion(body: u32, x: vec3<f32>) -> vec3<f32> {
     let reach = bodies[body].repulsion_distance;
     var force = ZERO;
     for (var other = 0u; other < bodies[body].count; other++) {
-        let d = x - ahead(body, bodies[body].first + other);
+        let d = x - ahead(body, bodies[body].first + other).xyz;
         force += direction(d) * max(reach - length(d), 0.0);
     }
     return force * bodies[body].repulsion;
@@ -32,7 +32,7 @@ fn rope_forces(body: u32, local: u32) -> vec3<f32> {
     let across = wind - direction(span) * dot(wind, direction(span));
     let drag = air_resistance(body, i, length(span) * bodies[body].cell.y, length(across));
     let near = bodies[body].first + around(local, count);
-    let line = mat4x3(ahead(body, near.x), ahead(body, near.y), ahead(body, near.z), ahead(body, near.w));
+    let line = mat4x4(ahead(body, near.x), ahead(body, near.y), ahead(body, near.z), ahead(body, near.w));
     return line_bending(ahead(body, i), line, local, count) * bodies[body].bend + across * drag;
 }
 
@@ -79,7 +79,7 @@ fn spring_forces(body: u32, local: u32) {
             held = rope_forces(body, local);
         }
         if bodies[body].repulsion > 0.0 {
-            held += repulsion(body, ahead(body, i));
+            held += repulsion(body, ahead(body, i).xyz);
         }
         write_short(slot_of(body, i, HELD_FORCE), held);
     }

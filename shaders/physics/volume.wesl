@@ -95,6 +95,14 @@ fn cell_pressure(bulk: f32, barrier: f32, shape: CellShape, inverse_volume: f32)
     );
 }
 
+// In a unit volume, for the pressure of `cell_pressure`.
+fn volume_energy(bulk: f32, barrier: f32, ratio: f32) -> f32 {
+    let lost = 1.0 - ratio;
+    let squeeze = select(lost, clamp(lost, -MAX_NEGATIVE_SQUEEZE, MAX_NEGATIVE_SQUEEZE), bulk < 0.0);
+    let crush = max(CRUSHED - ratio, 0.0);
+    return 0.5 * (bulk * squeeze * (2.0 * lost - squeeze) + barrier * crush * crush);
+}
+
 // A stretched cell has larger faces and so is stiffer. This is the share of its pressure that fits.
 fn ease_within(stiffness: f32, max_stiffness: f32) -> f32 {
     return min(1.0, max_stiffness / max(stiffness, NEAR_ZERO));

@@ -71,14 +71,15 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let plan = args.plan()?;
     let (timing, has_skeletons) = (plan.timing, plan.format == Format::Glb);
     let mut simulation = options.simulate(&args.file, Meshes::Refined, &Setup::default())?;
-    let cooked = simulation.cooked();
-    let mut cast =
-        Cast::choose(cooked, Choice { names: &args.bodies, colliders: args.colliders, has_skeletons, timing })?;
-    let mut bake = Bake::create(cast.actors.clone(), plan, &crate::export::inputs(cooked))?;
+    let steps = ((args.start + args.seconds) / simulation.frame_time()).ceil() as u64;
+    let bar = output::progress("looking for tears", steps);
+    let choice = Choice { names: &args.bodies, colliders: args.colliders, has_skeletons, timing };
+    let mut cast = Cast::choose(&mut simulation, choice, &|| bar.inc(1))?;
+    drop(bar);
+    let mut bake = Bake::create(cast.actors.clone(), plan, &crate::export::inputs(simulation.cooked()))?;
     bake.portability_warning().iter().for_each(output::warn);
 
-    let steps = (args.start + args.seconds) / simulation.frame_time();
-    let bar = output::progress("simulating", steps.ceil() as u64);
+    let bar = output::progress("simulating", steps);
     for time in timing.times() {
         bake.push(&cast.at(&mut simulation, time, &|| bar.inc(1))?)?;
         output::relay_warnings(&mut simulation, &bar);

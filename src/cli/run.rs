@@ -47,13 +47,13 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let is_nth = |frame: u64| frame.is_multiple_of(args.every.into());
     if args.json {
         let mut lines = JsonLines::new(&cooked, detail);
-        advance(&mut sim, frames, is_nth, detail, |snapshot, events| {
-            lines.write(&mut out, &snapshot, &events)?;
+        advance(&mut sim, frames, is_nth, detail, |sim, snapshot, events| {
+            lines.write(&mut out, sim.world(), &snapshot, &events)?;
             out.flush()
         })?;
     } else if args.csv {
         let mut table = CsvTable::new(&cooked);
-        advance(&mut sim, frames, is_nth, detail, |snapshot, _| {
+        advance(&mut sim, frames, is_nth, detail, |_, snapshot, _| {
             table.write(&mut out, &snapshot)?;
             out.flush()
         })?;
@@ -65,7 +65,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
             frames,
             |frame| wanted.contains(&frame),
             detail,
-            |snapshot, events| {
+            |_, snapshot, events| {
                 summary.add(snapshot, events);
                 Ok(())
             },
@@ -82,7 +82,7 @@ fn advance(
     frames: u64,
     is_due: impl Fn(u64) -> bool,
     detail: Detail,
-    mut report: impl FnMut(Snapshot, Vec<Event>) -> io::Result<()>,
+    mut report: impl FnMut(&Simulation, Snapshot, Vec<Event>) -> io::Result<()>,
 ) -> Result<()> {
     let bar = output::progress("simulating", frames);
     let shares_terminal = io::IsTerminal::is_terminal(&io::stdout());
@@ -95,8 +95,8 @@ fn advance(
             let snapshot = sim.read(detail)?;
             let events = sim.take_events();
             let written = match shares_terminal {
-                true => bar.suspend(|| report(snapshot, events)),
-                false => report(snapshot, events),
+                true => bar.suspend(|| report(sim, snapshot, events)),
+                false => report(sim, snapshot, events),
             };
             if !output::is_still_read(written)? {
                 break;

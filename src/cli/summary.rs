@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::output::{counted, figure, table};
 use crate::scene::{CookedScene, copies_of};
-use crate::simulation::{BodyState, Event, EventKind, Simulation, Snapshot};
+use crate::simulation::{BodyState, Event, Simulation, Snapshot};
 
 /// Any more events than this are only counted.
 const MAX_EVENTS: usize = 12;
@@ -109,11 +109,7 @@ impl<'a> Summary<'a> {
     }
 
     fn event_list(&self) -> String {
-        let rows = self.events.iter().take(MAX_EVENTS).map(|event| {
-            let verb = if matches!(event.kind, EventKind::Begin) { "touches" } else { "leaves" };
-            let [one, other] = &event.between;
-            vec![format!("{:.3} s", event.time), format!("{one} {verb} {other}")]
-        });
+        let rows = self.events.iter().take(MAX_EVENTS).map(|event| vec![format!("{:.3} s", event.time), event.told()]);
         let list = table(&rows.collect::<Vec<_>>());
         match self.events.len().saturating_sub(MAX_EVENTS) {
             0 => list,

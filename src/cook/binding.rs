@@ -1,5 +1,8 @@
 //! Embedded points: how a vertex or a contact point follows a body's particles, its nodes.
 
+use std::iter::Sum;
+use std::ops::Mul;
+
 use glam::Vec3;
 
 use crate::geometry::{Bvh, corners};
@@ -16,6 +19,8 @@ pub enum Binding {
     Particle(u32, Vec3),
     /// The first particles of a cell's four rows, and the place in the cell from 0 to 1.
     Cell([u32; 4], Vec3),
+    /// The same with all eight corners, for a cell that a crack has parted from its rows.
+    LooseCell([u16; 8], Vec3),
     /// Shares of the two edges from the first corner, and a height along the normal.
     Triangle([u32; 3], Vec3),
     /// The same for a visible vertex, with the tip of the triangle beyond the first edge, whose normal
@@ -43,15 +48,23 @@ impl Binding {
     /// The particles that move it, with their weights.
     pub fn nodes(self) -> impl Iterator<Item = (u32, f32)> {
         (0..8).filter_map(move |k: usize| match self {
-            Self::Cell(rows, t) => {
-                let side = |bit: usize, t: f32| if k & bit == 0 { 1.0 - t } else { t };
-                Some((rows[k >> 1] + (k as u32 & 1), side(1, t.x) * side(2, t.y) * side(4, t.z)))
-            }
+            Self::Cell(rows, t) => Some((rows[k >> 1] + (k as u32 & 1), trilinear(k, t))),
+            Self::LooseCell(corners, t) => Some((corners[k].into(), trilinear(k, t))),
             Self::Triangle(corners, t) => Some((*corners.get(k)?, [1.0 - t.x - t.y, t.x, t.y][k])),
             Self::Hinge(corners, t, _) => Some((*corners[..3].get(k)?, [1.0 - t.x - t.y, t.x, t.y][k])),
             Self::Particle(particle, _) | Self::Rope(particle, _) => (k == 0).then_some((particle, 1.0)),
             Self::Rigid(_) => (k == 0).then_some((0, 1.0)),
         })
+    }
+
+    /// What it gets of a value that each particle has.
+    pub fn blend<T: Copy + Mul<f32, Output = T> + Sum>(self, values: &[T]) -> T {
+        self.nodes().map(|(i, weight)| values[i as usize] * weight).sum()
+    }
+
+    /// The node that moves it most.
+    pub fn main_node(self) -> u32 {
+        self.nodes().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(particle, _)| particle)
     }
 
     /// How far it has gone when the particles have gone from `rest` to `now`.
@@ -63,7 +76,7 @@ impl Binding {
     pub fn simplified(self) -> Self {
         let lifted = match self {
             Self::Triangle(_, place) => place.z != 0.0,
-            Self::Cell(..) => false,
+            Self::Cell(..) | Self::LooseCell(..) => false,
             _ => return self,
         };
         let mut nodes = self.nodes().filter(|(_, weight)| weight.abs() > NEGLIGIBLE);
@@ -87,6 +100,12 @@ impl Binding {
         let place = Vec3::new(ap.cross(ac).dot(normal) / area, ab.cross(ap).dot(normal) / area, height);
         Self::Triangle(triangle, place).simplified()
     }
+}
+
+/// The weight of a cell's corner at a place in it.
+fn trilinear(corner: usize, place: Vec3) -> f32 {
+    let side = |bit: usize, t: f32| if corner & bit == 0 { 1.0 - t } else { t };
+    side(1, place.x) * side(2, place.y) * side(4, place.z)
 }
 
 /// Binds each point to the nearest triangle of particles.

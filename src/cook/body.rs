@@ -1,5 +1,6 @@
 //! A cooked shape, put where its description says, with its pins and regions picked.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Mat3, Vec3};
@@ -11,17 +12,22 @@ use super::character::Pose;
 use super::collision_mesh::CollisionMesh;
 use super::draping::drape;
 use super::garment::{Garment, Wearer, Worn};
+use super::makeup::{needs_elements, with_elements};
+use super::mixture;
+use super::pieces::Pieces;
+use super::seams::{Edge, Seam, Side};
+use super::zone::Zone;
 use super::particles::{Particles, Selection};
 use super::rigid_parts::with_leverage;
 use super::selection::{Parts, select};
 use super::shape::CookedShape;
 use super::stiffness::{Live, Stiffness};
-use super::structures::{Rigid, Structure};
+use super::structures::{Rigid, Structure, has_room};
 use super::support::Support;
 use super::surface::Surface;
 use super::tethers::{Tether, tethers};
-use crate::def::{BodyDef, Checked, Selector, orientation, require};
-use crate::geometry::Mesh;
+use crate::def::{BodyDef, Checked, Fault, Model, Selector, orientation, require};
+use crate::geometry::{Mesh, bounds_of};
 
 /// Every particle of a network with repulsion looks at every other, so more would take too long.
 const MAX_REPELLING: usize = 4096;
@@ -51,13 +57,17 @@ pub struct CookedBody {
     pub rest: Vec<Vec3>,
     pub start: Vec<Vec3>,
     pub center: Vec3,
-    to_shape: Affine3A,
+    pub(super) to_shape: Affine3A,
     pub surface: Arc<Surface>,
     /// The same as it was before any refinement. Parts are picked from this, so that refining changes no result.
     unrefined: Arc<Surface>,
     pub cavity: Option<Cavity>,
     pub pins: Vec<Selection>,
     pub regions: Vec<Selection>,
+    /// One for each of those, or none if no region has a shape, a material or a look of its own.
+    pub(super) zones: Vec<Arc<Zone>>,
+    pub seams: Vec<Seam>,
+    pub pieces: Pieces,
     pub tethers: Vec<Tether>,
     pub garment: Option<Arc<Garment>>,
 }
@@ -91,7 +101,7 @@ fn start_scale(def: &BodyDef, flat: bool) -> Vec3 {
 }
 
 impl CookedBody {
-    pub fn new(def: &BodyDef, shape: Arc<CookedShape>, flat: bool) -> Checked<Self> {
+    pub fn new(def: &BodyDef, shape: Arc<CookedShape>, assets: &Assets, flat: bool) -> Checked<Self> {
         let count = shape.rest.len();
         let cause = format!("repulsion works for up to {MAX_REPELLING} particles, and this body has {count}");
         let is_feasible = def.repulsion.is_none() || count <= MAX_REPELLING;
@@ -128,26 +138,101 @@ impl CookedBody {
             cavity: None,
             pins: Vec::new(),
             regions: Vec::new(),
+            zones: Vec::new(),
+            seams: Vec::new(),
+            pieces: Pieces { labels: Vec::new(), count: 1 },
             tethers: Vec::new(),
             garment: None,
             shape,
         };
+        let has_zones = def.regions.iter().any(|it| it.within.is_some() || it.made_of.is_some() || it.look.is_some());
+        let squash = Affine3A::from_translation(body.shape.center) * Affine3A::from_scale(stretch) * Affine3A::from_translation(-body.shape.center);
+        let to_start = body.to_shape.inverse() * squash * body.to_shape;
         for (i, region) in def.regions.iter().enumerate() {
-            let part = body.select(&region.selector, DAffine3::IDENTITY);
-            body.regions.push(part.map_err(|fault| fault.under(format_args!("regions.{i}")))?);
+            let blame = |fault: Fault| fault.under(format_args!("regions.{i}"));
+            if has_zones {
+                let zone = Zone::new(region, &body.parts(DAffine3::IDENTITY), to_start, &body.zones, assets, flat);
+                body.zones.push(Arc::new(zone.map_err(blame)?));
+            }
+            let part = if region.within.is_some() { body.select_zone(i) } else { body.select(&region.selector, DAffine3::IDENTITY) };
+            body.regions.push(part.map_err(blame)?);
         }
         for (i, pin) in def.pins.iter().enumerate() {
             let part = body.select(&pin.selector, DAffine3::IDENTITY);
             body.pins.push(part.map_err(|fault| fault.under(format_args!("pin.{i}")))?);
         }
+        if needs_elements(def) {
+            body = body.with_elements()?;
+        }
+        let is_too_fine = matches!(body.shape.structure, Structure::Lattice(_)) && !has_room(count);
+        let cause = format!("a solid of {count} particles is too fine to tear");
+        require(!(is_too_fine && def.can_tear()), "resolution", format_args!("{cause}; lower `resolution` to about 32"))?;
+        body.sew()?;
         let (structure, traits) = (&body.shape.structure, body.shape.traits);
         if traits.encloses {
-            body.cavity = Some(Cavity::new(structure, &body.particles(), &body.start, &Live::of(def), flat)?);
+            body.cavity = Some(Cavity::new(structure, &body.seams, &body.particles(), &body.start, &Live::of(def), flat)?);
         }
-        if traits.tethered && def.wear.worn_by.is_none() {
+        // Tethers would keep cloth from reaching the strains at which it does more than stretch in proportion.
+        let gives_way = def.materials().any(|it| it.law.model != Model::Linear || it.law.yield_strain.or(it.law.tear_strain).is_some());
+        if traits.tethered && def.wear.worn_by.is_none() && !gives_way && def.seams.is_empty() {
             body.tethers = tethers(structure, &body.particles());
         }
         Ok(body)
+    }
+
+    /// The same as finite elements.
+    pub fn with_elements(mut self) -> Checked<Self> {
+        if self.shape.mixtures.is_empty() {
+            self.shape = Arc::new(with_elements(&self.shape, &self.def, &self.zones, self.to_shape.inverse())?);
+            self.center = self.to_shape.inverse().transform_point3(self.shape.center);
+        }
+        Ok(self)
+    }
+
+    /// The particles in a region's zone. One that is smaller than a cell has those around it.
+    fn select_zone(&self, region: usize) -> Checked<Selection> {
+        let zone = &self.zones[region];
+        let mut inside: Vec<(Binding, Vec3)> = (0..).map(Binding::at).zip(self.rest.iter().copied()).collect();
+        inside.retain(|(_, point)| zone.level(*point) < 0.0);
+        if let Some(border) = zone.border.as_ref().filter(|_| inside.is_empty()) {
+            let bound = self.bind(None, &border.positions, Mat3::IDENTITY).into_iter().zip(border.positions.clone());
+            inside.extend(bound.filter(|(it, point)| self.rest[it.main_node() as usize].distance(*point) < self.shape.spacing));
+        }
+        let particles: BTreeSet<u32> = inside.iter().map(|(binding, _)| binding.main_node()).collect();
+        if particles.is_empty() {
+            return Err(self.parts(DAffine3::IDENTITY).nothing_picked());
+        }
+        let (low, high) = bounds_of(inside.iter().map(|(it, point)| *point + it.displacement(&self.rest, &self.start)));
+        Ok(Selection { particles: particles.into_iter().collect(), center: low.midpoint(high), points: Vec::new() })
+    }
+
+    /// Matches the edges of its seams, and counts its pieces.
+    fn sew(&mut self) -> Checked {
+        for (i, seam) in self.def.seams.clone().iter().enumerate() {
+            let seam = self.seam_to(&seam.selector, DAffine3::IDENTITY, self, &seam.sew_to, DAffine3::IDENTITY);
+            self.seams.push(seam.map_err(|fault| fault.under(format_args!("seam.{i}")))?);
+        }
+        self.count_pieces();
+        if !self.seams.is_empty() {
+            let mut surface = self.surface.redrawn(Mesh::clone(&self.surface.mesh), self.surface.bindings.clone());
+            self.seams.iter().for_each(|seam| seam.close(&self.rest, &mut surface.collision.rest));
+            self.surface = Arc::new(surface);
+        }
+        Ok(())
+    }
+
+    pub(super) fn count_pieces(&mut self) {
+        let sewn = self.seams.iter().flat_map(Seam::threads).map(|(particle, partner)| [particle, partner.main_node()]);
+        self.pieces = Pieces::new(&self.shape.structure, self.rest.len(), sewn);
+    }
+
+    /// From an edge of a copy that starts moved by `transform` to one of the `other`, likewise.
+    pub fn seam_to(&self, edge: &Selector, transform: DAffine3, other: &Self, its_edge: &Selector, its_transform: DAffine3) -> Checked<Seam> {
+        let pick = |body: &Self, edge, transform| Edge::picked(&body.shape.structure.triangles(), &body.select(edge, transform)?);
+        let place = |body: &Self, transform: DAffine3, i: u32| transform.transform_point3(body.origin + body.start[i as usize].as_dvec3());
+        let first = Side { edge: pick(self, edge, transform)?, rest: &self.rest, start: &|i| place(self, transform, i) };
+        let edge = pick(other, its_edge, its_transform).map_err(|fault| fault.under("sew_to"))?;
+        Ok(Seam::new(&first, &Side { edge, rest: &other.rest, start: &|i| place(other, its_transform, i) }))
     }
 
     /// The same as a character wears it.
@@ -225,7 +310,11 @@ impl CookedBody {
 
     /// What a selector picks from a copy that starts moved by `transform`.
     pub fn select(&self, selector: &Selector, transform: DAffine3) -> Checked<Selection> {
-        let parts = Parts {
+        select(selector, &self.parts(transform))
+    }
+
+    fn parts(&self, transform: DAffine3) -> Parts<'_> {
+        Parts {
             def: &self.def,
             surface: &self.unrefined,
             rest: &self.rest,
@@ -235,8 +324,7 @@ impl CookedBody {
             rigid: self.rigid(),
             regions: &self.regions,
             to_world: transform * DAffine3::from_translation(self.origin),
-        };
-        select(selector, &parts)
+        }
     }
 
     /// Embeds points, given relative to `origin`, in the part that `part` lists or in all of the body.
@@ -291,6 +379,9 @@ impl CookedBody {
         let particles = self.particles();
         let mut stiffness = Stiffness::new(&particles, live, &Live::of(&self.def), clamped, self.flat);
         self.shape.structure.fit(&particles, live, &mut stiffness);
+        if !self.shape.mixtures.is_empty() {
+            mixture::fit(&self.shape.structure, &self.shape.mixtures, &particles, live, &mut stiffness);
+        }
         if let Some(repulsion) = &self.def.repulsion {
             let lightest = f64::from(particles.masses.iter().copied().fold(f32::MAX, f32::min));
             stiffness.slow_rate += REPELLING_ENDS * repulsion.strength * stiffness.inverse_mass_scale / lightest;
@@ -308,7 +399,10 @@ impl CookedBody {
         if self.garment.is_some() {
             return if self.shape.traits.filled { Support::Clamped } else { Support::Free };
         }
-        Support::new(&self.particles(), &pinned.chain(held).collect::<Vec<_>>(), self.shape.traits.filled, self.flat)
+        let support = Support::new(&self.particles(), &pinned.chain(held).collect::<Vec<_>>(), self.shape.traits.filled, self.flat);
+        // The drag towards a holder would hold back the pieces that have come loose too.
+        let is_loose = self.pieces.count > 1 && !self.shape.mixtures.is_empty();
+        if is_loose && !support.is_clamped() { Support::Free } else { support }
     }
 
     /// The ends and rest length of each spring.

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::particles::Particles;
+use super::seams::Seam;
 use super::stiffness::{Live, Stiffness};
 use super::structures::Structure;
 use crate::def::{Checked, Gas, require};
@@ -29,7 +30,7 @@ pub struct Cavity {
     pub area: f64,
     /// The sum over particles of their squared area over their mass, m⁴/kg.
     pub mobility: f64,
-    /// Triangles over the holes, which have no cloth.
+    /// Triangles over the holes and the seams, which have no cloth.
     pub caps: Vec<[u32; 3]>,
     /// Whether gas passes through the holes.
     pub vented: bool,
@@ -49,14 +50,19 @@ fn fan(border: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 
 impl Cavity {
     /// `start` has the particles at the start.
-    pub fn new(structure: &Structure, body: &Particles, start: &[Vec3], live: &Live, flat: bool) -> Checked<Self> {
+    pub fn new(structure: &Structure, seams: &[Seam], body: &Particles, start: &[Vec3], live: &Live, flat: bool) -> Checked<Self> {
         let count = body.rest.len();
         let (mut caps, mut openings) = (Vec::new(), Vec::new());
         let (mut outlet_area, mut inlet_area) = (0.0, 0.0);
         let areas: Areas = match structure {
             Structure::Shell(shell) => {
                 let inverse_masses = body.free_inverse_masses();
-                for border in geometry::boundary_loops(&shell.triangles) {
+                let message = "the two sides of this seam face opposite ways; turn one over, so that both face outward";
+                for (index, seam) in seams.iter().enumerate() {
+                    require(seam.is_alike, &format!("seam.{index}"), message)?;
+                    caps.extend(&seam.bridge);
+                }
+                for border in geometry::boundary_loops(&[shell.triangles.as_slice(), &caps].concat()) {
                     caps.extend(fan(&border));
                     let inlet = border.iter().all(|&i| inverse_masses[i as usize] == 0.0);
                     let area = fan(&border).map(|t| area_vector(corners(body.rest, t))).sum::<Vec3>();

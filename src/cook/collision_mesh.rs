@@ -141,6 +141,13 @@ impl CollisionMesh {
         self
     }
 
+    /// With the points, faces and bindings that `change` makes of its own. They are already welded.
+    pub fn remeshed(&self, change: impl FnOnce(&geometry::Mesh, &[Binding]) -> (geometry::Mesh, Vec<Binding>)) -> Self {
+        let mesh = geometry::Mesh { is_parted: true, ..geometry::Mesh::new(self.rest.clone(), self.faces.clone()) };
+        let (mesh, bindings) = change(&mesh, &self.bindings);
+        Self { rest: mesh.positions, faces: mesh.triangles, bindings, ..*self }
+    }
+
     /// Makes every point the particle with the same index.
     pub fn on_particles(self) -> Self {
         Self { bindings: (0..self.rest.len() as u32).map(Binding::at).collect(), ..self }

@@ -11,13 +11,14 @@ use super::collider::{self, CookedCollider};
 use super::draft::Context;
 use super::estimate::Estimate;
 use super::garment::Wearer;
+use super::painting::painted;
 use super::redrawing;
 use super::shape::{CookedShape, recipe};
 use super::skin::{self, CookedSkin};
 use super::smoothing::Budget;
 use super::surface::Meshes;
 use super::texturing::Texturing;
-use crate::def::{BodyDef, Checked, ColliderDef, Fault, SkinDef};
+use crate::def::{BodyDef, Checked, ColliderDef, Fault, Region, SkinDef};
 use crate::geometry::Files;
 
 /// How many of the latest shapes are remembered though no body has them any more.
@@ -71,7 +72,7 @@ impl Cooker {
         self.shapes.extend(shapes.into_iter().collect::<Result<Vec<_>, _>>()?);
         let place = |index: usize| {
             let (def, wearer) = defs[index];
-            let mut body = CookedBody::new(def, self.shapes[places[index]].1.clone(), self.flat)?;
+            let mut body = CookedBody::new(def, self.shapes[places[index]].1.clone(), &self.assets, self.flat)?;
             if let Some(wearer) = wearer {
                 body = body.worn_by(wearer, &self.assets)?;
             }
@@ -95,6 +96,9 @@ impl Cooker {
         if let Some(texturing) = Texturing::of(&body.def.look, &body.def.placement.shape, &self.assets) {
             body.surface = Arc::new(redrawing::textured(&body, &texturing));
         }
+        if body.def.regions.iter().any(Region::has_own_look) {
+            body.surface = Arc::new(painted(&body));
+        }
         body
     }
 
@@ -114,6 +118,9 @@ impl Cooker {
     fn load(&mut self, def: &BodyDef) -> Checked {
         self.assets.load(&def.placement)?;
         self.assets.load_texture(&def.look)?;
+        for (i, placement) in def.regions.iter().enumerate().filter_map(|(i, it)| Some((i, it.within.as_ref()?))) {
+            self.assets.load(placement).map_err(|fault| fault.under(format_args!("regions.{i}.within")))?;
+        }
         def.skin.as_ref().map_or(Ok(()), |skin| self.assets.load(skin).map_err(|fault| fault.under("skin")))
     }
 

@@ -14,6 +14,7 @@ use crate::geometry::Mesh;
 pub const MAX_PARTICLES: u64 = 16_000_000;
 
 /// A body before it is rotated and moved. All points are relative to `mesh.origin`.
+#[derive(Clone)]
 pub struct Draft {
     pub rest: Vec<Vec3>,
     /// kg.

@@ -16,16 +16,16 @@ const MAX_DETOUR: f32 = 0.25;
 const MIN_FACING: f32 = -0.2;
 
 /// The simulated triangles.
-struct Simulated<'a> {
+pub struct Simulated<'a> {
     rest: &'a [Vec3],
     triangles: &'a [[u32; 3]],
     /// Those at each particle.
-    fans: Vec<Vec<u32>>,
+    pub fans: Vec<Vec<u32>>,
 }
 
 /// One binding for each of the mesh's vertices.
 pub fn drape(mesh: &Mesh, rest: &[Vec3], triangles: &[[u32; 3]], spacing: f32) -> Vec<Binding> {
-    let copy = Simulated { rest, triangles, fans: fans(rest.len(), triangles) };
+    let copy = Simulated::new(rest, triangles);
     let (tree, welded) = (Bvh::new(rest, triangles), geometry::weld(mesh));
     let nearest: Vec<_> = welded.positions.iter().map(|&point| tree.closest(point)).collect();
     // Each piece starts from a vertex that lies on the copy, which can only be on its own part of it.
@@ -53,7 +53,8 @@ pub fn drape(mesh: &Mesh, rest: &[Vec3], triangles: &[[u32; 3]], spacing: f32) -
     mesh.positions.iter().zip(&welded.remap).map(bind).collect()
 }
 
-fn fans(count: usize, triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
+/// The triangles at each of `count` vertices.
+pub fn fans(count: usize, triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     let mut fans = vec![Vec::new(); count];
     for (index, triangle) in (0..).zip(triangles) {
         triangle.iter().for_each(|&corner| fans[corner as usize].push(index));
@@ -61,17 +62,34 @@ fn fans(count: usize, triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     fans
 }
 
-impl Simulated<'_> {
+impl<'a> Simulated<'a> {
+    pub fn new(rest: &'a [Vec3], triangles: &'a [[u32; 3]]) -> Self {
+        Self { rest, triangles, fans: fans(rest.len(), triangles) }
+    }
+
+    /// A triangle that has all the nodes of a binding, or else one at its main node.
+    pub fn home_of(&self, binding: Binding) -> u32 {
+        let fan = &self.fans[binding.main_node() as usize];
+        let has_all = |index: &&u32| binding.nodes().all(|(i, _)| self.triangles[**index as usize].contains(&i));
+        *fan.iter().find(has_all).unwrap_or(&fan[0])
+    }
+
+    /// How far a point is from a triangle.
+    pub fn distance(&self, index: u32, point: Vec3) -> f32 {
+        closest_on_triangle(point, corners(self.rest, self.triangles[index as usize])).0.distance(point)
+    }
+
+    /// The triangles that share a particle with this one, which is among them.
+    pub fn around(&self, index: u32) -> impl Iterator<Item = u32> {
+        self.triangles[index as usize].into_iter().flat_map(|corner| &self.fans[corner as usize]).copied()
+    }
+
     /// Goes from triangle to triangle for as long as that leads nearer. Returns the last, and its distance.
-    fn walk(&self, from: u32, point: Vec3) -> (u32, f32) {
-        let measured = |index: u32| {
-            let face = corners(self.rest, self.triangles[index as usize]);
-            (index, closest_on_triangle(point, face).0.distance(point))
-        };
+    pub fn walk(&self, from: u32, point: Vec3) -> (u32, f32) {
+        let measured = |index: u32| (index, self.distance(index, point));
         let mut best = measured(from);
         loop {
-            let around = self.triangles[best.0 as usize].into_iter().flat_map(|corner| &self.fans[corner as usize]);
-            match around.map(|&index| measured(index)).min_by(|a, b| a.1.total_cmp(&b.1)) {
+            match self.around(best.0).map(measured).min_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some(next) if next.1 < best.1 => best = next,
                 _ => return best,
             }
@@ -80,7 +98,7 @@ impl Simulated<'_> {
 
     /// A point that stands off along its triangle's normal would part from its neighbour on the next triangle
     /// when the two fold. So towards an edge it takes the mean of both normals.
-    fn bind(&self, index: u32, point: Vec3) -> Binding {
+    pub fn bind(&self, index: u32, point: Vec3) -> Binding {
         let mut triangle = self.triangles[index as usize];
         let plain = Binding::on_triangle(self.rest, triangle, point);
         let mut weights = closest_on_triangle(point, corners(self.rest, triangle)).1.to_array();

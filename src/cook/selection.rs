@@ -15,6 +15,8 @@ const MIN_WEIGHT: f32 = 0.02;
 /// A box reaches this share of the spacing further, so that rounding drops nothing on its border.
 const BOX_MARGIN: f64 = 2e-4;
 
+type Marks = Vec<bool>;
+
 /// A body, as far as picking from it goes.
 pub struct Parts<'a> {
     pub def: &'a BodyDef,
@@ -38,7 +40,7 @@ impl Parts<'_> {
         placed.bounds()
     }
 
-    fn nothing_picked(&self) -> Fault {
+    pub fn nothing_picked(&self) -> Fault {
         let (low, high) = self.bounds();
         let span = format!("it spans {:.3?} to {:.3?}", low.to_array(), high.to_array());
         Fault::new("", format!("this picks no part of \"{}\"; {span}", self.def.name))
@@ -78,14 +80,15 @@ fn listed(indices: &[u32], count: usize, what: &str) -> Checked<Vec<bool>> {
     Ok(marks)
 }
 
-pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
-    let (surface, mesh) = (body.surface, &body.surface.mesh);
+/// Which vertices pass each of a selector's keys that pick from a mesh file, and which particles it lists, if it does.
+pub fn marks(selector: &Selector, body: &Parts) -> Checked<(Vec<Marks>, Option<Marks>)> {
+    let mesh = &body.surface.mesh;
     let from_file = matches!(body.def.visible_placement().shape, Shape::Mesh(_));
     let mut vertex_tests = Vec::new();
-    let mut particle_tests = Vec::new();
+    let mut of_particles = None;
     match &selector.indices {
         Some(indices) if from_file => vertex_tests.push(listed(indices, mesh.positions.len(), "vertices")?),
-        Some(indices) => particle_tests.push(listed(indices, body.rest.len(), "particles")?),
+        Some(indices) => of_particles = Some(listed(indices, body.rest.len(), "particles")?),
         None => {}
     }
     for (what, name) in [("group", &selector.group), ("material", &selector.material)] {
@@ -103,6 +106,14 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
         };
         vertex_tests.push(mesh.colors.iter().map(matches).collect());
     }
+    Ok((vertex_tests, of_particles))
+}
+
+pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
+    let (surface, mesh) = (body.surface, &body.surface.mesh);
+    let (vertex_tests, of_particles) = marks(selector, body)?;
+    let by_particle = of_particles.is_some();
+    let mut particle_tests = Vec::from_iter(of_particles);
     let mut of_region = None;
     if let Some(name) = &selector.region {
         let region = body.def.region_index(name).and_then(|index| body.regions.get(index));
@@ -121,7 +132,6 @@ pub fn select(selector: &Selector, body: &Parts) -> Checked<Selection> {
         let place = body.to_world.transform_point3(point.as_dvec3());
         place.cmpge(low).all() && place.cmple(high).all()
     };
-    let by_particle = selector.indices.is_some() && !from_file;
     if let Some(rigid) = body.rigid {
         let mut points: Vec<Vec3> = if by_particle {
             body.rest.to_vec()

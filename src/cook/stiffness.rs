@@ -140,7 +140,7 @@ impl Stiffness {
     }
 
     /// Slow forces look ahead, which counts as damping, so they weigh more.
-    fn rate(&self) -> f64 {
+    pub fn rate(&self) -> f64 {
         self.spring_rate + self.volume_rate + self.gas_rate + 2.0 * self.slow_rate
     }
 

@@ -7,8 +7,10 @@ use super::collider::ColliderDef;
 use super::id::{BodyId, SkinId};
 use super::look::{Color, LookDef};
 use super::material::Preset;
+use super::region::Region;
 use super::shape::Shape;
 use super::skin::SkinDef;
+use crate::geometry::SurfaceMaterial;
 
 /// For bodies that give no colour, in turn; neighbours differ in hue.
 const PALETTE: [u32; 8] = [0xe8384f, 0x2f8fe6, 0xffb020, 0x3fbf62, 0x9b5de5, 0xff7a33, 0x17bebb, 0xf76fae];
@@ -56,11 +58,21 @@ impl Preset {
             Self::Gummy => (0.22, 0.6),
             Self::Rubber => (0.55, 0.0),
             Self::Foam => (0.95, 0.0),
-            Self::Cotton => (0.9, 0.0),
-            Self::Silk => (0.4, 0.0),
-            Self::Denim => (1.0, 0.0),
+            Self::Cotton | Self::WovenCotton => (0.9, 0.0),
+            Self::Silk | Self::WovenSilk => (0.4, 0.0),
+            Self::Denim | Self::WovenDenim => (1.0, 0.0),
             Self::Latex => (0.28, 0.15),
+            Self::Leather => (0.5, 0.0),
+            Self::Paper | Self::Clay => (0.8, 0.0),
+            Self::Ball | Self::Wire => (0.25, 0.0),
+            Self::Hemp => (0.95, 0.0),
+            Self::Nylon => (0.55, 0.0),
         }
+    }
+
+    fn is_fabric(self) -> bool {
+        use Preset::*;
+        matches!(self, Cotton | Silk | Denim | WovenCotton | WovenSilk | WovenDenim | Hemp | Nylon)
     }
 }
 
@@ -69,9 +81,27 @@ const SENSOR_FINISH: (f32, f32) = (0.5, 0.9);
 
 impl Look {
     pub fn of_body(def: &BodyDef, id: BodyId) -> Self {
-        let is_fabric = matches!(def.preset(), Preset::Cotton | Preset::Silk | Preset::Denim);
         let look = def.look.over(PALETTE[id.0 as usize % PALETTE.len()], def.preset().finish());
-        Self { sheen: def.look.sheen.unwrap_or(is_fabric.into()), ..look }
+        Self { sheen: def.look.sheen.unwrap_or(def.preset().is_fabric().into()), ..look }
+    }
+
+    /// That of a material in the mesh of a `body` that looks like this.
+    pub fn of_material(self, material: Option<&SurfaceMaterial>, body: &BodyDef) -> Self {
+        material.and_then(|material| material.region).map_or(self, |region| self.in_region(&body.regions[region]))
+    }
+
+    /// That of a region of a body that looks like this.
+    pub fn in_region(self, region: &Region) -> Self {
+        let own = region.look.unwrap_or_default();
+        let (roughness, translucency) = region.preset().map_or((self.roughness, self.translucency), Preset::finish);
+        Self {
+            color: own.color.map_or(self.color, Color::linear),
+            color_given: self.color_given || own.color.is_some(),
+            roughness: own.roughness.unwrap_or(roughness),
+            sheen: own.sheen.unwrap_or(region.preset().map_or(self.sheen, |preset| preset.is_fabric().into())),
+            translucency: own.translucency.unwrap_or(translucency),
+            ..self
+        }
     }
 
     pub fn of_collider(def: &ColliderDef, flat: bool) -> Self {

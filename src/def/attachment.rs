@@ -24,6 +24,8 @@ pub struct AttachmentDef {
     pub selector: Selector,
     /// The name of another body, a collider or a character, or a point in the world, m.
     pub to: To,
+    /// Makes it a seam: the edge of cloth that is picked is pulled to the one that this picks of `to`. Default: none.
+    pub sew_to: Option<Selector>,
     /// The bone of that character that holds it. Default: none, so it follows only the character's travel.
     pub bone: Option<String>,
     /// Of the whole joint, N/m. Default: rigid.
@@ -49,7 +51,8 @@ impl AttachmentDef {
             body: body.into(),
             selector: Selector::default(),
             to,
-            bone: None,
+            sew_to: None,
+bone: None,
             stiffness: None,
             damping: 0.0,
             release_at: None,

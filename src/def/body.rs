@@ -9,7 +9,9 @@ use super::contact::Contact;
 use super::kind::Kind;
 use super::look::LookDef;
 use super::material::{Material, MaterialChoice, Preset};
-use super::selector::{Pin, Region};
+use super::region::Region;
+use super::seam::Seam;
+use super::selector::Pin;
 use super::shape::{Placement, Shape, unit_scale};
 use super::spring::{Masses, Repulsion, Spring};
 use super::vector::{Angles, Factors, LONGEST, SHORTEST, Vector, Vectors};
@@ -50,9 +52,12 @@ pub struct BodyDef {
     /// Parts that are held in place.
     #[serde(default, rename = "pin")]
     pub pins: Vec<Pin>,
-    /// Named parts, whose position and orientation are reported.
+    /// Named parts, whose position and orientation are reported. Each may have its own material and look.
     #[serde(default)]
     pub regions: Vec<Region>,
+    /// Cloth and balloons: edges that are sewn together.
+    #[serde(default, rename = "seam")]
+    pub seams: Vec<Seam>,
     /// `false` lets the body pass through itself, which is faster.
     #[serde(default = "yes")]
     pub self_contact: bool,
@@ -198,6 +203,7 @@ impl BodyDef {
             start_scale: unit_scale(),
             pins: Vec::new(),
             regions: Vec::new(),
+ seams: Vec::new(),
             self_contact: yes(),
             max_speed: None,
             diagonals: yes(),
@@ -254,6 +260,27 @@ impl BodyDef {
     pub(crate) fn material(&self) -> Material {
         let base = self.preset().material();
         self.material.map_or(base, |choice| choice.table().over(base))
+    }
+
+    /// Its own material, and those of its regions.
+    pub(crate) fn materials(&self) -> impl Iterator<Item = Material> {
+        let own = self.material();
+        std::iter::once(own).chain(self.regions.iter().filter_map(move |region| region.material(own)))
+    }
+
+    /// Whether it is of a kind that can have more than one linear material, and can come apart.
+    pub(crate) fn has_elements(&self) -> bool {
+        matches!(self.kind(), Kind::Solid | Kind::Cloth | Kind::Balloon | Kind::Rope) && self.diagonals
+    }
+
+    /// Whether any of it has a `tear_strain`.
+    pub(crate) fn can_tear(&self) -> bool {
+        self.materials().any(|material| material.law.tear_strain.is_some())
+    }
+
+    /// Whether a blade goes through it.
+    pub(crate) fn can_be_cut(&self, flat: bool) -> bool {
+        self.has_elements() && self.wear.worn_by.is_none() && !flat
     }
 
     /// Whether `material` acts on it. Points and scaffolds have only their springs.

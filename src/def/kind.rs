@@ -64,6 +64,10 @@ impl Kind {
         if self == Self::Rigid { "rigid body" } else { self.name() }
     }
 
+    pub(crate) fn is_surface(self) -> bool {
+        matches!(self, Self::Cloth | Self::Balloon)
+    }
+
     pub(crate) fn preset(self) -> Preset {
         self.profile().1
     }

@@ -19,6 +19,35 @@ pub(crate) struct Material {
     /// kg/m².
     pub area_density: f64,
     pub damping_ratio: f64,
+    pub law: Law,
+}
+
+/// The part of a material that is settled when its body is cooked.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Law {
+    pub model: Model,
+    /// N/m, if it is woven.
+    pub shear_stiffness: Option<f64>,
+    pub yield_strain: Option<f64>,
+    pub tear_strain: Option<f64>,
+    pub strands: u32,
+}
+
+impl Law {
+    const PLAIN: Self =
+        Self { model: Model::Linear, shear_stiffness: None, yield_strain: None, tear_strain: None, strands: 1 };
+}
+
+/// How stress grows with a large strain.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    /// In proportion, as in a spring.
+    #[default]
+    Linear,
+    /// As in rubber, which grows softer as it is stretched, and harder as it is squeezed.
+    NeoHookean,
 }
 
 /// Names one field of a [`Material`].
@@ -86,6 +115,16 @@ pub enum Preset {
     Silk,
     Denim,
     Latex,
+    WovenCotton,
+    WovenSilk,
+    WovenDenim,
+    Leather,
+    Paper,
+    Clay,
+    Ball,
+    Hemp,
+    Nylon,
+    Wire,
 }
 
 impl Preset {
@@ -93,14 +132,17 @@ impl Preset {
     pub(crate) fn thickness(self) -> f64 {
         match self {
             Self::Jelly | Self::Gummy | Self::Rubber | Self::Foam => 2e-3,
-            Self::Cotton => 0.5e-3,
-            Self::Silk => 0.2e-3,
-            Self::Denim => 1e-3,
+            Self::Cotton | Self::WovenCotton => 0.5e-3,
+            Self::Silk | Self::WovenSilk => 0.2e-3,
+            Self::Denim | Self::WovenDenim => 1e-3,
             Self::Latex => 0.25e-3,
+            Self::Leather => 1.5e-3,
+            Self::Paper | Self::Hemp | Self::Nylon | Self::Wire => 0.1e-3,
+            Self::Clay | Self::Ball => 2e-3,
         }
     }
 
-    /// All seven values.
+    /// All its values.
     pub(crate) fn material(self) -> Material {
         let t = self.thickness();
         // A thin plate: K = E t, B = E t³ / 12 (1 − ν²).
@@ -112,6 +154,7 @@ impl Preset {
             bend_stiffness: young * t.powi(3) / (12.0 * (1.0 - poisson * poisson)),
             area_density: density * t,
             damping_ratio,
+            law: Law::PLAIN,
         };
         let sheet = |stretch: f64, bend_stiffness, area_density: f64, damping_ratio| Material {
             young: stretch / t,
@@ -121,7 +164,11 @@ impl Preset {
             bend_stiffness,
             area_density,
             damping_ratio,
+            law: Law::PLAIN,
         };
+        let woven = |plain: Self, shear| Material { law: Law { shear_stiffness: Some(shear), ..Law::PLAIN }, ..plain.material() };
+        let yielding = |base, strain| Material { law: Law { yield_strain: Some(strain), ..Law::PLAIN }, ..base };
+        let laid = |base, strands| Material { law: Law { strands, ..Law::PLAIN }, ..base };
         match self {
             Self::Jelly => bulk(12e3, 0.45, 1050.0, 0.05),
             Self::Gummy => bulk(120e3, 0.45, 1300.0, 0.08),
@@ -131,6 +178,16 @@ impl Preset {
             Self::Silk => sheet(800.0, 2e-6, 0.05, 0.05),
             Self::Denim => sheet(5000.0, 2e-4, 0.45, 0.15),
             Self::Latex => sheet(300.0, 1e-6, 0.25, 0.05),
+            Self::WovenCotton => woven(Self::Cotton, 20.0),
+            Self::WovenSilk => woven(Self::Silk, 8.0),
+            Self::WovenDenim => woven(Self::Denim, 50.0),
+            Self::Leather => sheet(12e3, 3e-3, 1.2, 0.3),
+            Self::Paper => yielding(sheet(800.0, 3e-4, 0.08, 0.1), 0.04),
+            Self::Clay => yielding(bulk(300e3, 0.42, 1700.0, 0.3), 0.02),
+            Self::Ball => bulk(2e6, 0.4, 300.0, 0.005),
+            Self::Hemp => laid(bulk(80e6, 0.3, 900.0, 0.2), 200),
+            Self::Nylon => laid(bulk(50e6, 0.3, 800.0, 0.1), 200),
+            Self::Wire => yielding(bulk(400e6, 0.3, 7800.0, 0.1), 0.005),
         }
     }
 }
@@ -176,6 +233,21 @@ pub struct MaterialTable {
     /// Of the body's slowest wobble: 0 rings on, 1 returns without a wobble, more creeps back.
     #[schemars(range(min = 0, max = 100))]
     pub damping_ratio: Option<f64>,
+    /// How a solid, cloth, balloon or rope takes large strains.
+    pub model: Option<Model>,
+    /// Of cloth or a balloon, N/m. It makes it woven, with threads along its UVs, or else along x. They stiffen
+    /// past 4% of stretch. A hundredth of `stretch_stiffness` drapes as fabric does.
+    #[schemars(range(min = 1e-6, max = 1e12))]
+    pub shear_stiffness: Option<f64>,
+    /// Past this strain it keeps a dent, a bend or a crease. Most presets never yield.
+    #[schemars(range(min = 1e-4, max = 10))]
+    pub yield_strain: Option<f64>,
+    /// Past this stretch it tears: 1 is twice its length. No preset tears.
+    #[schemars(range(min = 1e-3, max = 100))]
+    pub tear_strain: Option<f64>,
+    /// Of a rope. With more it bends that many times as easily, and stretches no more. Most presets have 1.
+    #[schemars(range(min = 1, max = 1e6))]
+    pub strands: Option<u32>,
 }
 
 impl MaterialChoice {
@@ -206,6 +278,24 @@ impl MaterialTable {
         for field in MaterialField::BULK.into_iter().chain(MaterialField::SHEET) {
             *base.field_mut(field) = self.get(field).unwrap_or(base.get(field));
         }
-        base
+        let law = Law {
+            model: self.model.unwrap_or(base.law.model),
+            // A sheet is either woven or rubbery, so the one that is asked for takes the place of the preset's.
+            shear_stiffness: self.shear_stiffness.or(base.law.shear_stiffness.filter(|_| !self.is_rubbery())),
+            yield_strain: self.yield_strain.or(base.law.yield_strain),
+            tear_strain: self.tear_strain.or(base.law.tear_strain),
+            strands: self.strands.unwrap_or(base.law.strands),
+        };
+        Material { law, ..base }
+    }
+
+    pub(crate) fn is_rubbery(self) -> bool {
+        self.model == Some(Model::NeoHookean)
+    }
+
+    /// Without the values that can change while a body runs.
+    pub(crate) fn fixed_part(self) -> Self {
+        let Self { preset, model, shear_stiffness, yield_strain, tear_strain, strands, .. } = self;
+        Self { preset, model, shear_stiffness, yield_strain, tear_strain, strands, ..Self::default() }
     }
 }

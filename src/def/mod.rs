@@ -14,6 +14,7 @@
 
 mod appearance;
 mod attachment;
+mod blade;
 mod body;
 mod character;
 pub(crate) mod check;
@@ -25,7 +26,9 @@ mod kind;
 mod look;
 mod material;
 mod mesh;
+mod region;
 pub(crate) mod schema;
+mod seam;
 mod selector;
 mod setting;
 mod shape;
@@ -39,6 +42,7 @@ mod world;
 
 pub(crate) use appearance::Look;
 pub use attachment::{AttachmentDef, To};
+pub use blade::Blade;
 pub(crate) use body::Gas;
 pub use body::{Blower, BodyDef, CollideWith};
 pub use character::{CharacterDef, ClipChoice, Proxy};
@@ -51,10 +55,12 @@ pub use kind::Kind;
 #[cfg(test)]
 pub(crate) use look::COLOR_NAMES;
 pub use look::{Color, LookDef, TextureScale};
-pub(crate) use material::{Material, MaterialField};
-pub use material::{MaterialChoice, MaterialTable, Preset};
+pub(crate) use material::{Law, Material, MaterialField};
+pub use material::{MaterialChoice, MaterialTable, Model, Preset};
 pub use mesh::{MeshData, MeshSource};
-pub use selector::{Pin, Region, Selector};
+pub use region::{Region, RegionLook};
+pub use seam::Seam;
+pub use selector::{Pin, Selector};
 pub(crate) use setting::{BodySetting, Form, PoseSetting, WorldSetting};
 pub use shape::{Placement, Shape, Up};
 pub(crate) use shape::{angles_of, orientation};

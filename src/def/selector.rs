@@ -1,4 +1,4 @@
-//! The one way to pick a part of a body, and the pins and regions that use it.
+//! The one way to pick a part of a body, and the pins that use it.
 
 use glam::DVec3;
 use schemars::JsonSchema;
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::look::Color;
-use super::vector::{Angles, LONGEST, Vector};
+use super::vector::{Angles, Vector};
 
 /// Picks a part of a body. Where several keys are given, it is the part that meets them all.
 #[skip_serializing_none]
@@ -75,27 +75,6 @@ impl Selector {
             && self.material.is_none()
             && self.color.is_none()
             && self.region.is_none()
-    }
-}
-
-/// A named part of a body.
-#[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Region {
-    /// Unique within the body.
-    pub name: String,
-    #[serde(flatten)]
-    pub selector: Selector,
-    /// Of a worn body: takes the place of its `max_distance` here, m. 0 pins. Default: the body's.
-    #[schemars(range(min = 0, max = LONGEST))]
-    pub max_distance: Option<f64>,
-}
-
-impl Region {
-    /// Gives a part a name.
-    pub fn new(name: impl Into<String>, selector: Selector) -> Self {
-        Self { name: name.into(), selector, max_distance: None }
     }
 }
 

@@ -101,11 +101,13 @@ pub struct Rope {
     /// Radius, m. Stiffness in bending grows with its fourth power.
     #[schemars(range(min = SHORTEST, max = LONGEST))]
     pub radius: f64,
+    /// `true` makes its `points` its rest shape, as of a spring or a hook. Otherwise it would rather be straight.
+    pub curved: bool,
 }
 
 impl Default for Rope {
     fn default() -> Self {
-        Self { length: 1.0, points: Vec::new(), radius: 0.02 }
+        Self { length: 1.0, points: Vec::new(), radius: 0.02, curved: false }
     }
 }
 

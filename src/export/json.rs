@@ -9,6 +9,8 @@ use glam::{DQuat, DVec3};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use crate::cook::CookedBody;
+use crate::world::{Visible, World};
 use crate::def::{BodyId, ColliderId};
 use crate::scene::CookedScene;
 use crate::simulation::{BodyState, CharacterState, ContactForce, Detail, Event, EventKind, RegionState, Snapshot};
@@ -34,12 +36,15 @@ impl<'a> JsonLines<'a> {
     }
 
     /// Writes one line; `events` are those since the line before.
-    pub fn write(&mut self, out: &mut impl Write, snapshot: &Snapshot, events: &[Event]) -> io::Result<()> {
+    /// The `world` is the snapshot's.
+    pub fn write(&mut self, out: &mut impl Write, world: &World, snapshot: &Snapshot, events: &[Event]) -> io::Result<()> {
+        let parted = events.iter().filter(|event| matches!(event.kind, EventKind::Tear | EventKind::Cut));
+        parted.filter_map(|event| snapshot.body(&event.between[0])).for_each(|body| _ = self.known.remove(&body.id));
         let present = snapshot.bodies.iter().map(|body| body.id).collect();
         let line = Line {
             time: snapshot.time,
-            bodies: snapshot.bodies.iter().map(|state| self.body(state)).collect(),
-            skins: self.is_full.then(|| self.skins(snapshot, &present)),
+            bodies: snapshot.bodies.iter().zip(world.bodies()).map(|(state, body)| self.body(state, &body.cooked)).collect(),
+            skins: self.is_full.then(|| self.skins(snapshot, world)),
             characters: self.is_full.then(|| snapshot.characters.iter().map(|it| self.character(it)).collect()),
             probes: probes(snapshot),
             contacts: snapshot.contacts.iter().flatten().map(|contact| self.contact(contact)).collect(),
@@ -78,8 +83,7 @@ impl<'a> JsonLines<'a> {
         Pose { position: self.point(position), orientation: orientation.to_array(), angle }
     }
 
-    fn body<'s>(&'s self, state: &'s BodyState) -> BodyLine<'s> {
-        let body = &self.cooked.bodies[state.id.0 as usize].new.cooked;
+    fn body<'s>(&'s self, state: &'s BodyState, body: &'s CookedBody) -> BodyLine<'s> {
         BodyLine {
             name: &state.name,
             mass: state.mass,
@@ -91,6 +95,7 @@ impl<'a> JsonLines<'a> {
             elastic_energy: state.elastic_energy,
             gravitational_energy: state.gravitational_energy,
             bounds: Bounds { min: self.point(state.bounds.0), max: self.point(state.bounds.1) },
+            pieces: state.pieces,
             rigid: state
                 .rigid
                 .map(|it| RigidLine { pose: self.pose(it.position, it.orientation), spin: self.axial(it.spin) }),
@@ -120,14 +125,12 @@ impl<'a> JsonLines<'a> {
         SkinLine { name: &state.name, vertices: self.points(&state.vertices), triangles }
     }
 
-    fn skins<'s>(&'s self, snapshot: &'s Snapshot, bodies: &BTreeSet<BodyId>) -> Vec<SkinLine<'s>> {
-        // A skin is in the world for just as long as its body.
-        let planned = self.cooked.skins.iter().map(|skin| &skin.new).filter(|skin| bodies.contains(&skin.body));
-        let lines = snapshot.skins.iter().zip(planned).map(|(skin, planned)| SkinLine {
+    fn skins<'s>(&'s self, snapshot: &'s Snapshot, world: &'s World) -> Vec<SkinLine<'s>> {
+        let lines = snapshot.skins.iter().zip(world.visibles().filter(Visible::is_skin)).map(|(skin, visible)| SkinLine {
             name: &skin.name,
             vertices: self.points(&skin.vertices),
-            triangles: (!self.known.contains(&planned.body))
-                .then_some(planned.cooked.surface.mesh.triangles.as_slice()),
+            triangles: (!self.known.contains(&visible.body.id))
+                .then_some(visible.surface.mesh.triangles.as_slice()),
         });
         lines.collect()
     }
@@ -172,6 +175,7 @@ struct BodyLine<'a> {
     elastic_energy: f64,
     gravitational_energy: f64,
     bounds: Bounds,
+    pieces: usize,
     #[serde(flatten)]
     rigid: Option<RigidLine>,
     regions: Vec<RegionLine<'a>>,
@@ -248,7 +252,7 @@ struct EventLine<'a> {
 
 impl<'a> From<&'a Event> for EventLine<'a> {
     fn from(event: &'a Event) -> Self {
-        let kind = if matches!(event.kind, EventKind::Begin) { "begin" } else { "end" };
+        let kind = match event.kind { EventKind::Begin => "begin", EventKind::End => "end", EventKind::Tear => "tear", EventKind::Cut => "cut" };
         Self { time: event.time, kind, between: &event.between }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::topology::{Sets, Sides};
 use super::triangle::{area_vector, corners};
-use super::weld::weld_tracing;
+use super::weld::{Welded, weld_tracing};
 use super::{ABSENT, DrawMesh, Mesh, Part};
 
 /// The cosine of 50°. Where the file does not say, faces that meet at more than this are creased.
@@ -15,7 +15,12 @@ impl DrawMesh {
     /// Prepares a mesh for drawing. Repeated triangles and those with two corners in one place are
     /// left out.
     pub fn new(mesh: &Mesh) -> Self {
-        let (welded, traces) = weld_tracing(&mesh.positions, &mesh.triangles);
+        let (welded, traces) = if mesh.is_parted {
+            let as_it_is = Welded { positions: mesh.positions.clone(), triangles: mesh.triangles.clone(), remap: Vec::new() };
+            (as_it_is, (0..mesh.triangles.len() as u32).collect())
+        } else {
+            weld_tracing(&mesh.positions, &mesh.triangles)
+        };
         // Welded triangles keep the order of their first copies.
         let mut originals = Vec::with_capacity(welded.triangles.len());
         for (original, trace) in traces.into_iter().enumerate() {

@@ -1,5 +1,6 @@
 //! A triangle mesh as its file gave it, and the same mesh split for drawing.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
@@ -32,6 +33,8 @@ pub struct Mesh {
     /// An index into `materials` for each triangle, or empty.
     pub triangle_materials: Vec<u32>,
     pub groups: Vec<Group>,
+    /// Whether vertices in one place are apart on purpose, as on the two sides of a tear.
+    pub is_parted: bool,
 }
 
 impl Mesh {
@@ -75,6 +78,63 @@ impl Mesh {
         self.triangles.iter().map(area).sum()
     }
 
+    /// The material of a triangle, if it has one.
+    pub fn material_of(&self, triangle: usize) -> Option<&SurfaceMaterial> {
+        self.materials.get(*self.triangle_materials.get(triangle)? as usize)
+    }
+
+    /// The triangles that do not lie inside it.
+    pub fn outer_triangles(&self) -> Cow<'_, [[u32; 3]]> {
+        if !self.materials.iter().any(|material| material.is_inner) {
+            return Cow::Borrowed(&self.triangles);
+        }
+        let is_outer = |index: &usize| !self.material_of(*index).is_some_and(|material| material.is_inner);
+        (0..self.triangles.len()).filter(is_outer).map(|index| self.triangles[index]).collect()
+    }
+
+    /// The index of a material that is as `base`, or else plain, but belongs to this region. It is added if need be.
+    pub fn material_in(&mut self, base: Option<&SurfaceMaterial>, region: Option<usize>, is_inner: bool) -> u32 {
+        let wanted = SurfaceMaterial { region, is_inner, ..base.cloned().unwrap_or_default() };
+        let key = |it: &SurfaceMaterial| (it.color, it.texture.is_some(), it.region, it.is_inner);
+        let known = self.materials.iter().position(|it| it.name == wanted.name && key(it) == key(&wanted));
+        self.triangle_materials.resize(self.triangles.len(), ABSENT);
+        known.unwrap_or_else(|| {
+            self.materials.push(wanted);
+            self.materials.len() - 1
+        }) as u32
+    }
+
+    /// With only these triangles, and no groups.
+    pub fn keeping(self, kept: &[usize]) -> Self {
+        fn pick<T: Copy>(all: &[T], kept: &[usize]) -> Vec<T> {
+            kept.iter().filter_map(|&index| all.get(index).copied()).collect()
+        }
+        Self {
+            triangles: pick(&self.triangles, kept),
+            corner_uvs: pick(&self.corner_uvs, kept),
+            corner_smoothing: pick(&self.corner_smoothing, kept),
+            triangle_materials: pick(&self.triangle_materials, kept),
+            groups: Vec::new(),
+            ..self
+        }
+    }
+
+    /// Adds a vertex with the colour of an earlier one.
+    pub fn push_vertex(&mut self, position: Vec3, like: u32) -> u32 {
+        self.colors.extend(self.colors.get(like as usize).copied());
+        self.positions.push(position);
+        self.positions.len() as u32 - 1
+    }
+
+    /// Adds a triangle, all of which shows one place of the texture.
+    pub fn push_triangle(&mut self, triangle: [u32; 3], material: u32, uv: u32) {
+        self.triangle_materials.resize(self.triangles.len(), ABSENT);
+        self.triangle_materials.push(material);
+        self.corner_uvs.extend((!self.corner_uvs.is_empty()).then_some([uv; 3]));
+        self.corner_smoothing.extend((!self.corner_smoothing.is_empty()).then_some([ABSENT; 3]));
+        self.triangles.push(triangle);
+    }
+
     /// Turns one triangle over.
     pub(super) fn flip(&mut self, triangle: usize) {
         for list in [&mut self.triangles, &mut self.corner_uvs, &mut self.corner_smoothing] {
@@ -99,6 +159,10 @@ pub struct SurfaceMaterial {
     /// Linear RGB. It multiplies the texture and the vertices' colours.
     pub color: Option<Vec3>,
     pub texture: Option<Texture>,
+    /// The region of a body whose look takes its place.
+    pub region: Option<usize>,
+    /// Whether it is on a border between regions, inside the body.
+    pub is_inner: bool,
 }
 
 /// A mesh with its vertices split at UV seams, hard edges and material borders.

@@ -17,6 +17,8 @@ mod primitives;
 mod remesh;
 mod report;
 mod rig;
+mod section;
+mod split;
 mod srgb;
 mod subdivide;
 #[cfg(test)]
@@ -45,12 +47,14 @@ pub use primitives::{
 pub use remesh::{cloth_surface, contact_surface};
 pub use report::Report;
 pub use rig::{Joint, Posture, Rig, RigPart, Trs, blend};
+pub use section::fill_section;
+pub use split::split;
 pub use srgb::{linear_from_srgb, srgb_from_linear};
 pub use subdivide::{subdivide, subdivide_curved};
 pub use text::text;
 pub use texture::{Sampler, Texture, Wrap};
-pub use topology::{boundary_loops, edges, pieces};
+pub use topology::{Sets, boundary_loops, edges, pieces, sides_of};
 pub use triangle::{area_vector, bounds_of, closest_on_triangle, corners, longest_edge};
 pub use uv::{Projection, Tiling};
 pub use voxels::{enclosed_volume, voxelize};
-pub use weld::{Welded, weld};
+pub use weld::{Welded, weld, with_welded_corners};

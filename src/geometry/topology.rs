@@ -60,7 +60,7 @@ impl Sides {
 }
 
 /// A triangle's three sides, in its own direction.
-pub(super) fn sides_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+pub fn sides_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }
 
@@ -134,7 +134,7 @@ pub(super) fn drop_unused<T: Copy>(vertices: &[T], triangles: &mut [[u32; 3]]) -
 }
 
 /// Disjoint sets, each rooted at its lowest member.
-pub(super) struct Sets(Vec<u32>);
+pub struct Sets(Vec<u32>);
 
 impl Sets {
     pub fn new(count: usize) -> Self {

@@ -28,6 +28,19 @@ pub fn weld(mesh: &Mesh) -> Welded {
     weld_tracing(&mesh.positions, &mesh.triangles).0
 }
 
+/// The mesh with all its vertices, but with triangles that name only the first of those in one place. From then on
+/// it [is parted](Mesh::is_parted) wherever they differ.
+pub fn with_welded_corners(mesh: &Mesh) -> Mesh {
+    if mesh.is_parted {
+        return mesh.clone();
+    }
+    let twins = first_twins(&mesh.positions, &mesh.triangles);
+    let joined: Vec<[u32; 3]> = mesh.triangles.iter().map(|it| it.map(|vertex| twins[vertex as usize])).collect();
+    let firsts = first_copies(&joined).0;
+    let kept: Vec<usize> = (0..joined.len()).filter(|&index| firsts[index] as usize == index).collect();
+    Mesh { triangles: joined, is_parted: true, ..mesh.clone() }.keeping(&kept)
+}
+
 /// Also gives, for each original triangle, the welded one that it became or repeats, or [`ABSENT`].
 pub(super) fn weld_tracing(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Welded, Vec<u32>) {
     let twins = first_twins(positions, triangles);

@@ -12,7 +12,7 @@ use super::shading::Geometry;
 use super::vertices::Vertex;
 use crate::cook::Structure;
 use crate::def::Look;
-use crate::geometry::{DrawMesh, Mesh, Texture};
+use crate::geometry::{DrawMesh, Mesh, Part, Texture};
 use crate::simulation::Simulation;
 use crate::world::{Character, World};
 
@@ -59,10 +59,15 @@ pub fn surface_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &
         let layer = if visible.is_skin() { Layer::Skins } else { Layer::Bodies };
         let slot = if visible.is_sensor() { Slot::Sensors } else { Slot::Bodies };
         let has_inside = surface.closed && !simulation.world().def.is_flat();
-        let batch = Batch { layer, slot, finish: finish(&look, visible.is_sensor(), has_inside) };
-        batches.add(batch, visible.mesh.vertices.start, &surface.mesh, &surface.draw, &look);
-        if has_inside && look.visible && look.fill {
-            let thickness = if look.translucency > 0.0 { thickness(&surface.mesh) } else { 0.0 };
+        let mut is_clear = false;
+        for part in &surface.draw.parts {
+            let look = visible.look_of(part);
+            let batch = Batch { layer, slot, finish: finish(&look, visible.is_sensor(), has_inside) };
+            batches.add_part(batch, visible.mesh.vertices.start, (&surface.mesh, &surface.draw), part, &look);
+            is_clear |= look.translucency > 0.0;
+        }
+        if has_inside && look.visible && look.fill && !surface.draw.parts.is_empty() {
+            let thickness = if is_clear { thickness(&surface.mesh) } else { 0.0 };
             let is_filled = matches!(visible.body.cooked.shape.structure, Structure::Lattice(_) | Structure::Rigid(_));
             let own = &mut batches.paint[visible.mesh.vertices.start as usize..][..surface.draw.sources.len()];
             own.iter_mut().for_each(|paint| paint.set_inside(thickness, is_filled));
@@ -154,18 +159,20 @@ fn scenery(world: &World) -> (Vec<Vertex>, Batches<'_>) {
 
 impl<'a> Batches<'a> {
     fn add(&mut self, batch: Batch, first: u32, mesh: &'a Mesh, draw: &DrawMesh, look: &Look) {
+        draw.parts.iter().for_each(|part| self.add_part(batch, first, (mesh, draw), part, look));
+    }
+
+    fn add_part(&mut self, batch: Batch, first: u32, (mesh, draw): (&'a Mesh, &DrawMesh), part: &Part, look: &Look) {
         let own = first as usize..first as usize + draw.sources.len();
         self.paint.resize(own.end.max(self.paint.len()), Paint::default());
         if !look.visible || !look.fill {
             return;
         }
-        for part in &draw.parts {
             Paint::part(&mut self.paint[own.clone()], mesh, draw, part, look);
             let texture = paint::texture_of(mesh, draw, part, look).map(|picture| self.place_of(picture));
             let range = part.triangles.start as usize..part.triangles.end as usize;
             let indices = draw.triangles[range].as_flattened().iter().map(|index| first + index);
             self.indices.entry((batch, texture)).or_default().extend(indices);
-        }
     }
 
     fn place_of(&mut self, picture: &'a Texture) -> usize {
@@ -206,7 +213,7 @@ impl<'a> Batches<'a> {
 fn thickness(mesh: &Mesh) -> f32 {
     let (mut volume, mut area) = (0.0, 0.0);
     let apex = mesh.positions.first().copied().unwrap_or_default();
-    for triangle in &mesh.triangles {
+    for triangle in mesh.outer_triangles().iter() {
         let [a, b, c] = triangle.map(|index| (mesh.positions[index as usize] - apex).as_dvec3());
         volume += a.dot(b.cross(c)) / 6.0;
         area += (b - a).cross(c - a).length() / 2.0;

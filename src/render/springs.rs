@@ -94,7 +94,7 @@ impl Grid {
             Structure::Lattice(lattice) => {
                 for (cell, corner) in lattice.cells.iter().flat_map(|cell| (0..8).map(move |corner| (cell, corner))) {
                     let side = UVec3::new(corner & 1, corner >> 1 & 1, if lattice.flat { 0 } else { corner >> 2 });
-                    places[cell.corner(corner as usize) as usize] = cell.place + side;
+                    places[cell.corners[corner as usize] as usize] = cell.place + side;
                 }
             }
             Structure::Sheet(sheet) => {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use super::cut::Cut;
 use super::entry::{AttachmentEntry, Entry, Item, Picked, pick};
 use super::path;
 use super::probe::Probe;
@@ -44,6 +45,7 @@ pub struct Scene {
     pub(crate) colliders: Vec<Entry<ColliderDef>>,
     pub(crate) skins: Vec<SkinDef>,
     pub(crate) attachments: Vec<AttachmentEntry>,
+    pub(crate) cuts: Vec<Cut>,
     pub(crate) probes: Vec<Probe>,
     pub(crate) tracks: Vec<Track>,
     /// The place among those of each target's track.

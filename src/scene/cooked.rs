@@ -109,10 +109,27 @@ impl CookedScene {
         &self.cooker.assets.files
     }
 
-    /// Whether anything comes or goes.
+    /// The ids of the bodies that one of its cuts is for, or `None` if it is for all.
+    pub fn bodies_to_cut(&self, cut: usize) -> Option<std::ops::RangeInclusive<u64>> {
+        let bodies = copies(&self.bodies, &self.scene.pick_body(self.scene.cuts[cut].body.as_ref()?)?);
+        Some(bodies.first()?.new.id.0..=bodies.last()?.new.id.0)
+    }
+
+    /// The warning for a cut that has found nothing.
+    pub fn missed_cut(&self, cut: usize) -> String {
+        let remedy = "move its `corners` or its time, or if a solid has over 49,000 particles lower its `resolution`";
+        self.scene.warning(format_args!("cut.{cut}"), Fault::new("", format!("this cut nothing; {remedy}")))
+    }
+
+    /// Whether anything comes, goes or comes apart.
     pub fn changes(&self) -> bool {
         let lives = self.bodies.iter().map(|body| body.life).chain(self.colliders.iter().map(|it| it.life));
-        lives.chain(self.attachments.iter().map(|it| it.life)).any(|life| life != Life::ALWAYS)
+        lives.chain(self.attachments.iter().map(|it| it.life)).any(|life| life != Life::ALWAYS) || self.may_part()
+    }
+
+    /// Whether anything in it may tear or be cut.
+    pub fn may_part(&self) -> bool {
+        !self.scene.cuts.is_empty() || self.scene.bodies.iter().any(|body| body.can_tear())
     }
 
     /// The frames since time 0 after which a thing with this life is in the world.
@@ -284,8 +301,16 @@ impl CookedScene {
             let collides = check::ends_collide(def, &body.new.cooked.def, other).map_err(blame)?;
             let holder = self.colliders.iter().find(|it| def.bone.is_some() && to == End::Collider(it.new.id));
             let bone = holder.map_or(Ok(None), |it| it.new.cooked.bone(def.bone.as_deref())).map_err(blame)?;
-            let (body, part) = (body.new.id, part.clone());
-            let new = NewAttachment { id, name, body, part, to, bone, stiffness, damping, release, collides };
+            let (own, body, part, partners) = (&body.new, body.new.id, part.clone(), None);
+            let mut new = NewAttachment { id, name, body, part, to, bone, stiffness, damping, release, collides, partners };
+            if let Some(edge) = &def.sew_to {
+                check::sewn_end(edge, other).map_err(blame)?;
+                let End::Body(BodyId(other)) = to else { continue };
+                // Both edges are picked where the first of the copies has them.
+                let (other, back) = (&self.bodies[other as usize].new, frame_of(&held, &bodies[0]) * own.transform.inverse());
+                let seam = own.cooked.seam_to(&def.selector, back * own.transform, &other.cooked, edge, back * other.transform);
+                new.sew(seam.map_err(blame)?);
+            }
             self.attachments.push(Planned { new, life, entry, copy });
         }
         if copies_of(&self.attachments, entry).iter().all(|it| self.frames_of(it.life).is_empty()) {

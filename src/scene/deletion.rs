@@ -15,7 +15,7 @@ fn places<T>(all: &[T], goes: impl Fn(&T) -> bool) -> Vec<usize> {
     (0..all.len()).filter(|&place| goes(&all[place])).collect()
 }
 
-/// The colliders that ride on it go too, and so do what it wears and its skins, attachments, probes and tracks.
+/// The colliders that ride on it go too, and so do what it wears and its skins, attachments, probes, tracks and cuts.
 pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
     let (bodies, colliders) = match item {
         Item::Body(entry) => (vec![entry], Vec::new()),
@@ -29,6 +29,7 @@ pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
     let attachments =
         places(&scene.attachments, |it| goes(it.def.body.name()) || matches!(&it.def.to, To::Name(name) if goes(name)));
     let probes = places(&scene.probes, |probe| goes(&probe.body) || probe.other().is_some_and(goes));
+    let cuts = places(&scene.cuts, |cut| cut.body.as_deref().is_some_and(goes));
     let tracks = places(&scene.tracks, |track| match track.target {
         Target::Body(entry, _) => bodies.contains(&entry),
         Target::Collider(entry, _) => colliders.contains(&entry),
@@ -52,7 +53,7 @@ pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
         kept.map(move |(place, contact)| (format!("{list}.{place}"), contact))
     });
     forget_empty_groups(text, &staying.collect::<Vec<_>>());
-    for (list, gone) in LISTS.into_iter().zip([bodies, colliders, characters, skins, attachments, probes, tracks]) {
+    for (list, gone) in LISTS.into_iter().zip([bodies, colliders, characters, skins, attachments, probes, tracks, cuts]) {
         text.remove(list, &gone);
     }
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::cut::Cut;
 use super::entry::{AttachmentEntry, Entry};
 use super::probe::Probe;
 use super::track::Animate;
@@ -36,6 +37,8 @@ pub struct File {
     pub skin: Vec<SkinDef>,
     /// Joints from bodies to other things.
     pub attachment: Vec<AttachmentEntry>,
+    /// Strokes of a blade.
+    pub cut: Vec<Cut>,
     /// Measurements.
     pub probe: Vec<Probe>,
     /// Values that change with time.
@@ -54,7 +57,8 @@ impl Default for File {
             character: Vec::new(),
             skin: Vec::new(),
             attachment: Vec::new(),
-            probe: Vec::new(),
+            cut: Vec::new(),
+probe: Vec::new(),
             animate: Vec::new(),
         }
     }

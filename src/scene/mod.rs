@@ -6,6 +6,7 @@
 
 mod contents;
 mod cooked;
+mod cut;
 #[cfg(feature = "app")]
 mod deletion;
 #[cfg(feature = "app")]

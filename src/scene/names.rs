@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 /// The lists at the top of a file. Where two share a name, a path means the earlier one's.
-pub const LISTS: [&str; 7] = ["body", "collider", "character", "skin", "attachment", "probe", "animate"];
+pub const LISTS: [&str; 8] = ["body", "collider", "character", "skin", "attachment", "probe", "animate", "cut"];
 
 pub fn name_of(item: &Value) -> Option<&str> {
     item.get("name")?.as_str()

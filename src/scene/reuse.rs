@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::cook::{CookedBody, CookedCollider, Wearer};
-use crate::def::{Blower, BodyDef, ColliderDef, LookDef, MaterialChoice};
+use crate::def::{Blower, BodyDef, ColliderDef, LookDef, MaterialChoice, MaterialTable};
 
 /// What of a look is cooked into a mesh: a texture, with its scale and its tint.
 fn cooked_look(look: &LookDef) -> LookDef {
@@ -22,8 +22,11 @@ fn cooked_look(look: &LookDef) -> LookDef {
 
 /// A body without what can change while it runs.
 fn fixed_part(def: &BodyDef) -> BodyDef {
+    let table = def.material.map(MaterialChoice::table).unwrap_or_default();
+    // Regions take what they leave out from the body as it is cooked.
+    let material = if def.regions.iter().any(|region| region.made_of.is_some()) { table } else { table.fixed_part() };
     let mut fixed = BodyDef {
-        material: Some(MaterialChoice::Preset(def.preset())),
+        material: Some(MaterialChoice::Table(MaterialTable { preset: Some(def.preset()), ..material })),
         inflation: None,
         pressure: def.pressure.map(|_| 0.0),
         blower: def.blower.map(|_| Blower::default()),

@@ -34,6 +34,12 @@ impl Scene {
             check::attachment(&attachment.def, &self.bodies[held.entry], flat)?;
             attachment.check().and(self.check_other_end(&held, &attachment.def.to))
         })?;
+        self.each("cut", &self.cuts, |cut| {
+            check::blade(&cut.blade, flat)?;
+            let Some(name) = &cut.body else { return Ok(()) };
+            let can_be_cut = self.bodies[self.find_bodies("body", name)?.entry].can_be_cut(flat);
+            require(can_be_cut, "body", "only a solid, cloth, a balloon or a rope that is not worn can be cut; name one")
+        })?;
         self.each("probe", &self.probes, |probe| {
             let body = self.find_bodies("body", &probe.body)?;
             require(body.copies.len() == 1, "body", only_one(&probe.body))?;

@@ -28,6 +28,8 @@ pub struct Director {
     pub frame: i64,
     /// For each stem of the names that were made up, the last number that followed it.
     pub names_made: BTreeMap<String, u64>,
+    /// The scene's cuts whose time has come, and which have not been made yet.
+    pub due_cuts: Vec<usize>,
     /// The scene's tables that are known to be softer than asked.
     softened: BTreeSet<usize>,
 }
@@ -51,6 +53,7 @@ impl Director {
             world,
             frame,
             names_made: BTreeMap::new(),
+due_cuts: Vec::new(),
             softened: (0..cooked.stiffnesses.len()).filter(is_soft).collect(),
             settings: Settings::new(cooked.clone()),
             cooked,
@@ -89,7 +92,8 @@ impl Director {
 
     /// Does what a cue says. The world's first also puts up its walls.
     pub fn admit(&mut self, cue: &Cue, is_first: bool) -> Result<()> {
-        let Cue { removals, colliders, bodies, skins, attachments } = cue;
+        let Cue { removals, colliders, bodies, skins, attachments, cuts } = cue;
+self.due_cuts.extend(cuts);
         removals.iter().for_each(|&thing| self.world.remove(thing));
         let driven = self.settings.driven(self.time());
         self.world.change(|world| {

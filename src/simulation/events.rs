@@ -1,21 +1,22 @@
-//! What the frames' reports tell: contacts that begin and end.
+//! What the frames' reports tell: contacts that begin and end, and tears.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::forces::Forces;
 use super::mishaps::Mishaps;
+use crate::def::BodyId;
 use crate::solver::Report;
 use crate::world::{Roster, Thing};
 
-/// Two named things came into contact or parted; a sensor was entered or left.
+/// Two named things came into contact or parted; a sensor was entered or left; a body tore or was cut.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The end of the frame in which they met, or in which they last touched, s.
+    /// The end of the frame in which they met or it came apart, or in which they last touched, s.
     pub time: f64,
-    /// Whether they met or parted.
+    /// What happened.
     pub kind: EventKind,
-    /// Their names: a body or skin, then a later body or skin, or a collider.
+    /// Their names: a body or skin, then a later body or skin, or a collider. A body that comes apart is named twice.
     pub between: [String; 2],
 }
 
@@ -27,6 +28,24 @@ pub enum EventKind {
     Begin,
     /// They touched in the frame before, and do not now, or one of them has been removed.
     End,
+    /// A crack has opened or grown, under a strain. The body need not be in more pieces for it.
+    Tear,
+    /// The same by a blade.
+    Cut,
+}
+
+#[cfg(feature = "app")]
+impl Event {
+    /// In words, without its time.
+    pub(crate) fn told(&self) -> String {
+        let [first, second] = &self.between;
+        match self.kind {
+            EventKind::Begin => format!("{first} touches {second}"),
+            EventKind::End => format!("{first} leaves {second}"),
+            EventKind::Tear => format!("{first} tears"),
+            EventKind::Cut => format!("{first} is cut"),
+        }
+    }
 }
 
 /// What the last report said.
@@ -36,6 +55,8 @@ pub struct Log {
     touching: BTreeMap<[Thing; 2], [String; 2]>,
     pub mishaps: Mishaps,
     pub forces: Forces,
+    /// The bodies that have passed their tear strain, and have not been looked at yet.
+    pub overstrained: BTreeSet<BodyId>,
 }
 
 impl Log {

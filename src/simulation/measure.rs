@@ -8,6 +8,7 @@ use super::snapshot::{BodyState, CharacterState, Detail, ProbeState, RegionState
 use crate::cook::{CookedBody, Selection, stored_in};
 use crate::def::{Kind, WorldSetting};
 use crate::geometry::{Mesh, outer};
+use crate::solver::shared::Particle;
 use crate::world::{Body, Probe, Subject, Visible, World};
 
 /// A mesh that encloses less than this share of its body at rest is too open to tell a volume by.
@@ -54,7 +55,7 @@ fn enclosed(vertex: impl Fn(usize) -> DVec3, count: usize, triangles: &[[u32; 3]
 }
 
 pub fn enclosed_at_rest(mesh: &Mesh, flat: bool) -> f64 {
-    enclosed(|i| mesh.positions[i].as_dvec3(), mesh.positions.len(), &mesh.triangles, flat)
+    enclosed(|i| mesh.positions[i].as_dvec3(), mesh.positions.len(), &mesh.outer_triangles(), flat)
 }
 
 /// Whether a body's size can be told from its mesh, which encloses this much at rest.
@@ -143,16 +144,20 @@ pub fn probe_state(probe: &Probe, vectors: [DVec3; 2], flat: bool) -> ProbeState
     ProbeState { name: probe.name.clone(), values: probe.subject.figures(axes).into_iter().zip(numbers).collect() }
 }
 
+impl Reading<'_> {
 /// Joules, at a substep of `h` seconds. A balloon's gas is not counted.
-fn elastic_energy(body: &Body, x: &[DVec3], h: f64) -> f64 {
+fn elastic_energy(&self, body: &Body, x: &[DVec3], h: f64) -> f64 {
     let (cooked, stiffness) = (&body.cooked, &body.material.stiffness);
     if cooked.shape.structure.is_explicit() {
         return stored_in(&body.material.springs(cooked, h), x);
     }
-    cooked.shape.structure.energy(&cooked.rest, stiffness, x) * stiffness.share(h)
+    if body.resident.record.element_count > 0 {
+        return self.energy_of_elements(&body.resident.record);
+    }
+    let pinned: Vec<bool> = self.particles(&body.resident.particles()).iter().map(Particle::is_pinned).collect();
+    cooked.shape.structure.energy(&cooked.rest, stiffness, x, &pinned) * stiffness.share(h)
 }
 
-impl Reading<'_> {
     fn body(&self, world: &World, body: &Body, surroundings: &Surroundings, detail: Detail) -> BodyState {
         let (cooked, shape, flat) = (&body.cooked, &body.cooked.shape, world.def.is_flat());
         let (slot, particles) = (body.resident.slot.start, body.resident.particles());
@@ -170,7 +175,7 @@ impl Reading<'_> {
         let mesh = &cooked.surface.mesh;
         let at_rest = enclosed_at_rest(mesh, flat);
         let size = if tells_size(cooked, at_rest) {
-            enclosed(|i| vertices[i], vertices.len(), &mesh.triangles, flat) * shape.volume / at_rest
+            enclosed(|i| vertices[i], vertices.len(), &mesh.outer_triangles(), flat) * shape.volume / at_rest
         } else {
             0.0
         };
@@ -189,7 +194,8 @@ impl Reading<'_> {
             volume: if flat { 0.0 } else { size },
             area: flat.then_some(size),
             kinetic_energy: motion / body.material.stiffness.inverse_mass_scale / 2.0,
-            elastic_energy: elastic_energy(body, &x, world.substep()),
+            elastic_energy: self.elastic_energy(body, &x, world.substep()),
+pieces: cooked.pieces.count,
             gravitational_energy: surroundings.gravitational_energy(mass, center),
             bounds: used.fold((DVec3::MAX, DVec3::MIN), |(low, high), p| (low.min(p), high.max(p))),
             regions: regions.map(|(def, selection)| region(&def.name, cooked, selection, &x)).collect(),

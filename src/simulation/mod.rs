@@ -20,6 +20,7 @@ mod loads;
 mod measure;
 mod mishaps;
 mod observer;
+mod parting;
 mod paths;
 mod prefab;
 mod profile;

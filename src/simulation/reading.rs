@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use crate::solver::shared::{BODY_STATE, ORIGIN, Particle, Turning};
+use crate::solver::shared::{BODY_STATE, Body, ORIGIN, Particle, Turning};
 use crate::solver::{Buffers, Section};
 use crate::world::World;
 
-const SECTIONS: [Section; 4] = [Section::Points, Section::BodyStates, Section::Reactions, Section::Skinned];
+const SECTIONS: [Section; 5] = [Section::Points, Section::BodyStates, Section::Reactions, Section::Skinned, Section::ElementStates];
 
 /// The sections that have to be read back, each with its number of entries.
 #[derive(Clone, Copy)]
@@ -33,6 +33,7 @@ pub struct Reading<'a> {
     states: &'a [[f32; 4]],
     reactions: &'a [[f32; 4]],
     skinned: &'a [[f32; 4]],
+    elements: &'a [[f32; 4]],
 }
 
 fn point(entry: &[f32; 4]) -> DVec3 {
@@ -42,7 +43,7 @@ fn point(entry: &[f32; 4]) -> DVec3 {
 impl<'a> Reading<'a> {
     /// From the words of [`Extents::parts`].
     pub fn new(extents: Extents, mut words: &'a [u32]) -> Self {
-        let [particles, states, reactions, skinned] = extents.0.map(|(section, entries)| {
+        let [particles, states, reactions, skinned, elements] = extents.0.map(|(section, entries)| {
             let part;
             (part, words) = words.split_at(entries as usize * section.stride() as usize);
             part
@@ -53,6 +54,7 @@ impl<'a> Reading<'a> {
             states: quads(states),
             reactions: quads(reactions),
             skinned: quads(skinned),
+elements: quads(elements),
         }
     }
 
@@ -63,6 +65,7 @@ impl<'a> Reading<'a> {
             states: bytemuck::cast_slice(state),
             reactions: &[],
             skinned: &[],
+elements: &[],
         }
     }
 
@@ -95,6 +98,12 @@ impl<'a> Reading<'a> {
     /// Or that are relative to this point, as a character's are.
     pub fn vertices_from(&self, origin: DVec3, range: &Range<u32>) -> Vec<DVec3> {
         self.skinned[range.start as usize..range.end as usize].iter().map(|vertex| origin + point(vertex)).collect()
+    }
+
+    /// What the finite elements of the body with this record stored in its last substep, J.
+    pub fn energy_of_elements(&self, record: &Body) -> f64 {
+        let firsts = self.elements[record.states as usize..].iter().step_by(record.state_size as usize);
+        firsts.take(record.element_count as usize).map(|entry| f64::from(entry[3])).sum()
     }
 
     /// The acceleration that an anchor gave its particle, m/s².

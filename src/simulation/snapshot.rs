@@ -65,6 +65,8 @@ pub struct BodyState {
     pub gravitational_energy: f64,
     /// The lowest and highest corner of the box around its visible surface, m.
     pub bounds: (DVec3, DVec3),
+    /// How many connected pieces it is in.
+    pub pieces: usize,
     /// How it lies and turns, if it is rigid.
     pub rigid: Option<RigidState>,
     /// Its named regions, in the scene's order.
@@ -73,7 +75,8 @@ pub struct BodyState {
     pub particles: Vec<DVec3>,
     /// The particles' velocities, m/s. Empty in a summary.
     pub velocities: Vec<DVec3>,
-    /// The visible mesh's vertices in its file's order, m. Empty in a summary.
+    /// The visible mesh's vertices in its file's order, m, and then any that regions, tears and cuts have added. Empty in
+    /// a summary.
     pub vertices: Vec<DVec3>,
 }
 

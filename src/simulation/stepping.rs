@@ -37,11 +37,11 @@ impl Simulation {
     }
 
     /// Advances by one frame. It returns once the work is submitted, unless several frames are
-    /// already waiting.
+    /// already waiting. In a world with something that can tear it waits for the frame, since the next depends on it.
     pub fn step(&mut self) -> Result<()> {
         let (gpu, job) = (self.gpu().clone(), self.next_job());
         gpu.guard(|| self.runner.submit(gpu.encoder(), job, None))?;
-        self.wait_until_below(MAX_IN_FLIGHT)
+        self.wait_until_below(if self.world().may_tear() { 1 } else { MAX_IN_FLIGHT })
     }
 
     /// Records one frame into your encoder. Until that is submitted you may record more, and add, remove
@@ -52,14 +52,27 @@ impl Simulation {
         let _ = self.gpu().clone().guard(|| self.runner.record(encoder, job));
     }
 
-    /// Takes in whatever the GPU has finished: events, and the watched state. It never waits.
+    /// Takes in whatever the GPU has finished: events, and the watched state. It waits only to open a tear or to make
+    /// one of the scene's cuts.
     pub fn poll(&mut self) -> Result<()> {
+        self.take_outcomes()?;
+        if self.is_parting_due() {
+            while self.frames_in_flight() > 0 {
+                self.runner.await_oldest()?;
+                self.take_outcomes()?;
+            }
+            self.part()?;
+        }
+        self.deferred.take().map_or(Ok(()), Err)
+    }
+
+    fn take_outcomes(&mut self) -> Result<()> {
         let gpu = self.gpu().clone();
         gpu.poll(wgpu::PollType::Poll)?;
         while let Some(outcome) = gpu.guard(|| self.runner.take_outcome())?? {
             self.hear(outcome);
         }
-        self.deferred.take().map_or(Ok(()), Err)
+        Ok(())
     }
 
     /// Waits until every frame so far has run.
@@ -83,6 +96,8 @@ impl Simulation {
             self.events.extend(self.log.events(&report, roster, *time, self.director.world.def.frame_rate));
         }
         self.warnings.extend(self.log.mishaps.warnings(&report, roster, &outcome.job.input.bodies, *time));
+        let overstrained = roster.bodies.iter().filter(|(slot, ..)| report.troubles(*slot).is_overstrained);
+        self.log.overstrained.extend(overstrained.map(|(_, id, _)| *id));
         let frame = &outcome.job.input.frame;
         if frame.measures_forces != 0 {
             let duration = self.frame_time();

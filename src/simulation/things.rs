@@ -208,9 +208,15 @@ impl Simulation {
         let collides = check::ends_collide(def, &body.cooked.def, other).map_err(blame)?;
         let holder = if let End::Collider(id) = to { Some(id) } else { None };
         let bone = self.bone_of(holder, def.bone.as_deref()).map_err(blame)?;
+        let sew = |edge| {
+            check::sewn_end(edge, other)?;
+            let Some(other) = (if let End::Body(id) = to { self.world().body(id) } else { None }) else { return Ok(None) };
+            body.cooked.seam_to(&def.selector, body.transform, &other.cooked, edge, other.transform).map(Some)
+        };
+        let seam = def.sew_to.as_ref().map_or(Ok(None), sew).map_err(blame)?;
         let (body, stiffness, damping, release) = (body.id, def.stiffness, def.damping, def.release_at);
-        let new = |id| NewAttachment {
-            id: AttachmentId(id),
+        let mut new = NewAttachment {
+            id: AttachmentId(0),
             name: def.name.clone(),
             body,
             part,
@@ -220,8 +226,10 @@ impl Simulation {
             damping,
             release,
             collides,
+            partners: None,
         };
-        self.add(None, |world, id| world.add_attachment(&new(id))).map(AttachmentId)
+        seam.into_iter().for_each(|seam| new.sew(seam));
+        self.add(None, |world, id| world.add_attachment(&NewAttachment { id: AttachmentId(id), ..new })).map(AttachmentId)
     }
 
     /// Removes a body by its id or name, with its skins and the attachments at either end of which it is.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::scene::{CookedScene, Planned};
+use crate::scene::{CookedScene, Life, Planned};
 use crate::solver::Features;
-use crate::solver::resident::structure_of;
+use crate::solver::resident::{as_elements, structure_of};
 use crate::world::{NewAttachment, NewBody, NewCollider, NewSkin, Thing};
 
 /// What happens between two frames.
@@ -15,6 +15,8 @@ pub struct Cue {
     pub bodies: Vec<NewBody>,
     pub skins: Vec<NewSkin>,
     pub attachments: Vec<NewAttachment>,
+    /// By their places in the scene.
+    pub cuts: Vec<usize>,
 }
 
 impl Cue {
@@ -25,6 +27,7 @@ impl Cue {
         }
         Self {
             removals: Vec::new(),
+cuts: Vec::new(),
             colliders: present(cooked, &cooked.colliders, frame),
             bodies: present(cooked, &cooked.bodies, frame),
             skins: present(cooked, &cooked.skins, frame),
@@ -48,6 +51,9 @@ impl Timetable {
         // These go with whatever they ride on or hold.
         table.enter(cooked, &cooked.skins, |cue| &mut cue.skins, |_| None);
         table.enter(cooked, &cooked.attachments, |cue| &mut cue.attachments, |_| None);
+        for (index, cut) in cooked.scene.cuts.iter().enumerate() {
+            table.0.entry(cooked.frames_of(Life { from: cut.at, ..Life::ALWAYS }).start).or_default().cuts.push(index);
+        }
         table
     }
 
@@ -79,7 +85,7 @@ pub fn foresee(cooked: &CookedScene) -> Features {
     let colliders = cooked.colliders.iter().map(|it| &it.new.cooked);
     let mut features = Features {
         structures: Default::default(),
-        links: !cooked.attachments.is_empty() || bodies.clone().any(|it| it.def.is_rigid() && !it.pins.is_empty()),
+        links: !cooked.attachments.is_empty() || bodies.clone().any(|it| (it.def.is_rigid() && !it.pins.is_empty()) || !it.seams.is_empty()),
         forces: false,
         sensors: skins.clone().any(|it| it.def.sensor) || colliders.clone().any(|it| it.def.sensor),
         colliders: cooked.scene.world.bounds.is_some() || colliders.clone().any(|it| it.has_formula()),
@@ -88,7 +94,14 @@ pub fn foresee(cooked: &CookedScene) -> Features {
         curves: bodies.clone().any(|it| it.surface.is_curved),
         ..Features::ALL
     };
-    bodies.clone().for_each(|body| features.structures[structure_of(&body.shape.structure) as usize] = true);
+    bodies.clone().for_each(|body| features.structures[structure_of(body) as usize] = true);
+    for index in 0..cooked.scene.cuts.len() {
+        let meant = cooked.bodies_to_cut(index);
+        let is_meant = |body: &&NewBody| meant.as_ref().is_none_or(|ids| ids.contains(&body.id.0));
+        for body in cooked.bodies.iter().map(|it| &it.new).filter(is_meant).filter(|it| it.cooked.def.can_be_cut(flat)) {
+            features.structures[as_elements(&body.cooked.shape.structure) as usize] = true;
+        }
+    }
     for surface in bodies.map(|it| &it.surface).chain(skins.map(|it| &it.surface)) {
         surface.prepare(flat);
     }

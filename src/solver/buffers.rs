@@ -119,6 +119,7 @@ impl Buffers {
             rigid_states: quad(Section::RigidStates),
             poses: quad(Section::Poses),
             targets: quad(Section::Targets),
+            element_states: quad(Section::ElementStates),
             constraints: quad(Section::Constraints),
             rigid_sums: word(Section::RigidSums),
             wrenches: word(Section::Wrenches),

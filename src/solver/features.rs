@@ -1,11 +1,11 @@
 //! What a world has, or has had. The shaders leave out the code for the rest, and a frame the passes.
 
-use super::shared::{LATTICE, RIGID_BODY, SHEET};
+use super::shared::{CONTINUUM, CORD, FABRIC, LATTICE, RIGID_BODY, SHEET};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Features {
     /// By `shared::Body::structure`.
-    pub structures: [bool; 5],
+    pub structures: [bool; 8],
     /// Whether any surfaces can meet.
     pub pairs: bool,
     /// Whether there are pairs, links or embedded points.
@@ -23,7 +23,7 @@ pub struct Features {
 
 impl Features {
     pub const ALL: Self = Self {
-        structures: [true; 5],
+        structures: [true; 8],
         pairs: true,
         contact: true,
         links: true,
@@ -46,26 +46,35 @@ impl Features {
         self.structures[RIGID_BODY as usize]
     }
 
+    /// Whether any body is of finite elements.
+    pub fn has_elements(self) -> bool {
+        [CONTINUUM, FABRIC, CORD].iter().any(|&structure| self.structures[structure as usize])
+    }
+
     /// Whether anything can ask for shorter substeps, so that all the bodies have to keep in step.
     pub fn refines(self) -> bool {
-        self.contact || self.structures[LATTICE as usize]
+        self.contact || [LATTICE, CONTINUUM, FABRIC].iter().any(|&structure| self.structures[structure as usize])
     }
 
     /// What holds for `@if`. A driver spends time even on code that a constant rules out, so large parts go by these.
     pub fn conditions(self) -> Vec<&'static str> {
-        let all = [("rigid", self.has_rigid()), ("forces", self.forces), ("characters", self.characters)];
+        let [.., continuum, fabric, cord] = self.structures;
+let all = [("elements", self.has_elements()), ("continuum", continuum), ("fabric", fabric), ("cord", cord), ("rigid", self.has_rigid()), ("forces", self.forces), ("characters", self.characters)];
         all.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
     }
 
     /// The constants that the shaders branch on.
     pub fn wgsl(self) -> String {
-        let [lattice, sheet, shell, springs, rigid] = self.structures;
+        let [lattice, sheet, shell, springs, rigid, continuum, fabric, _] = self.structures;
         let switches = [
             ("LATTICE", lattice),
             ("SHEET", sheet),
             ("SHELL", shell),
             ("SPRINGS", springs),
             ("RIGID", rigid),
+            ("CONTINUUM", continuum),
+            ("FABRIC", fabric),
+            ("ELEMENTS", self.has_elements()),
             ("CONTACT", self.contact),
             ("REFINEMENT", self.refines()),
             ("LINKS", self.links),

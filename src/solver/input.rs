@@ -52,6 +52,8 @@ pub struct Troubles {
     pub cuts: Option<usize>,
     /// Whether one of the two had just been placed so.
     pub has_started_cut: bool,
+    /// Whether some element has passed its tear strain.
+    pub is_overstrained: bool,
 }
 
 /// The counters at the end of a frame.
@@ -146,6 +148,7 @@ impl<'a> Report<'a> {
             is_inverted: words[0] & INVERTED != 0,
             cuts: words[1].checked_sub(1).map(|surface| surface as usize),
             has_started_cut: words[0] & STARTED_CUT != 0,
+            is_overstrained: words[0] & OVERSTRAINED != 0,
         }
     }
 

@@ -165,6 +165,12 @@ impl Memory {
 
     /// Writes records from the start of a block's entries.
     pub fn write<T: Pod>(&mut self, section: Section, block: Block, records: &[T]) {
+        self.write_at(section, block, 0, records);
+    }
+
+    /// Or from a later entry on.
+    pub fn write_at<T: Pod>(&mut self, section: Section, block: Block, entry: u32, records: &[T]) {
+        let block = Block { start: block.start.saturating_add(entry), length: block.length - entry, ..block };
         debug_assert!(section.pool() == Some(block.pool));
         debug_assert!(size_of_val(records) as u64 <= 4 * u64::from(block.length) * section.stride());
         let (start, words) = (u64::from(block.start) * section.stride(), bytemuck::cast_slice(records).to_vec());

@@ -11,7 +11,7 @@ pub struct Counts<'a> {
     pub features: Features,
     /// Whether one workgroup runs the whole world.
     pub solo: bool,
-    /// The first of the force tasks. The rest are sheets', and run on slow steps only.
+    /// The first of the force tasks. The rest bend sheets and shells, and run on slow steps only.
     pub fast_force_tasks: u32,
     /// How many branches each level of the trees has to refit, from the clusters up.
     pub branches: &'a [u32],
@@ -144,6 +144,7 @@ pub enum Data {
     Wrenches,
     Poses,
     Targets,
+    ElementStates,
     ParticleMarks,
     ContactMarks,
     /// How the visible vertices are embedded.

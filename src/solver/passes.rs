@@ -26,6 +26,7 @@ const SOFT_CLUSTERS: Count = count!("cluster of a body or skin", at.soft_cluster
 const PAIR_THREADS: Count = count!("pair or attachment", frame.pair_threads);
 const RIGID_BODIES: Count = count!("rigid body", at.rigid_count);
 const CONSTRAINT_THREADS: Count = count!("hard pair or joint", frame.constraint_threads);
+const PIECES: Count = count!("piece of a torn body", at.piece_count);
 const WRENCHES: Count = count!("wrench", at.wrench_count);
 const RIGID_FACES: Count = Count {
     item: "triangle of a rigid body",
@@ -78,6 +79,7 @@ const CONTACT: fn(Features) -> bool = |features| features.contact;
 const RIGID: fn(Features) -> bool = Features::has_rigid;
 const RIGID_AND_COLLIDERS: fn(Features) -> bool = |features| features.has_rigid() && features.colliders;
 const CHARACTERS: fn(Features) -> bool = |features| features.characters;
+const ELEMENTS: fn(Features) -> bool = Features::has_elements;
 const FORCES: fn(Features) -> bool = |features| features.forces;
 const PAIRS_OR_LINKS: fn(Features) -> bool = |features| features.pairs || features.links;
 
@@ -121,6 +123,9 @@ passes! {
     /// Finds each body's rigid motion and its new origin, and whether it is at rest.
     FitBodies "fit_bodies": Opening, Sums(BODIES), Running, ALWAYS,
         [Moments, Particles, BodyState] -> [BodyState, Volumes, Surveys, Status, RigidStates];
+    /// Finds the rigid motion of each piece of a torn body.
+    FitPieces "fit_pieces": Opening, Sums(PIECES), Running, ELEMENTS,
+        [Particles, BodyState] -> [ElementStates];
     /// Finds the colliders that are near each body.
     SurveyColliders "survey_colliders": Opening, Threads(COLLIDER_TABLE), Running, COLLIDERS,
         [BodyState] -> [Surveys, Islands];
@@ -192,16 +197,19 @@ passes! {
     /// Finds each body's rigid motion again.
     FitMotions "fit_motions": Damping, Sums(BODIES), Stepping, ALWAYS,
         [Moments, Particles, BodyState] -> [BodyState];
+    /// And that of each piece.
+    RefitPieces "refit_pieces": Damping, Sums(PIECES), Stepping, ELEMENTS,
+        [Particles, BodyState] -> [ElementStates];
     /// Damps what moves relative to it.
     DampMotions "damp_motions": Damping, Tasks(PARTICLE_TASKS), Stepping, ALWAYS,
         [Particles, BodyState] -> [Particles];
 
     /// Works out the internal forces, and sums enclosed volumes.
     ProjectSprings "project_springs": Substep, Tasks(FORCE_TASKS), Stepping, ALWAYS,
-        [Particles, Forces] -> [Forces, Volumes];
+        [Particles, Forces, ElementStates] -> [Forces, Volumes, ElementStates];
     /// Moves the particles, or predicts the velocity of those that contacts may push.
     Integrate "integrate": Substep, Tasks(MOTION_TASKS), Stepping, ALWAYS,
-        [Particles, Forces, Volumes, BodyState, Predictions, Targets] -> [NextParticles, Predictions, Volumes, BodyState, Touches];
+        [Particles, Forces, Volumes, BodyState, Predictions, Targets] -> [NextParticles, Forces, ElementStates, Predictions, Volumes, BodyState, Touches];
     /// Predicts the embedded points' velocities, and meets them with the colliders.
     CollidePoints "collide_points": Substep, Tasks(POINT_TASKS), Stepping, CONTACT,
         [Particles, Points, BodyState, Predictions, Impulses, WarmStarts] -> [Points, Predictions, Impulses, WarmStarts, Touches];

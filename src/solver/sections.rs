@@ -23,6 +23,7 @@ pub enum Pool {
     WarmStarts,
     Moments,
     Poses,
+    ElementStates,
     Slots,
     Bindings,
     Fans,
@@ -130,6 +131,8 @@ sections! {
     Poses: Scratch, Each(Pool::Poses, 4);
     /// Where skinning puts the worn particles and the characters' points
     Targets: Scratch, If(|features| features.characters, Pool::Points, 8);
+    /// Finite elements' strain, energy and plastic shape, and their pieces' rigid motion
+    ElementStates: Scratch, Each(Pool::ElementStates, 4);
     /// The state of collision detection, and of the rounds
     Status: Counters, Of(Pool::Bodies, |_| STATUS_WORDS.into());
     /// How each body has given way

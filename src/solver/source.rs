@@ -12,11 +12,11 @@ use super::passes::Pass;
 use super::schedule::Schedule;
 use super::software::merged;
 use super::{entries, shared};
-use crate::cook::FULL_LOAD;
+use crate::cook::{BARRIER, FULL_LOAD};
 use crate::shaders::Linker;
 
 /// The shared structs that lie among the plain words of `topology`.
-const RECORDS: [&str; 7] = ["Surface", "Inertia", "Binding", "Anchor", "Link", "Capture", "Mesh"];
+const RECORDS: [&str; 8] = ["Mixture", "Surface", "Inertia", "Binding", "Anchor", "Link", "Capture", "Mesh"];
 
 /// With every generated module but `main`.
 pub fn linker(features: Features, schedule: Schedule) -> Linker {
@@ -25,6 +25,7 @@ pub fn linker(features: Features, schedule: Schedule) -> Linker {
         + &format!("const COMPRESSION_SHARE = {:?};\n", shared::COMPRESSION_SHARE)
         + &format!("const TOLERANCE = {:?};\n", shared::TOLERANCE)
         + &format!("const FULL_LOAD = {FULL_LOAD:?};\n")
+        + &format!("const BARRIER_MODULI = {BARRIER:?};\n")
         + &structs.iter().map(|declared| declared.wgsl()).collect::<String>();
     let loaders = structs.iter().filter(|declared| RECORDS.contains(&declared.name)).map(|declared| declared.loader());
     let records =

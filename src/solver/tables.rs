@@ -46,7 +46,7 @@ pub struct Tables {
     pub bodies: Vec<shared::Body>,
     /// Whether one workgroup runs the whole world.
     pub solo: bool,
-    /// The first tasks of the force pass. The rest are sheets', and run on slow steps only.
+    /// The first tasks of the force pass. The rest bend sheets and shells, and run on slow steps only.
     pub fast_force_tasks: u32,
     /// With the colliders'.
     pub point_task_count: u32,
@@ -154,7 +154,10 @@ impl Tables {
                 });
             } else {
                 let at_once = if body.elements.is_tiled { rounds } else { lanes };
-                forces.extend(tasks(slot, 0, body.elements.items, size(at_once), 0));
+                let (items, is_plain_shell) = (body.elements.items, record.structure == SHELL);
+                let fast = if is_plain_shell && batch.is_none() { record.count } else { items };
+                forces.extend(tasks(slot, 0, fast, size(at_once), 0));
+                slow.extend(tasks(slot, fast, items - fast, at_once, 0));
                 motion.extend(tasks(slot, record.first, record.count, size(task_size), 0));
             }
             let first_task = particles.len() as u32;
@@ -162,6 +165,8 @@ impl Tables {
             let task_count = particles.len() as u32 - first_task;
             self.bodies[slot as usize] = shared::Body { surface, first_task, task_count, ..record };
         }
+        let pieces: Vec<Task> = contents.bodies.iter().flat_map(|(body, _)| body.piece_tasks()).collect();
+        (self.at.pieces, self.at.piece_count) = self.store(memory, Section::Words, &pieces);
         self.fast_force_tasks = forces.len() as u32;
         forces.extend(slow);
         (self.at.force_tasks, self.at.force_task_count) = self.store(memory, Section::Words, &forces);

@@ -73,6 +73,7 @@ impl Tuning<'_> {
         (record.h, record.slow_every) = (pace.h as f32, pace.slow_every);
         record.axis = (stiffness.axis * share).as_vec3();
         record.diagonal = (stiffness.diagonal * share).as_vec3();
+        record.softening = share as f32;
         record.bulk = (stiffness.bulk * share) as f32;
         record.barrier = (stiffness.barrier * share) as f32;
         record.bend = (stiffness.bend * share) as f32;
@@ -107,6 +108,9 @@ impl Tuning<'_> {
             let spare = FULL_LOAD / (h * (h + 2.0 * f64::from(record.damping))) - stiffness.spring_rate * share / 4.0;
             record.max_stiffness = spare.max(0.0) as f32 * record.cell_mass;
             record.max_drag = (MAX_DRAG_SHARE * density * cell.min_element() / h) as f32;
+        }
+        if let Structure::Shell(_) = body.shape.structure {
+            record.spring_rate = (stiffness.rate() * share) as f32;
         }
         if let Some(cavity) = &body.cavity {
             self.fill(record, cavity);

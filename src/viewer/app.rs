@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
-use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, MouseButton, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{ModifiersState, NamedKey};
 
@@ -293,7 +293,11 @@ impl App {
             }
             WindowEvent::CursorLeft { .. } if !self.pointer.is_dragging() => self.pointer.position = None,
             WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } if is_over_scene => {
-                self.pointer.press(player, button, !self.clock.paused)?;
+                if button == MouseButton::Left && self.modifiers.shift_key() && !player.scene().world.is_flat() {
+                    self.pointer.start_slash(player);
+                } else {
+                    self.pointer.press(player, button, !self.clock.paused)?;
+                }
             }
             WindowEvent::MouseInput { state: ElementState::Released, button, .. } => {
                 self.pointer.release(player, button, self.views.sensors)?;

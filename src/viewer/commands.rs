@@ -79,9 +79,10 @@ pub const VIEWS: [View; 9] = [
 ];
 
 /// What F1 lists.
-pub const HELP: [(&str, &str); 20] = [
+pub const HELP: [(&str, &str); 21] = [
     ("Drag a body", "Grab it; let go on the move to throw it"),
     ("P", "Pin or unpin the point that you hold"),
+    ("Shift and drag", "Cut all that lies under the line"),
     ("Click", "Select. Colliders get a gizmo, and bodies in a pause"),
     ("Drag elsewhere", "Orbit (pan in 2D)"),
     ("Right drag, wheel", "Pan, zoom"),
@@ -90,7 +91,7 @@ pub const HELP: [(&str, &str); 20] = [
     ("Left, right arrow", "Step back, step on"),
     ("R", "Reset"),
     ("W", "Show the springs"),
-    ("X", "Cut the selected body open"),
+    ("X", "Look inside the selected body"),
     ("1 to 9", "Skin, springs, particles, cage, strain, sensors, contacts, pins, forces"),
     ("Delete", "Delete what is selected"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),

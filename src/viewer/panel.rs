@@ -13,7 +13,6 @@ use super::theme::{self, faint, short};
 use super::{clips, cutting, plots};
 use crate::render::Views;
 use crate::scene::{Edit, Item, gallery};
-use crate::simulation::EventKind;
 
 /// In points.
 pub const WIDTH: f32 = 310.0;
@@ -243,9 +242,7 @@ fn events(ui: &mut Ui, player: &Player) {
     let list = ScrollArea::vertical().id_salt("events").max_height(110.0).auto_shrink([false, true]);
     list.show_rows(ui, row, events.len(), |ui, rows| {
         for event in &events[rows] {
-            let verb = if event.kind == EventKind::Begin { "touches" } else { "leaves" };
-            let [first, second] = &event.between;
-            ui.add(egui::Label::new(format!("{:.2} s   {first} {verb} {second}", event.time)).truncate());
+            ui.add(egui::Label::new(format!("{:.2} s   {}", event.time, event.told())).truncate());
         }
     });
 }

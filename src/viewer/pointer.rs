@@ -1,4 +1,4 @@
-//! The mouse over the scene: picking, grabbing, dragging the gizmo, orbiting, panning and zooming.
+//! The mouse over the scene: picking, grabbing, cutting, dragging the gizmo, orbiting, panning and zooming.
 
 use egui::Painter;
 use glam::{DVec2, DVec3};
@@ -10,15 +10,20 @@ use super::player::Player;
 use super::timeline::Action;
 use super::{navigation, picking};
 use crate::Result;
+use crate::def::Blade;
 use crate::scene::Edit;
 use crate::simulation::Hit;
 
 /// A press is a click if the pointer never gets further from it than this, in points.
 const CLICK_SLOP: f64 = 3.0;
+/// A blade reaches this many times as far as what the camera looks at.
+const BLADE_REACH: f64 = 100.0;
 
 enum Drag {
     Orbit,
     Pan,
+    /// Draws the stroke of a blade from this place, in points.
+    Slash(DVec2),
     /// Holds a body at the depth where it was hit. The point that is held lies at `offset` from the hit's particle.
     Grab {
         hit: Hit,
@@ -61,6 +66,13 @@ impl Pointer {
         self.edit.take()
     }
 
+    /// Starts the stroke of a blade, which cuts when the button is let go.
+    pub fn start_slash(&mut self, player: &Player) {
+        if let Some(place) = self.place(player).filter(|_| self.drag.is_none()) {
+            (self.drag, self.click) = (Some((MouseButton::Left, Drag::Slash(place))), Some(place));
+        }
+    }
+
     /// A paused body cannot follow the hand, so with `can_grab` off a drag on it turns the view.
     pub fn press(&mut self, player: &mut Player, button: MouseButton, can_grab: bool) -> Result<()> {
         let Some(place) = self.place(player).filter(|_| self.drag.is_none()) else {
@@ -93,6 +105,11 @@ impl Pointer {
             }
             (Drag::Grab { hit, .. }, Some(_)) => {
                 player.pick(player.take.simulation.body_name(hit.id).map(String::from))
+            }
+            (&Drag::Slash(from), None) => {
+                self.drag = None;
+                let blade = self.place(player).filter(|to| to.distance(from) > CLICK_SLOP).map(|to| blade(player, [from, to]));
+                return blade.map_or(Ok(()), |blade| player.take.act(Action::Cut(blade)));
             }
             _ => {}
         }
@@ -164,6 +181,9 @@ impl Pointer {
             };
             gizmo.paint(painter, &view, hot);
         }
+        if let (Some((_, Drag::Slash(from))), Some(to)) = (&self.drag, place) {
+            gizmo::paint_pull(painter, *from, to);
+        }
         if let Some((held, hand)) = held.and_then(|held| view.project(held)).zip(place) {
             gizmo::paint_pull(painter, held, hand);
         }
@@ -178,6 +198,13 @@ impl Pointer {
     fn place(&self, player: &Player) -> Option<DVec2> {
         Some(self.position? / player.pixels_per_point)
     }
+}
+
+/// All that lies under a line in the picture.
+fn blade(player: &Player, line: [DVec2; 2]) -> Blade {
+    let [(eye, from), (_, to)] = line.map(|place| player.viewport().ray(place));
+    let reach = BLADE_REACH * player.camera.distance();
+    Blade::new([eye, eye + from * reach, eye + to * reach])
 }
 
 fn take_handle(player: &Player, place: DVec2) -> Option<Drag> {

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use glam::DVec3;
 
 use crate::Result;
+use crate::def::Blade;
 use crate::scene::{CookedScene, Scene};
 use crate::simulation::{Hit, Simulation, State, Travel};
 
@@ -33,6 +34,7 @@ pub enum Action {
     DragTo(DVec3),
     TogglePin,
     Release,
+    Cut(Blade),
     Cursor(Option<DVec3>),
     Revise(Arc<CookedScene>, Travel),
 }
@@ -44,6 +46,7 @@ impl Action {
             Self::DragTo(point) => simulation.drag_to(*point),
             Self::TogglePin => simulation.toggle_pin(),
             Self::Release => simulation.release(),
+            Self::Cut(blade) => drop(simulation.cut(blade)?),
             Self::Cursor(point) => simulation.set_cursor(*point),
             Self::Revise(cooked, travel) => simulation.revise(cooked.clone(), *travel)?,
         }

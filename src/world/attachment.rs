@@ -1,12 +1,14 @@
 //! An attachment in the world. It holds its part where that is when it is made: the CPU knows that
 //! of a body that has just been placed, and asks the GPU to capture it of one that is running.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::body::Body;
+use super::body::{Body, stitch};
 use super::kinematic::Motion;
 use super::new::{End, NewAttachment, NewBody};
-use crate::cook::{CookedBody, Selection, Start};
+use crate::cook::{Binding, CookedBody, Selection, Start};
 use crate::def::BodyId;
 use crate::solver::resident::{Anchors, FarEnd, Joint, Links, NearEnd, capture_anchors};
 use crate::solver::shared::{Anchor, PIN};
@@ -27,6 +29,8 @@ pub struct Attachment {
     /// Of a collider or a point.
     pub kinematic: Option<Block>,
     pub hold: Hold,
+    /// To another body: what it was made from, and where it is embedded there, unless only the GPU knows.
+    between: Option<Arc<(NewAttachment, Option<Vec<Binding>>)>>,
 }
 
 #[derive(Clone)]
@@ -90,8 +94,13 @@ impl Attachment {
         let may_hang =
             body.start.as_ref().map_or(matches!(new.to, End::Point(_)), |start| new.hangs(&body.cooked, start));
         let new = &new.with_leverage(body, &holder, may_hang);
+        let mut between = None;
         let (kinematic, hold) = match holder {
-            Holder::Body(other) => (None, link(memory, new, body, &in_body(&new.part, body, other))),
+            Holder::Body(other) => {
+                let far = new.partners.clone().or_else(|| in_body(&new.part, body, other));
+                between = Some(Arc::new((new.clone(), far.clone())));
+                (None, link_bodies(memory, new, body, other, far))
+            }
             Holder::Frame(pose) => {
                 let slot = memory.take(Pool::Kinematics, 1);
                 let hold = match &body.start {
@@ -110,7 +119,17 @@ impl Attachment {
             collides: new.collides,
             kinematic,
             hold,
+            between,
         }
+    }
+
+    /// For one whose far end is in a body that has been cooked again. `rebind` says what has become of a point there.
+    pub fn embed_again(&mut self, memory: &mut Memory, body: &Body, other: &Body, rebind: impl Fn(Binding) -> Binding) {
+        let Some((new, far)) = self.between.as_deref() else { return };
+        let far: Option<Vec<Binding>> = far.as_ref().map(|far| far.iter().copied().map(rebind).collect());
+        self.free(memory);
+        self.hold = link_bodies(memory, new, body, other, far.clone());
+        self.between = Some(Arc::new((new.clone(), far)));
     }
 
     pub fn free(&self, memory: &mut Memory) {
@@ -120,6 +139,18 @@ impl Attachment {
             Hold::Linked(links) => links.free(memory),
         }
     }
+}
+
+/// With no `far` bindings, the GPU finds out where the part is in the `other`.
+fn link_bodies(memory: &mut Memory, new: &NewAttachment, body: &Body, other: &Body, far: Option<Vec<Binding>>) -> Hold {
+    let far = far.map_or(FarEnd::CapturedBody(&other.resident), |bindings| FarEnd::Body(&other.resident, bindings));
+    if new.partners.is_none() {
+        return link(memory, new, body, &far);
+    }
+    // Contact would fight a seam that came any nearer.
+    let gap = body.cooked.surface.collision.radius + other.cooked.surface.collision.radius;
+    let joint = Joint { release: new.release, ..stitch(&body.cooked, gap) };
+    Hold::Linked(Links::new(memory, &body.resident, &NearEnd::Particles(&new.part.particles), &joint, &far))
 }
 
 fn link(memory: &mut Memory, new: &NewAttachment, body: &Body, far: &FarEnd) -> Hold {
@@ -134,12 +165,13 @@ fn anchor(memory: &mut Memory, part: &Selection, kinematic: u32, places: impl In
     Anchors::new(memory, part.particles.iter().copied().zip(anchors))
 }
 
-fn in_body<'a>(part: &Selection, body: &Body, other: &'a Body) -> FarEnd<'a> {
-    let (Some(start), Some(others)) = (&body.start, &other.start) else { return FarEnd::CapturedBody(&other.resident) };
+/// `None` if either is running.
+fn in_body(part: &Selection, body: &Body, other: &Body) -> Option<Vec<Binding>> {
+    let (start, others) = (body.start.as_ref()?, other.start.as_ref()?);
     let back = others.shift.inverse();
     let points: Vec<Vec3> =
         positions(part, start).iter().map(|p| back.transform_point3(*p - others.origin).as_vec3()).collect();
-    FarEnd::Body(&other.resident, other.cooked.bind(None, &points, others.shift.matrix3.as_mat3()))
+    Some(other.cooked.bind(None, &points, others.shift.matrix3.as_mat3()))
 }
 
 fn hold_placed(

@@ -10,7 +10,7 @@ use super::material::Material;
 use super::new::{NewBody, NewSkin};
 use super::nudge::Nudge;
 use super::shares::Shared;
-use crate::cook::{CookedBody, CookedSkin, Start};
+use crate::cook::{CookedBody, CookedSkin, Seam, Start};
 use crate::def::{BodyId, BodySetting, ColliderId, Look, SkinId};
 use crate::solver::resident::{Anchors, FarEnd, Joint, Links, NearEnd, ResidentBody, ResidentGarment, ResidentMesh};
 use crate::solver::shared::{Anchor, PIN, SKINNED_PIN, TETHER};
@@ -29,12 +29,42 @@ pub struct Body {
     pub transform: DAffine3,
     pub pins: Vec<Pin>,
     pub worn: Option<Worn>,
+    pub(super) seams: Vec<Links>,
+    /// Once it has been torn or cut.
+    pub(super) scar: Option<Scar>,
     /// How it was placed, until a frame has moved it. After that only the GPU knows where it is.
     pub(super) start: Option<Arc<Start>>,
     /// Whether that is just where and how it was cooked.
     pub(super) is_as_cooked: bool,
     /// Whether what holds or rides on it has changed since the last frame.
     pub(super) is_rewired: bool,
+}
+
+/// A crack relieves a body only once a wave has run from it. Until then, an element tears only under a greater strain
+/// than it bore as that opened.
+#[derive(Clone)]
+pub struct Scar {
+    /// Each element's strain then, over its tear strain, or 0 if it was under that.
+    pub borne: Arc<[f32]>,
+    /// s.
+    pub until: f64,
+}
+
+/// A seam closes at this many times the size of its body in a second. Faster, it whips the cloth about.
+const SEWING_RATE: f32 = 1.0;
+
+/// What pulls a seam of this body together, until `gap` is left.
+pub(super) fn stitch(body: &CookedBody, gap: f32) -> Joint {
+    Joint { gap, closing_speed: Some(SEWING_RATE * body.shape.extent.max_element()), ..Joint::default() }
+}
+
+/// The links of a body's own seams.
+pub(super) fn sew(memory: &mut Memory, body: &ResidentBody) -> Vec<Links> {
+    let link = |seam: &Seam| {
+        let (particles, partners): (Vec<u32>, _) = seam.threads().unzip();
+        Links::new(memory, body, &NearEnd::Particles(&particles), &stitch(&body.cooked, 0.0), &FarEnd::Body(body, partners))
+    };
+    body.cooked.seams.iter().map(link).collect()
 }
 
 #[derive(Clone)]
@@ -96,6 +126,8 @@ impl Body {
                 resident: ResidentGarment::new(memory, &mut shared.skinnings, garment),
                 age: 0.0,
             }),
+            seams: sew(memory, &resident),
+            scar: None,
             material: Material::new(&cooked),
             nudge: Nudge::default(),
             start: Some(Arc::new(start)),
@@ -142,6 +174,11 @@ impl Body {
         self.start_from(memory, transform, self.cooked.at_rest(transform));
     }
 
+    /// Those of its pins and its seams.
+    pub(super) fn own_links(&self) -> impl Iterator<Item = &Links> {
+        self.pins.iter().flat_map(|pin| &pin.links).chain(&self.seams)
+    }
+
     pub fn wearer(&self) -> Option<ColliderId> {
         self.worn.as_ref().map(|worn| worn.wearer)
     }
@@ -161,7 +198,7 @@ impl Body {
 
     fn start_from(&mut self, memory: &mut Memory, transform: DAffine3, start: Start) {
         self.resident.place(memory, &start);
-        self.pins.iter().flat_map(|pin| &pin.links).for_each(|links| links.renew(memory));
+        self.own_links().for_each(|links| links.renew(memory));
         (self.transform, self.start, self.is_as_cooked) = (transform, Some(Arc::new(start)), false);
         self.nudge = Nudge::default();
     }
@@ -169,7 +206,7 @@ impl Body {
     pub(super) fn free(self, memory: &mut Memory, shared: &mut Shared) {
         let of_pins = self.pins.iter().flat_map(|pin| [pin.kinematic, pin.anchors.block, pin.tethers.block]);
         of_pins.for_each(|block| memory.free(block));
-        self.pins.iter().flat_map(|pin| &pin.links).for_each(|links| links.free(memory));
+        self.own_links().for_each(|links| links.free(memory));
         self.worn.into_iter().for_each(|worn| worn.resident.free(memory, &mut shared.skinnings));
         self.mesh.free(memory, &mut shared.meshes);
         self.resident.free(memory, &mut shared.elements);

@@ -66,6 +66,8 @@ impl Grip {
             0.0
         };
         near.retain(|(particle, _)| cooked.rest[*particle as usize].distance(middle) <= reach);
+        let piece = cooked.pieces.of(near[0].0);
+        near.retain(|(particle, _)| body.scar.is_none() || cooked.pieces.of(*particle) == piece);
         near.truncate(MAX_GRIPPED);
         let mass: f64 = near.iter().map(|(particle, _)| f64::from(shape.masses[*particle as usize])).sum();
         let (pull, kinematic) = ((STRENGTH * shape.mass / mass) as f32, memory.take(Pool::Kinematics, 1));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::attachment::Hold;
+use super::body::Body;
 use super::hand::Grip;
 use super::new::{End, MAX_THINGS, Thing};
 use super::state::{Roster, World};
@@ -176,6 +177,10 @@ impl World {
         for (id, wiring) in &mut wirings {
             self.bodies[id].pins.iter().for_each(|pin| pin.anchors.wire(true, wiring));
             self.bodies[id].worn.iter().for_each(|worn| worn.resident.held.wire(true, wiring));
+            for links in &self.bodies[id].seams {
+                links.wire(wiring);
+                links.wire_far_end(&self.bodies[id].resident, wiring);
+            }
         }
         for visible in self.visibles() {
             let surface = &self.surfaces[&visible.thing];
@@ -254,8 +259,7 @@ impl World {
             Hold::Linked(links) => Some(links),
             Hold::Fast(_) => None,
         });
-        let of_pins = self.bodies.values().flat_map(|body| &body.pins).flat_map(|pin| &pin.links);
-        let links = links.chain(of_pins).chain(self.hand.grips().filter_map(Grip::links));
+        let links = links.chain(self.bodies.values().flat_map(Body::own_links)).chain(self.hand.grips().filter_map(Grip::links));
         let meshes = self.bodies.values().map(|body| &body.mesh).chain(self.skins.values().map(|skin| &skin.mesh));
         let flesh_of = |wearer: ColliderId| {
             let flesh =

@@ -73,6 +73,15 @@ impl Material {
         self.fit(body, self.fitted, support);
     }
 
+    /// For a body that has been cooked again.
+    pub fn refit(&mut self, body: &CookedBody) {
+        self.stiffness = body.stiffness(&self.fitted, self.support.is_clamped());
+    }
+
+    pub fn wave_speed(&self) -> f64 {
+        self.fitted.wave_speed()
+    }
+
     fn fit(&mut self, body: &CookedBody, live: Live, support: Support) {
         if (live, support) != (self.fitted, self.support) {
             (self.fitted, self.support, self.written_for) = (live, support, None);

@@ -20,6 +20,7 @@ mod material;
 mod new;
 mod nudge;
 mod pacing;
+mod parting;
 mod revising;
 mod shares;
 mod state;

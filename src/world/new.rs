@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use crate::cook::{ClipCue, CookedBody, CookedCollider, CookedSkin, Selection};
+use crate::cook::{Binding, Seam, ClipCue, CookedBody, CookedCollider, CookedSkin, Selection};
 use crate::def::{AttachmentId, BodyId, ColliderId, Placement, SkinId};
 
 /// The most bodies, skins and colliders in a world, all together. The tables of which touches which
@@ -95,6 +95,18 @@ pub struct NewAttachment {
     pub release: Option<f64>,
     /// Whether its two ends still collide.
     pub collides: bool,
+    /// Of a seam: for each particle of the part, its place on the other body.
+    pub partners: Option<Vec<Binding>>,
+}
+
+impl NewAttachment {
+    /// Makes it this seam.
+    pub fn sew(&mut self, seam: Seam) {
+        let mut stitches = seam.stitches;
+        stitches.sort_by_key(|(particle, _)| *particle);
+        let (particles, partners) = stitches.into_iter().unzip();
+        (self.part.particles, self.partners) = (particles, Some(partners));
+    }
 }
 
 /// A measurement that is reported with every snapshot in which its body is.

@@ -50,7 +50,7 @@ impl World {
         let linked = self.attachments.values().filter(|attachment| matches!(attachment.hold, Hold::Linked(_)));
         let other = |end: End| if let End::Body(other) = end { Some(other) } else { None };
         let attached = linked.flat_map(|attachment| other(attachment.to).into_iter().chain([attachment.body]));
-        let pinned = self.bodies().filter(|body| body.pins.iter().any(|pin| pin.links.is_some())).map(|body| body.id);
+        let pinned = self.bodies().filter(|body| body.own_links().next().is_some()).map(|body| body.id);
         let gripped = self.hand.grips().filter(|grip| grip.joint.is_some()).map(|grip| grip.body);
         attached.chain(pinned).chain(gripped).collect()
     }

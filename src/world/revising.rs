@@ -57,7 +57,12 @@ impl World {
     /// `cooked` differs from what the body has in no more than its look and friction.
     pub fn restyle_body(&mut self, id: BodyId, cooked: &Arc<CookedBody>) {
         if let Some(body) = self.bodies.get_mut(&id).filter(|body| !Arc::ptr_eq(&body.cooked, cooked)) {
-            body.cooked = cooked.clone();
+            if body.scar.is_none() {
+                body.cooked = cooked.clone();
+            } else {
+                // It stays torn.
+                Arc::make_mut(&mut body.cooked).def = cooked.def.clone();
+            }
             self.restyle(Thing::Body(id), cooked.def.contact.friction);
         }
     }

@@ -16,6 +16,7 @@ use super::new::Thing;
 use super::shares::Shared;
 use crate::cook::Surface;
 use crate::def::{AttachmentId, BodyId, BodySetting, ColliderId, Form, Look, PoseSetting, SkinId, WorldDef};
+use crate::geometry::Part;
 use crate::solver::resident::{ResidentMesh, ResidentSurface};
 use crate::solver::shared::{self, Frame, KinematicFrame};
 use crate::solver::{Memory, Pool, Tables};
@@ -116,6 +117,11 @@ impl Visible<'_> {
 
     pub fn look(&self) -> Look {
         self.skin.map_or_else(|| self.body.look(), |skin| Look::of_skin(&skin.cooked.def, skin.id))
+    }
+
+    /// That of a part of its mesh, which may lie in a region with a look of its own.
+    pub fn look_of(&self, part: &Part) -> Look {
+        self.look().of_material(part.material.map(|it| &self.surface.mesh.materials[it as usize]), &self.body.cooked.def)
     }
 }
 

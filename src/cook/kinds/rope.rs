@@ -7,13 +7,16 @@ use glam::{Vec2, Vec3};
 use crate::cook::binding::Binding;
 use crate::cook::collision_mesh::CollisionMesh;
 use crate::cook::draft::{Context, Draft, Traits};
-use crate::cook::stiffness::Spring;
+use crate::cook::stiffness::{Live, Spring};
 use crate::cook::structures::{Network, Rod, Structure, frames};
-use crate::def::{Checked, Fault, Shape};
+use crate::def::{BodyDef, Checked, Fault, Preset, Shape};
 use crate::geometry::Mesh;
 
 /// Without a `resolution`, a segment is as long as the rope is thick, within this many.
 const USUAL_SEGMENTS: (u32, u32) = (8, 64);
+/// A wave takes at least this long to cross a segment of a load-bearing rope, s, which is at least this many radii long.
+const CROSSING_TIME: f64 = 1e-4;
+const MIN_STIFF_SEGMENT: f32 = 4.0;
 /// A shorter segment has no direction in 32-bit floats, m.
 const MIN_SEGMENT: f32 = 1e-7;
 /// The skin's frame is carried along the rope for every vertex, so the cost grows with the square.
@@ -29,6 +32,16 @@ pub struct Tessellation {
 }
 
 const USUAL_TESSELLATION: Tessellation = Tessellation { sides: 12, cuts: 1 };
+
+fn usual_segments(def: &BodyDef, length: f32, radius: f32) -> u32 {
+    let segments = ((length / radius / 2.0) as u32).clamp(USUAL_SEGMENTS.0, USUAL_SEGMENTS.1);
+    if !matches!(def.preset(), Preset::Hemp | Preset::Nylon | Preset::Wire) {
+        return segments;
+    }
+    // So that the presets for loads keep their stiffness under the usual `max_substeps`.
+    let shortest = (Live::of(def).wave_speed() * CROSSING_TIME) as f32;
+    segments.min((length / shortest.max(MIN_STIFF_SEGMENT * radius)) as u32).max(2)
+}
 
 /// `segments + 1` points at even steps along a path.
 fn resample(path: &[Vec3], length: f32, segments: u32) -> Vec<Vec3> {
@@ -86,8 +99,7 @@ pub fn build(context: Context) -> Checked<Draft> {
     let path = context.sized_points(&rope.path());
     let length: f32 = path.positions.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
     let radius = rope.radius as f32;
-    let segments =
-        context.def.resolution.unwrap_or(((length / radius / 2.0) as u32).clamp(USUAL_SEGMENTS.0, USUAL_SEGMENTS.1));
+    let segments = context.def.resolution.unwrap_or_else(|| usual_segments(context.def, length, radius));
     if segments > MAX_SEGMENTS {
         return Err(Fault::new("resolution", format!("a rope can have {MAX_SEGMENTS} segments; lower `resolution`")));
     }
@@ -111,6 +123,7 @@ pub fn build(context: Context) -> Checked<Draft> {
             },
             bending_rate: f64::from(16.0 * bending / mass),
             radius: rope.radius,
+            is_curved: rope.curved,
         }),
         traits: Traits { has_inside: !context.flat, ..Traits::default() },
         masses: (0..=segments).map(|i| if i % segments == 0 { mass / 2.0 } else { mass }).collect(),

@@ -52,9 +52,9 @@ pub fn build(context: Context) -> Checked<Draft> {
         let whole = cell.fill > WHOLE;
         cell.fill *= share as f32;
         for k in 0..8 {
-            masses[cell.corner(k) as usize] +=
+            masses[cell.corners[k] as usize] +=
                 (f64::from(cell.fill) * cell_volume * def.material().density / 8.0) as f32;
-            buried[cell.corner(k) as usize] += u8::from(whole);
+            buried[cell.corners[k] as usize] += u8::from(whole);
         }
     }
 

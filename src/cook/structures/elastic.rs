@@ -19,8 +19,8 @@ pub trait Elastic {
     /// Fills in its constants for this material, and a bound on their rate.
     fn fit(&self, body: &Particles, live: &Live, stiffness: &mut Stiffness);
 
-    /// Joules stored with the particles at `x`, before any softening.
-    fn energy(&self, rest: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64;
+    /// Joules stored with the particles at `x`, before any softening, and with these of them `pinned`.
+    fn energy(&self, rest: &[Vec3], stiffness: &Stiffness, x: &[DVec3], pinned: &[bool]) -> f64;
 
     /// For each of its `count` particles, those at the other ends of its edges.
     fn neighbors(&self, count: usize, diagonals: bool) -> Vec<Vec<u32>> {
@@ -89,6 +89,13 @@ fn spread_triangle(body: &Particles, among: &[u32], point: Vec3) -> [u32; 3] {
     let aside = |&i: &u32| offset(i).normalize().cross(offset(second).normalize()).length() > MIN_SINE;
     let aside: Vec<u32> = apart.into_iter().filter(aside).collect();
     [first, second, if aside.is_empty() { second } else { nearest_particle(body.rest, &aside, point) }]
+}
+
+/// The square of the second difference at a particle, whose neighbours on a line are `step` away. It counts twice at
+/// the edge of a clamp, as `physics/bending.wesl` explains.
+pub fn kink(x: &[DVec3], pinned: &[bool], middle: usize, step: usize) -> f64 {
+    let is_clamped = pinned[middle] && (pinned[middle - step] || pinned[middle + step]);
+    (x[middle - step] - 2.0 * x[middle] + x[middle + step]).length_squared() * if is_clamped { 2.0 } else { 1.0 }
 }
 
 /// The square of a stretch, weighted down where cloth is slack.

@@ -11,6 +11,7 @@ use crate::def;
 /// which longer ones miss by over a per cent.
 const LONGEST_SUBSTEP: f64 = 1.0 / 960.0;
 
+#[derive(Clone)]
 pub struct Explicit {
     pub springs: Vec<Spring>,
     /// The springs as they were described, or none if they were generated. Their constants may depend
@@ -40,7 +41,7 @@ impl Elastic for Explicit {
         fit_springs(body, springs, s);
     }
 
-    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64 {
+    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3], _: &[bool]) -> f64 {
         stored_in(&stiffness.explicit, x)
     }
 }

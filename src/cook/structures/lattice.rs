@@ -13,7 +13,7 @@ use crate::geometry::{Bvh, Mesh};
 
 /// The modulus of the barrier against flattening, in shear moduli. Less lets a hard landing crush
 /// cells further; more asks for shorter substeps sooner.
-const BARRIER: f64 = 20.0;
+pub const BARRIER: f64 = 20.0;
 /// As in `volume.wesl`: the share of its volume below which a cell meets the barrier, and the strain
 /// of volume up to which a negative bulk modulus acts.
 const CRUSHED: f64 = 0.5;
@@ -22,9 +22,8 @@ const ABSENT: u32 = u32::MAX;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Cell {
-    /// The low-x particle of the four rows along x, at (y, z) = (0, 0), (1, 0), (0, 1), (1, 1).
-    /// The high-x particle is the next one.
-    pub rows: [u32; 4],
+    /// Bit 0 of a corner's number is its side in x, bit 1 in y, bit 2 in z.
+    pub corners: [u32; 8],
     /// Its share of a full cell's mass and stiffness.
     pub fill: f32,
     /// A bit for each face that has no cell beyond it: -x, +x, -y, +y, -z, +z.
@@ -34,17 +33,48 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// Bit 0 of `k` is the side in x, bit 1 in y, bit 2 in z.
-    pub fn corner(&self, k: usize) -> u32 {
-        self.rows[k >> 1] + (k as u32 & 1)
+    /// Its low-x corners. Until it is torn, each high-x corner is the next particle.
+    pub fn rows(&self) -> [u32; 4] {
+        [0, 2, 4, 6].map(|k| self.corners[k])
+    }
+
+    /// For a place in it, from 0 to 1.
+    pub fn binding(&self, place: Vec3) -> Binding {
+        if self.corners.chunks(2).all(|row| row[0] + 1 == row[1]) {
+            return Binding::Cell(self.rows(), place);
+        }
+        Binding::LooseCell(self.corners.map(|corner| corner as u16), place)
     }
 }
 
+/// The most particles that a solid can have once it is torn. Its bindings have 16 bits for each.
+pub const MAX_TORN_PARTICLES: usize = 1 << 16;
+
+/// Whether a solid with this many particles can still be parted. A crack may add about a third.
+pub fn has_room(particles: usize) -> bool {
+    particles + particles / 3 <= MAX_TORN_PARTICLES
+}
+
+/// A cell is sampled at this many places, four along each axis.
+pub const SAMPLES: u32 = 64;
+
+/// One of those places, from 0 to 1.
+pub fn sample(index: u32) -> Vec3 {
+    (UVec3::new(index % 4, index / 4 % 4, index / 16).as_vec3() + 0.5) / 4.0
+}
+
+fn nearest_sample(place: Vec3) -> u32 {
+    (place * 4.0).as_uvec3().min(UVec3::splat(3)).dot(UVec3::new(1, 4, 16))
+}
+
+#[derive(Clone)]
 pub struct Lattice {
     /// The sides of a cell, m.
     pub cell: Vec3,
-    /// In the order of their places, x fastest.
+    /// In the order of their places, x fastest. One that has been cut is there once for each side.
     pub cells: Vec<Cell>,
+    /// For each, a bit for each [`sample`] that is on its side. Empty until it is cut.
+    pub kept: Vec<u64>,
     pub diagonals: bool,
     /// In a flat world a cell's back is the same particles as its front.
     pub flat: bool,
@@ -63,7 +93,7 @@ fn cell_springs() -> impl Iterator<Item = [usize; 2]> {
 impl Lattice {
     /// Calls `visit` once for each spring, though cells share them.
     fn each_spring(&self, diagonals: bool, mut visit: impl FnMut([u32; 2])) {
-        let particles = self.cells.iter().map(|cell| cell.corner(7) + 1).max().unwrap_or(0);
+        let particles = self.cells.iter().map(|cell| cell.corners.into_iter().fold(0, u32::max) + 1).max().unwrap_or(0);
         let mut seen = vec![0_u32; particles as usize];
         let springs: Vec<[usize; 2]> = cell_springs().take(if diagonals && self.diagonals { 24 } else { 12 }).collect();
         for cell in &self.cells {
@@ -71,10 +101,10 @@ impl Lattice {
                 // One bit for each direction from the lower corner.
                 let bit =
                     1 << (0..3).map(|axis| (1 + (b >> axis & 1) - (a >> axis & 1)) * 3_usize.pow(axis)).sum::<usize>();
-                let from = &mut seen[cell.corner(a) as usize];
+                let from = &mut seen[cell.corners[a] as usize];
                 if *from & bit == 0 {
                     *from |= bit;
-                    visit([cell.corner(a), cell.corner(b)]);
+                    visit([cell.corners[a], cell.corners[b]]);
                 }
             }
         }
@@ -83,8 +113,8 @@ impl Lattice {
     /// Binds each point to the cell that it is in, or else the nearest, among the cells that have
     /// a corner in `part`.
     pub fn embed(&self, to_grid: Affine3A, part: Option<&[u32]>, points: &[Vec3]) -> Vec<Binding> {
-        let chosen = |cell: &&Cell| part.is_none_or(|part| (0..8).any(|k| part.binary_search(&cell.corner(k)).is_ok()));
-        let cells: Vec<&Cell> = self.cells.iter().filter(chosen).collect();
+        let is_chosen = |cell: &Cell| part.is_none_or(|part| cell.corners.iter().any(|i| part.binary_search(i).is_ok()));
+        let (indices, cells): (Vec<usize>, Vec<&Cell>) = self.cells.iter().enumerate().filter(|it| is_chosen(it.1)).unzip();
         let middles = std::sync::OnceLock::new();
         let nearest = |place: Vec3| {
             let tree = middles.get_or_init(|| {
@@ -100,8 +130,14 @@ impl Lattice {
             let inside = place.floor().as_uvec3().min(last);
             let found =
                 cells.binary_search_by_key(&[inside.z, inside.y, inside.x], |c| [c.place.z, c.place.y, c.place.x]);
-            let cell = cells[found.unwrap_or_else(|_| nearest(place))];
-            Binding::Cell(cell.rows, place - cell.place.as_vec3()).simplified()
+            let mut found = found.unwrap_or_else(|_| nearest(place));
+            let (home, within) = (cells[found].place, place - cells[found].place.as_vec3());
+            if !self.kept.is_empty() {
+                let first = cells[..found].iter().rposition(|cell| cell.place != home).map_or(0, |before| before + 1);
+                let mut sides = (first..cells.len()).take_while(|&k| cells[k].place == home);
+                found = sides.find(|&k| self.kept[indices[k]] >> nearest_sample(within) & 1 == 1).unwrap_or(found);
+            }
+            cells[found].binding(within).simplified()
         };
         points.par_iter().map(bind).collect()
     }
@@ -113,7 +149,7 @@ impl Lattice {
         let mut triangles = Vec::new();
         for cell in &self.cells {
             for face in (0..6).filter(|face| if self.flat { *face == 5 } else { cell.open >> face & 1 == 1 }) {
-                let [a, b, c, d] = FACES[face].map(|k| cell.corner(k));
+                let [a, b, c, d] = FACES[face].map(|k| cell.corners[k]);
                 triangles.extend([[a, b, c], [a, c, d]]);
             }
         }
@@ -145,14 +181,14 @@ impl Lattice {
                 .map(|face| 1 << face)
                 .sum();
             Cell {
-                rows: [0, 2, 4, 6].map(|k| numbers[node(place, k)]),
+                corners: std::array::from_fn(|k| numbers[node(place, k as u32)]),
                 fill: grid.fill_at(place.as_ivec3()),
                 open,
                 place,
             }
         };
         let to_grid = Affine3A::from_scale(grid.cell.recip()) * Affine3A::from_translation(-grid.corner);
-        (Self { cell: grid.cell, cells: filled().map(cell).collect(), diagonals, flat, to_grid }, rest)
+        (Self { cell: grid.cell, cells: filled().map(cell).collect(), kept: Vec::new(), diagonals, flat, to_grid }, rest)
     }
 }
 
@@ -203,7 +239,7 @@ impl Elastic for Lattice {
         s.volume_rate = 4.0 * s.bulk.max(if self.diagonals { shear } else { 0.0 }) * gradients / m.density;
     }
 
-    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64 {
+    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3], _: &[bool]) -> f64 {
         let size = self.cell.as_dvec3();
         let springs: Vec<([usize; 2], f64, f64)> = cell_springs()
             .map(|[a, b]| {
@@ -219,7 +255,7 @@ impl Elastic for Lattice {
         let back = if self.flat { DVec3::Z * size.z } else { DVec3::ZERO };
         let volume = size.element_product();
         let stored = self.cells.iter().map(|cell| {
-            let c: [DVec3; 8] = std::array::from_fn(|k| x[cell.corner(k) as usize] + back * (k >> 2) as f64);
+            let c: [DVec3; 8] = std::array::from_fn(|k| x[cell.corners[k] as usize] + back * (k >> 2) as f64);
             let in_springs: f64 =
                 springs.iter().map(|&([a, b], rest, k)| k * (c[a].distance(c[b]) - rest).powi(2)).sum();
             let edge = |bit: usize| (0..8).map(|k| if k & bit == 0 { -c[k] } else { c[k] }).sum::<DVec3>() / 4.0;
@@ -239,6 +275,6 @@ impl Elastic for Lattice {
 
     fn sites(&self, _: &Particles) -> Vec<Binding> {
         let middle = Vec3::new(0.5, 0.5, if self.flat { 0.0 } else { 0.5 });
-        self.cells.iter().map(|cell| Binding::Cell(cell.rows, middle)).collect()
+        self.cells.iter().map(|cell| cell.binding(middle)).collect()
     }
 }

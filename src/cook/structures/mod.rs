@@ -6,6 +6,7 @@ mod explicit;
 mod fill;
 mod lattice;
 mod network;
+mod plate;
 mod rigid;
 mod ring;
 mod rod;
@@ -15,14 +16,16 @@ mod shell;
 pub use elastic::Elastic;
 pub use explicit::{Explicit, stored_in};
 pub use fill::{Grid, solid_volume};
-pub use lattice::{Cell, Lattice};
+pub use lattice::{BARRIER, Cell, Lattice, MAX_TORN_PARTICLES, SAMPLES, has_room, sample};
 pub use network::{Network, even_out};
+pub use plate::Plate;
 pub use rigid::Rigid;
 pub use ring::Ring;
 pub use rod::{Rod, frames};
-pub use sheet::Sheet;
-pub use shell::Shell;
+pub use sheet::{SHEAR_MODULUS, Sheet};
+pub use shell::{Shell, membrane_stiffness};
 
+#[derive(Clone)]
 pub enum Structure {
     Lattice(Lattice),
     Sheet(Sheet),

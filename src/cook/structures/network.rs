@@ -10,6 +10,7 @@ use crate::cook::stiffness::{Live, Spring, Stiffness};
 /// A particle whose squared frequency is over this times the median is made heavier.
 const STIFFEST: f64 = 1.5;
 
+#[derive(Clone)]
 pub struct Network {
     pub springs: Vec<Spring>,
     /// The highest squared frequency for a modulus of 1 Pa.
@@ -30,7 +31,7 @@ impl Elastic for Network {
         s.spring_rate = self.rate * live.material.young * s.inverse_mass_scale;
     }
 
-    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64 {
+    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3], _: &[bool]) -> f64 {
         stiffness.axis.x * stored_in(&self.springs, x)
     }
 }

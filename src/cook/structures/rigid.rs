@@ -7,6 +7,7 @@ use crate::cook::binding::Binding;
 use crate::cook::particles::Particles;
 use crate::cook::stiffness::{Live, Stiffness};
 
+#[derive(Clone)]
 pub struct Rigid {
     /// From its principal axes, which start at its centre of mass, to the shape's coordinates.
     pub axes: DQuat,
@@ -49,7 +50,7 @@ impl Elastic for Rigid {
         stiffness.slowest = 0.0;
     }
 
-    fn energy(&self, _: &[Vec3], _: &Stiffness, _: &[DVec3]) -> f64 {
+    fn energy(&self, _: &[Vec3], _: &Stiffness, _: &[DVec3], _: &[bool]) -> f64 {
         0.0
     }
 

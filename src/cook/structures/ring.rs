@@ -25,6 +25,7 @@ const VISCOSITY: f64 = 0.08;
 const LIQUID_VISCOSITY: f64 = 0.3;
 
 /// The ring's own springs, one for each particle, and then the chords.
+#[derive(Clone)]
 pub struct Ring(pub Vec<Spring>);
 
 impl Ring {
@@ -65,7 +66,7 @@ impl Elastic for Ring {
         s.liquid = LIQUID * own_pressure;
     }
 
-    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64 {
+    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3], _: &[bool]) -> f64 {
         stored_in(&stiffness.explicit, x)
     }
 

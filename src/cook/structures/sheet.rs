@@ -3,15 +3,18 @@
 
 use glam::{DVec3, UVec2, Vec2, Vec3};
 
-use super::elastic::{Elastic, slack_square};
+use super::elastic::{Elastic, kink, slack_square};
 use crate::cook::particles::Particles;
-use crate::cook::stiffness::{Live, MAX_LOAD, Stiffness};
+use crate::cook::stiffness::{Live, MAX_LOAD, SLACKNESS, Stiffness};
 use crate::geometry;
 
 /// The stiffness of the diagonals, as a share of the threads'. More and it drapes like paper.
 const SHEAR: f64 = 0.01;
+/// The shear stiffness that they make, as a share of the threads' too. One is pulled, and the other is slack.
+pub const SHEAR_MODULUS: f64 = SHEAR * (1.0 + SLACKNESS as f64) / 2.0;
 
 /// A grid of `counts` particles, listed row by row.
+#[derive(Clone)]
 pub struct Sheet {
     pub counts: UVec2,
     pub spacing: Vec2,
@@ -46,7 +49,7 @@ impl Elastic for Sheet {
         s.aim = MAX_LOAD;
     }
 
-    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3]) -> f64 {
+    fn energy(&self, _: &[Vec3], stiffness: &Stiffness, x: &[DVec3], pinned: &[bool]) -> f64 {
         let (columns, spacing) = (self.counts.x as usize, self.spacing.as_dvec2());
         let rows = x.len() / columns;
         let mut sum = 0.0;
@@ -59,8 +62,8 @@ impl Elastic for Sheet {
             {
                 sum += share * stiffness.axis[axis] * slack_square(x[i].distance(x[i + step]) - spacing[axis]);
                 if place > 0 && count > 2 {
-                    let curvature = (x[i - step] - 2.0 * x[i] + x[i + step]) / spacing[axis].powi(2);
-                    sum += share * stiffness.bend * spacing.element_product() * curvature.length_squared();
+                    let squared_curvature = kink(x, pinned, i, step) / spacing[axis].powi(4);
+                    sum += share * stiffness.bend * spacing.element_product() * squared_curvature;
                 }
             }
             if column + 1 < columns && row + 1 < rows {

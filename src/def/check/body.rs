@@ -2,23 +2,27 @@
 
 use glam::DVec3;
 
+use super::materials;
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
 use super::worn;
 use crate::def::body::usual_firmness;
 use crate::def::fault::{Checked, Fault, at_most_one, forbid, require};
 use crate::def::selector::usual_tolerance;
-use crate::def::{BodyDef, CollideWith, FASTEST, Kind, Masses, MaterialField, Region, Selector, Shape};
+use crate::def::{BodyDef, CollideWith, FASTEST, Kind, Masses, Region, Selector, Shape};
 
 pub fn body(def: &BodyDef, flat: bool) -> Checked {
     let (placement, skin) = (without_arrays(&def.placement), def.skin.as_ref().map(without_arrays));
-    ranges::numbers("Body", &BodyDef { placement, skin, ..def.clone() })?;
+    let mut numbers = BodyDef { placement, skin, ..def.clone() };
+    numbers.regions.iter_mut().for_each(|region| region.within = region.within.as_ref().map(without_arrays));
+    ranges::numbers("Body", &numbers)?;
     shape::placement(&def.placement, Owner::Body, flat)?;
     if let Some(skin) = &def.skin {
         shape::placement(skin, Owner::BodySkin, flat).map_err(|fault| fault.under("skin"))?;
     }
     kind(def, flat)?;
     keys_suit_kind(def, flat)?;
+    materials::body(def, flat)?;
     worn::wear(def)?;
     at_most_one(&gas_keys(def)[..3])?;
     let vectors = [
@@ -38,6 +42,10 @@ pub fn body(def: &BodyDef, flat: bool) -> Checked {
             .and(require(is_new, "name", "the body has two regions of this name; rename one"))
             .and(selector(&region.selector, def, earlier));
         checked.map_err(|fault| fault.under(format_args!("regions.{i}")))?;
+    }
+    for (i, seam) in def.seams.iter().enumerate() {
+        let other = selector(&seam.sew_to, def, &def.regions).map_err(|fault| fault.under("sew_to"));
+        selector(&seam.selector, def, &def.regions).and(other).map_err(|fault| fault.under(format_args!("seam.{i}")))?;
     }
     for (i, pin) in def.pins.iter().enumerate() {
         let pose = in_plane(flat, &[("position", pin.position)], &[("rotation", pin.rotation)]);
@@ -108,6 +116,7 @@ fn keys_suit_kind(def: &BodyDef, flat: bool) -> Checked {
     let rigid = [("mass", def.mass.is_some()), ("restitution", def.restitution != 0.0)];
     only_for("rigid bodies (kind = \"rigid\")", def.is_rigid(), &rigid)?;
     only_for("soft bodies", !def.is_rigid(), &[("start_scale", def.start_scale != DVec3::ONE)])?;
+    only_for("cloth and balloons", kind.is_surface(), &[("seam", !def.seams.is_empty())])?;
     let has_cells = def.has_material() && kind != Kind::Blob;
     only_for("shapes that are cut into cells", has_cells, &[("resolution", def.resolution.is_some())])?;
     only_for(
@@ -115,13 +124,7 @@ fn keys_suit_kind(def: &BodyDef, flat: bool) -> Checked {
         def.has_material(),
         &[("material", def.material.is_some())],
     )?;
-
-    let (own, table) = (kind.material_fields(), def.material.map(|choice| choice.table()).unwrap_or_default());
-    let foreign = MaterialField::BULK.into_iter().chain(MaterialField::SHEET).filter(|field| !own.contains(field));
-    let given: Vec<_> = foreign.map(|field| (field.key(), table.get(field).is_some())).collect();
-    let keys: Vec<&str> = own.iter().map(|field| field.key()).collect();
-    let reason = format!("does nothing to a {}, which takes {}", kind.noun(), keys.join(", "));
-    forbid(&given, reason).map_err(|fault| fault.under("material"))?;
+    let table = def.material.map(|choice| choice.table()).unwrap_or_default();
     at_most_one(&[("mass", def.mass.is_some()), ("material.density", table.density.is_some())])
 }
 

@@ -2,11 +2,12 @@
 //! checked by whatever holds them.
 
 mod body;
+mod materials;
 mod others;
 mod ranges;
 mod shape;
 mod worn;
 
 pub use body::{RESERVED, body, thing_name};
-pub use others::{attachment, collider, ends_collide, skin, world};
+pub use others::{attachment, blade, sewn_end, collider, ends_collide, skin, world};
 pub use ranges::limits;

@@ -1,11 +1,13 @@
-//! The rules for a world, a collider, a skin and an attachment.
+//! The rules for a world, a collider, a skin, an attachment and a blade.
+
+use glam::DVec3;
 
 use super::body::{region_name, selector};
 use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
 use super::worn;
-use crate::def::fault::{Checked, require};
-use crate::def::{AttachmentDef, Bind, BodyDef, ColliderDef, FASTEST, Kind, Shape, SkinDef, To, WorldDef};
+use crate::def::fault::{Checked, Fault, require};
+use crate::def::{AttachmentDef, Bind, Blade, BodyDef, ColliderDef, FASTEST, Kind, LARGEST, LONGEST, Selector, Shape, SkinDef, To, WorldDef};
 
 pub fn world(def: &WorldDef) -> Checked {
     ranges::numbers("World", def)?;
@@ -50,10 +52,39 @@ pub fn attachment(def: &AttachmentDef, body: &BodyDef, flat: bool) -> Checked {
     }
     let is_to_thing = matches!(def.to, To::Name(_) | To::Collider(_));
     require(def.bone.is_none() || is_to_thing, "bone", NO_BONES)?;
+    if def.sew_to.is_some() {
+        let is_between_bodies = matches!(def.to, To::Name(_) | To::Body(_));
+        require(body.kind().is_surface() && is_between_bodies, "sew_to", NO_EDGES)?;
+        require(def.stiffness.is_none(), "stiffness", "a seam does not give; remove this")?;
+    }
     let is_damped_spring = def.stiffness.is_some() || def.damping == 0.0;
     require(is_damped_spring, "damping", "a rigid joint has no damping; give it a `stiffness`")
 }
 
+/// `other` is what a seam leads to, or `None` if that is no body.
+pub fn sewn_end(edge: &Selector, other: Option<&BodyDef>) -> Checked {
+    let other = other.filter(|other| other.kind().is_surface()).ok_or_else(|| Fault::new("sew_to", NO_EDGES))?;
+    selector(edge, other, &other.regions).map_err(|fault| fault.under("sew_to"))
+}
+
+/// The corners of a blade may stray from its plane by this share of its size.
+const MAX_WARP: f64 = 1e-3;
+
+pub fn blade(def: &Blade, flat: bool) -> Checked {
+    require(!flat, "", "nothing is cut in a flat scene; remove this")?;
+    components("width", &[def.width], 0.0, LONGEST)?;
+    def.corners.iter().try_for_each(|corner| components("corners", &corner.to_array(), -LARGEST, LARGEST))?;
+    let normal = def.normal();
+    require(normal != DVec3::ZERO, "corners", "they have no area; give three or more that are not in a line")?;
+    let slack = MAX_WARP * def.sides().map(|(a, b)| a.distance(b)).fold(0.0, f64::max);
+    let holds = |(a, b): (DVec3, DVec3)| {
+        let inward = normal.cross(b - a).normalize_or_zero();
+        def.corners.iter().all(|corner| normal.dot(*corner - a).abs() <= slack && inward.dot(*corner - a) >= -slack)
+    };
+    require(def.sides().all(holds), "corners", "they must lie in one plane, in order round a convex area; move them")
+}
+
+const NO_EDGES: &str = "a seam joins the edges of two cloths or balloons; name those in `body` and `to`, or remove this";
 const NO_BONES: &str = "only a character has bones; name one in `to`, or remove this";
 
 /// Whether an attachment's two ends collide. `other` is `None` for a collider or a point.

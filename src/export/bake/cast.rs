@@ -1,14 +1,15 @@
 //! Reads where the actors of a bake are at any moment of the simulation.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{DQuat, DVec3};
 
 use super::clip::{Actor, Placement, Role};
 use super::selection::{Choice, choose};
+use super::stages::rehearse;
 use super::timing::steps_until;
 use crate::def::BodyId;
-use crate::scene::CookedScene;
 use crate::simulation::{Detail, Simulation};
 use crate::world::{Thing, When};
 use crate::{Error, Result};
@@ -19,15 +20,21 @@ type Placements = Vec<Option<Placement>>;
 /// The parts of a scene that go into a bake.
 pub struct Cast {
     pub actors: Vec<Actor>,
-    things: Vec<Thing>,
+    /// What each shows, and after which steps.
+    things: Vec<(Thing, Range<u64>)>,
     /// The last two frames read, with their numbers.
     recent: Vec<(u64, Placements)>,
 }
 
 impl Cast {
-    /// As [`choose`] has it.
-    pub fn choose(cooked: &CookedScene, choice: Choice) -> Result<Self> {
-        let (things, actors) = choose(cooked, choice)?.into_iter().unzip();
+    /// As [`choose`] has it. If anything may come apart, that takes a [rehearsal](rehearse).
+    pub fn choose(simulation: &mut Simulation, choice: Choice, stepped: &dyn Fn()) -> Result<Self> {
+        let chosen = choose(simulation.cooked(), choice)?.into_iter();
+        let mut staged = chosen.map(|(thing, actor)| (thing, 0..u64::MAX, actor)).collect();
+        if simulation.cooked().may_part() {
+            staged = rehearse(simulation, staged, choice.timing, stepped)?;
+        }
+        let (things, actors) = staged.into_iter().map(|(thing, steps, actor)| ((thing, steps), actor)).unzip();
         Ok(Self { actors, things, recent: Vec::new() })
     }
 
@@ -74,7 +81,8 @@ impl Cast {
         let mut meshes: BTreeMap<Thing, Vec<DVec3>> = world.visibles().map(|visible| visible.thing).zip(all).collect();
         meshes.extend(snapshot.characters.into_iter().map(|it| (Thing::Collider(it.id), it.vertices)));
         let poses = world.collider_poses(When::Next);
-        let place = |(&thing, actor): (&Thing, &Actor)| match thing {
+        let place = |(&(thing, ref steps), actor): (&(Thing, Range<u64>), &Actor)| match thing {
+            _ if !steps.contains(&simulation.frame()) => Ok(None),
             Thing::Collider(id) if !actor.deforms() => Ok(poses.get(&id).map(|pose| {
                 let (_, rotation, _) = pose.to_scale_rotation_translation();
                 Placement::Rigid(pose.transform_point3(actor.mesh.origin), rotation)

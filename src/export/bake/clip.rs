@@ -19,6 +19,8 @@ pub struct Actor {
     pub mesh: Arc<Mesh>,
     pub draw: Arc<DrawMesh>,
     pub finish: Finish,
+    /// Those of its body's regions.
+    pub regions: Vec<Finish>,
     pub role: Role,
     /// The actor whose travel is taken out of its own to keep it in place: the character that wears it, or the first
     /// of its body. It may be itself.
@@ -62,6 +64,7 @@ pub struct Coat<'a> {
     /// Linear RGB, multiplied by the texture and the vertex colours.
     pub color: Vec3,
     pub texture: Option<&'a Texture>,
+    pub finish: Finish,
 }
 
 impl Coat<'_> {
@@ -101,8 +104,10 @@ impl Actor {
                 None => self.finish.color,
             },
             texture: None,
+            finish: self.finish,
         };
-        if self.finish.color_given || self.is_points() {
+        let has_regions = self.mesh.materials.iter().any(|material| material.region.is_some());
+if (self.finish.color_given && !has_regions) || self.is_points() {
             return vec![plain(0..self.draw.triangles.len())];
         }
         let parts = self.draw.parts.iter().filter(|p| !p.triangles.is_empty());
@@ -110,7 +115,13 @@ impl Actor {
             .map(|part| {
                 let mut coat = plain(part.triangles.start as usize..part.triangles.end as usize);
                 if let Some(own) = part.material.map(|m| &self.mesh.materials[m as usize]) {
-                    coat.name = format!("{} {}", self.name, own.name);
+                    coat.name = format!("{} {}", self.name, own.name).trim_end().into();
+                    if let Some(region) = own.region {
+                        (coat.name, coat.finish) = (format!("{} region {region}", coat.name), self.regions[region]);
+                    }
+                    if coat.finish.color_given {
+                        return Coat { color: coat.finish.color, ..coat };
+                    }
                     coat.texture = own.texture.as_ref().filter(|_| !self.draw.uvs.is_empty());
                     let untinted = coat.texture.map(|_| Vec3::ONE);
                     coat.color = own.color.or(untinted).unwrap_or(coat.color);

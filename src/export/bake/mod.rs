@@ -15,6 +15,7 @@ mod pc2;
 mod recording;
 mod rotation;
 mod selection;
+mod stages;
 mod textures;
 mod timing;
 mod usda;

@@ -48,7 +48,7 @@ pub fn write_materials(actors: &[Actor], textures: &Textures, file: &mut impl Wr
             writeln!(file, "\nnewmtl {}", names.claim(word(&coat.name)))?;
             writeln!(file, "Kd {} {} {}", coat.color.x, coat.color.y, coat.color.z)?;
             // Blender reads the exponent back as this roughness.
-            writeln!(file, "Ns {}", 1000.0 * (1.0 - actor.finish.roughness).powi(2))?;
+            writeln!(file, "Ns {}", 1000.0 * (1.0 - coat.finish.roughness).powi(2))?;
             if let Some(texture) = textures.file_name(&coat) {
                 // Not every importer knows the option, so it is written only where it shows.
                 let overhangs = actor.draw.uvs.iter().any(|uv| uv.min_element() < 0.0 || uv.max_element() > 1.0);

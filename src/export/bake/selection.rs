@@ -190,18 +190,23 @@ impl<'a> Candidate<'a> {
                 (mesh, draw, role, true)
             }
         };
-        let Look { color, color_given, roughness, translucency, .. } = self.look;
         let records = timing.records_within(cooked.frames_of(self.life), cooked.scene.world.frame_rate.recip());
         let point_radius = match (self.source, &role) {
             (Source::Body(_, body), Role::Soft) => cooked.bodies[body.0 as usize].new.cooked.drawn_radius(),
             _ => 0.0,
+        };
+        let finish = |Look { color, color_given, roughness, translucency, .. }| Finish { color, color_given, roughness, translucency, two_sided, point_radius };
+        let regions = match self.thing {
+            Thing::Body(id) => &cooked.bodies[id.0 as usize].new.cooked.def.regions[..],
+            _ => &[],
         };
         Actor {
             name: self.name.into(),
             table: self.table.into(),
             mesh,
             draw,
-            finish: Finish { color, color_given, roughness, translucency, two_sided, point_radius },
+            finish: finish(self.look),
+regions: regions.iter().map(|region| finish(self.look.in_region(region))).collect(),
             role,
             leader: 0,
             shown: timing.shown(&records),

@@ -215,7 +215,7 @@ impl<W: Write> Prim<'_, W> {
             }
             (None, None) => (format!(" = {}", Tuple(coat.color.to_array())), String::new()),
         };
-        let roughness = self.actor.finish.roughness;
+        let roughness = coat.finish.roughness;
         self.line(format_args!(
             r#"def Material "{name}"
         {{

@@ -56,7 +56,7 @@ impl Catalog {
         for surface in world.visibles().map(|visible| visible.surface) {
             meshes.entry(address(&surface.draw)).or_insert_with(|| {
                 let word = words.len() as u32;
-                words.extend(surface.mesh.triangles.as_flattened());
+                words.extend(surface.mesh.outer_triangles().as_flattened());
                 sources.push(Arc::downgrade(&surface.draw) as _);
                 MeshEntry { word, enclosed: enclosed_at_rest(&surface.mesh, world.def.is_flat()) }
             });

@@ -93,6 +93,7 @@ impl Figures<'_> {
             elastic_energy: self.all[measures.elastic].vectors()[0].x,
             gravitational_energy: self.surroundings.gravitational_energy(mass, motion.center()),
             bounds: (bounds.in_world(-bounds.vectors()[0]), bounds.in_world(bounds.vectors()[1])),
+            pieces: cooked.pieces.count,
             regions: regions.collect(),
             ..Default::default()
         };

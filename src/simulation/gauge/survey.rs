@@ -10,7 +10,7 @@ use super::shared::*;
 use crate::gpu::Gpu;
 use crate::simulation::census::Census;
 use crate::simulation::measure::{held_by, size_scale};
-use crate::solver::shared::{LANES, LATTICE};
+use crate::solver::shared::{LANES, LATTICE, SHELL};
 use crate::world::{Body, Probe, Subject, Visible, World};
 
 /// The most items that a thread takes. With more, its running sum rounds more, and a small body keeps few
@@ -94,7 +94,7 @@ impl Draft<'_> {
 
     /// Over its triangles, and its vertices if it is `with_vertices`.
     fn over_mesh(&self, kind: u32, rule: u32, visible: &Visible, with_vertices: bool) -> Measure {
-        let triangles = visible.surface.mesh.triangles.len() as u32;
+        let triangles = visible.surface.mesh.outer_triangles().len() as u32;
         let vertices = if with_vertices { visible.mesh.skinned.len() as u32 } else { 0 };
         Measure {
             first: visible.mesh.skinned.start,
@@ -110,7 +110,8 @@ impl Draft<'_> {
         let (elements, measure) = (&body.resident.elements, over_particles(ELASTIC, ADD, body));
         let items = match elements.record.structure {
             LATTICE if elements.is_tiled => elements.items * LANES,
-            LATTICE => elements.items,
+            LATTICE | SHELL => elements.items,
+            _ if elements.record.element_count > 0 => elements.record.element_count,
             _ => measure.items,
         };
         let words_each = (elements.words_read / items.max(1) as usize).max(1);

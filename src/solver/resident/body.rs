@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::DQuat;
+use glam::{DQuat, Quat, Vec4};
 
 use super::elements::{Elements, explicit_ends};
+use super::finite::{first_states, pieces_of};
 use super::shares::{Key, Shares};
 use crate::cook::{Binding, CookedBody, Spring, Start};
 use crate::solver::memory::{Block, Memory};
@@ -21,6 +22,8 @@ pub struct ResidentBody {
     pub elements: Elements,
     /// Without its material, which changes from frame to frame.
     pub record: shared::Body,
+    /// Of its finite elements, and then of its pieces.
+    pub states: Block,
     forces: Block,
     embedded: Block,
     key: Option<Key>,
@@ -40,8 +43,46 @@ pub struct Wiring {
     pub jointed: Vec<u32>,
 }
 
+/// What only the GPU knows of a running body.
+pub struct Motion {
+    pub particles: Vec<Particle>,
+    /// Of its finite elements, or none if they are as new.
+    pub states: Vec<Vec4>,
+}
+
 impl ResidentBody {
     pub fn new(memory: &mut Memory, shares: &mut Shares<Elements>, cooked: &Arc<CookedBody>, start: &Start) -> Self {
+        let slot = memory.take(Pool::Bodies, 1);
+        let mut body = Self::in_slot(memory, shares, cooked, slot);
+        body.write_start(memory, start);
+        body
+    }
+
+    /// Becomes another body, which moves as `motion` says. It keeps its slot, and so its origin and its gas.
+    pub fn remake(&mut self, memory: &mut Memory, shares: &mut Shares<Elements>, cooked: &Arc<CookedBody>, motion: &Motion) {
+        Self { slot: Block::default(), ..self.clone() }.free(memory, shares);
+        let shared::Body { origin_grain, starting_volume, .. } = self.record;
+        *self = Self::in_slot(memory, shares, cooked, self.slot);
+        self.record = shared::Body { origin_grain, starting_volume, ..self.record };
+        memory.write(Section::Points, self.points, &motion.particles);
+        if motion.states.is_empty() {
+            let x: Vec<_> = motion.particles.iter().map(|particle| particle.position).collect();
+            self.write_states(memory, &first_states(cooked, Quat::IDENTITY, &x));
+        }
+        self.write_states(memory, &motion.states);
+    }
+
+    pub fn write_states(&self, memory: &mut Memory, states: &[Vec4]) {
+        memory.write(Section::ElementStates, self.states, states);
+    }
+
+    /// For `Layout::pieces`.
+    pub fn piece_tasks(&self) -> impl Iterator<Item = [u32; 4]> {
+        let pieces = pieces_of(&self.cooked, &self.record).into_iter().zip(0..);
+        pieces.map(|([list, count], piece)| [self.slot.start, list, count, piece])
+    }
+
+    fn in_slot(memory: &mut Memory, shares: &mut Shares<Elements>, cooked: &Arc<CookedBody>, slot: Block) -> Self {
         let key = Elements::key(cooked);
         let elements = match key {
             Some(key) => shares.join(key, || Elements::new(memory, cooked)),
@@ -50,11 +91,11 @@ impl ResidentBody {
         memory.features.structures[elements.record.structure as usize] = true;
         let points = memory.take_particles(cooked.rest.len() + usize::from(cooked.rigid().is_some()));
         let forces = memory.take(Pool::Slots, elements.slots);
-        let record = shared::Body { first: points.start, slots: forces.start, ..elements.record };
-        let (slot, embedded) = (memory.take(Pool::Bodies, 1), Block::default());
-        let mut body = Self { cooked: cooked.clone(), slot, points, elements, record, forces, embedded, key };
-        body.write_start(memory, start);
-        body
+        let pieces = if elements.record.flags & IN_PIECES != 0 { cooked.pieces.count as u32 } else { 0 };
+        let entries = elements.record.element_count * elements.record.state_size + pieces * PIECE_STATE;
+        let states = memory.take(Pool::ElementStates, entries as usize);
+        let record = shared::Body { first: points.start, slots: forces.start, states: states.start, ..elements.record };
+        Self { cooked: cooked.clone(), slot, points, elements, record, states, forces, embedded: Block::default(), key }
     }
 
     pub fn is_rigid(&self) -> bool {
@@ -66,7 +107,7 @@ impl ResidentBody {
     }
 
     pub fn pack(&self, binding: Binding) -> shared::Binding {
-        pack_binding(binding, self.record.first, self.record.count)
+        pack_binding(binding, self.record.first, &self.cooked.shape)
     }
 
     /// The inverse mass that a point embedded in it has, 1/kg.
@@ -85,6 +126,8 @@ impl ResidentBody {
             particles.push(bytemuck::cast(Turning { rotation, spin: start.spin, unused: 0.0 }));
         }
         memory.write(Section::Points, self.points, &particles);
+        let turn = DQuat::from_mat3(&start.shift.matrix3).as_quat();
+        memory.write(Section::ElementStates, self.states, &first_states(&self.cooked, turn, &start.positions));
         let mut state = [[0.0; 4]; BODY_STATE as usize];
         state[ORIGIN as usize] = start.origin.as_vec3().extend(0.0).into();
         memory.write(Section::BodyStates, self.slot, &state);
@@ -95,6 +138,7 @@ impl ResidentBody {
     /// Starts it again, with no memory of what pushed it.
     pub fn place(&mut self, memory: &mut Memory, start: &Start) {
         memory.clear(Section::Predictions, self.points);
+        memory.clear(Section::ElementStates, self.states);
         memory.clear(Section::RigidStates, self.slot);
         self.write_start(memory, start);
     }
@@ -142,6 +186,6 @@ impl ResidentBody {
         if self.key.is_none_or(|key| shares.leave(key)) {
             memory.free(self.elements.block);
         }
-        [self.slot, self.points, self.forces, self.embedded].into_iter().for_each(|block| memory.free(block));
+        [self.slot, self.points, self.states, self.forces, self.embedded].into_iter().for_each(|block| memory.free(block));
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::finite::pack_elements;
 use super::shares::Key;
+use super::shell::pack_shell;
 use super::tiles::pack_tiles;
-use crate::cook::{Cell, CookedBody, Lattice, Rigid, Shell, Spring, Structure};
-use crate::geometry::corners;
+use crate::cook::{Cell, CookedBody, Lattice, Rigid, Spring, Structure};
 use crate::solver::memory::{Block, Memory};
 use crate::solver::sections::Section;
 use crate::solver::shared::{self, *};
@@ -18,6 +19,9 @@ use crate::solver::words::{Words, lists};
 /// The bit of [`Cell::open`] that says that the next cell along x is missing.
 const OPEN_AHEAD: u32 = 2;
 const RUNS_AT_PARTICLE: usize = 4;
+/// What a shell's triangle and a finite element cost, as rounds in a list of neighbours.
+const SHELL_GATHERS: usize = 4;
+const ELEMENT_GATHERS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Elements {
@@ -36,13 +40,23 @@ pub struct Elements {
 }
 
 /// The shader that works out a structure's forces, as `shared::Body::structure` names it.
-pub fn structure_of(structure: &Structure) -> u32 {
-    match structure {
+pub fn structure_of(body: &CookedBody) -> u32 {
+    match body.shape.structure {
+        _ if !body.shape.mixtures.is_empty() => as_elements(&body.shape.structure),
         Structure::Lattice(_) => LATTICE,
         Structure::Sheet(_) => SHEET,
         Structure::Shell(_) => SHELL,
         Structure::Network(_) | Structure::Rod(_) | Structure::Explicit(_) | Structure::Ring(_) => SPRINGS,
         Structure::Rigid(_) => RIGID_BODY,
+    }
+}
+
+/// The same once a structure that can have them is of finite elements.
+pub fn as_elements(structure: &Structure) -> u32 {
+    match structure {
+        Structure::Lattice(_) => CONTINUUM,
+        Structure::Rod(_) => CORD,
+        _ => FABRIC,
     }
 }
 
@@ -72,11 +86,11 @@ impl Elements {
         let (mut words, mut items) = (Words::default(), count);
         let flags = if body.cavity.is_some() { ENCLOSES } else { 0 };
         let mut record =
-            shared::Body { structure: structure_of(structure), count: count as u32, flags, ..Default::default() };
+            shared::Body { structure: structure_of(body), count: count as u32, flags, ..Default::default() };
         // As `common/slots.wesl` lays them out.
         let mut slots = match record.structure {
             SHEET => count,
-            RIGID_BODY => 0,
+            RIGID_BODY | CONTINUUM | CORD => 0,
             _ if body.cavity.is_some() => 5 * count,
             _ => 3 * count,
         };
@@ -90,7 +104,9 @@ impl Elements {
                 record.spans = Vec3::new(cell.yz().length(), cell.xz().length(), cell.xy().length());
                 record.inverse_volume = cell.element_product().recip();
                 record.flat_depth = if lattice.flat { cell.z } else { 0.0 };
-                (items, slots) = if is_tiled {
+                (items, slots) = if record.structure == CONTINUUM {
+                    (lattice.cells.len(), 0)
+                } else if is_tiled {
                     pack_tiles(&mut words, lattice, &mut record)
                 } else {
                     (pack_runs(&mut words, lattice), RUNS_AT_PARTICLE * count)
@@ -98,9 +114,11 @@ impl Elements {
             }
             Structure::Sheet(sheet) => (record.columns, record.cell) = (sheet.counts.x, sheet.spacing.extend(0.0)),
             Structure::Shell(shell) => {
-                gathers = (3 * shell.triangles.len() + 4 * shell.hinges.len()) / 2;
-                pack_shell(&mut words, body, shell, &mut record);
+                items += shell.triangles.len();
+                gathers = SHELL_GATHERS * shell.triangles.len();
+                pack_shell(&mut words, body, shell, &mut record, &mut slots);
             }
+            Structure::Rod(_) if record.structure == CORD => items = springs.len(),
             Structure::Network(_) | Structure::Rod(_) => {
                 let end =
                     |s: &Spring, end: usize| (s.ends[end], [s.ends[1 - end], s.rest.to_bits(), s.stiffness.to_bits()]);
@@ -119,12 +137,17 @@ impl Elements {
             record.flags |= ROPE;
             record.cell.y = 2.0 * rod.radius as f32;
         }
+        if !body.shape.mixtures.is_empty() {
+            gathers += ELEMENT_GATHERS * body.shape.mixtures.len();
+            pack_elements(&mut words, body, &mut record, &mut slots);
+        }
         let words_read = match structure {
             Structure::Shell(shell) => 3 * shell.triangles.len() * FAN_WORDS as usize,
             _ => words.0.len(),
         };
         let block = memory.store(Section::Words, &words.0);
-        for offset in [&mut record.elements, &mut record.hinges, &mut record.loops, &mut record.slot_starts] {
+        let shared::Body { elements, plates, bend_starts, membranes, loops, slot_starts, piece_labels, .. } = &mut record;
+        for offset in [elements, plates, bend_starts, membranes, loops, slot_starts, piece_labels] {
             *offset = offset.wrapping_add(block.start);
         }
         let (repels, is_sheet) = (body.def.repulsion.is_some(), record.structure == SHEET);
@@ -133,40 +156,12 @@ impl Elements {
     }
 }
 
-fn pack_shell(words: &mut Words, body: &CookedBody, shell: &Shell, record: &mut shared::Body) {
-    let caps = body.cavity.as_ref().map_or(&[][..], |cavity| &cavity.caps);
-    let holds_pressure = f32::from(body.cavity.as_ref().is_none_or(|cavity| !cavity.vented));
-    let triangles = shell.triangles.iter().map(|t| (t, false)).chain(caps.iter().map(|t| (t, true)));
-    let fans = triangles.flat_map(|(&[a, b, c], is_cap)| {
-        [[a, b, c], [b, c, a], [c, a, b]].map(|turned| {
-            let shape = if is_cap { Vec3::X * holds_pressure } else { Shell::flattened(corners(&body.rest, turned)) };
-            let [x, y, z] = shape.to_array().map(f32::to_bits);
-            (turned[0], [turned[1], turned[2], x, y, z, 0])
-        })
-    });
-    words.push(&lists(body.rest.len(), fans));
-    let mut roles = Vec::new();
-    for hinge in &shell.hinges {
-        let word = words.push(&hinge.particles);
-        words.push(&[hinge.rest_angle, hinge.weight, hinge.reach]);
-        roles.extend((0..).zip(hinge.particles).map(|(role, particle)| (particle, [word << 2 | role])));
-    }
-    record.hinges = words.push(&lists(body.rest.len(), roles.into_iter()));
-    if let Some(cavity) = body.cavity.as_ref().filter(|cavity| cavity.vented) {
-        let loops: Vec<&Vec<u32>> = cavity.openings.iter().chain(&shell.rings).collect();
-        let members = (0..).zip(&loops).flat_map(|(k, ring)| ring.iter().map(move |&i| (k, [i])));
-        record.loops = words.push(&lists(loops.len(), members));
-        (record.loop_count, record.opening_count) = (loops.len() as u32, cavity.openings.len() as u32);
-        record.flags |= BLOWN;
-    }
-}
-
 /// The runs, then the cells. Returns the number of runs.
 fn pack_runs(words: &mut Words, lattice: &Lattice) -> usize {
     let runs: Vec<&[Cell]> = lattice.cells.chunk_by(|cell, _| cell.open & OPEN_AHEAD == 0).collect();
     let mut next = runs.len() as u32 * RUN_WORDS;
     let describe = |run: &&[Cell]| {
-        let ([a, b, c, d], length) = (run[0].rows, run.len() as u32);
+        let ([a, b, c, d], length) = (run[0].rows(), run.len() as u32);
         next += length * CELL_WORDS;
         [a, b, c, d, next - length * CELL_WORDS, length]
     };

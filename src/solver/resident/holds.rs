@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
 use super::body::{ResidentBody, Wiring};
 use super::points::Points;
@@ -72,6 +72,9 @@ pub struct Joint {
     pub max_force: Option<f32>,
     /// A pin's first anchor, whose reactions the links report one after another.
     pub reactions: Option<u32>,
+    /// Of a seam: the gap that it leaves, m, and the fastest that it closes, m/s.
+    pub gap: f32,
+    pub closing_speed: Option<f32>,
 }
 
 /// Where an attachment's links start.
@@ -156,7 +159,7 @@ impl Links {
             body: body.slot.start,
             other_body,
             kinematic,
-            rest_length: if let FarEnd::Kinematic { lengths, .. } = far { lengths[k as usize] } else { 0.0 },
+            rest_length: if let FarEnd::Kinematic { lengths, .. } = far { lengths[k as usize] } else { joint.gap },
             stiffness: joint.stiffness.map_or(0.0, |stiffness| stiffness.max(MIN_STIFFNESS)),
             damping: joint.damping,
             release: joint.release.unwrap_or(NEVER) as f32,
@@ -165,6 +168,8 @@ impl Links {
             reaction: joint.reactions.map_or(NONE, |first| first.wrapping_add(k)),
             place: place(k),
             max_force: joint.max_force.unwrap_or(0.0),
+            unused: UVec3::ZERO,
+            closing_speed: joint.closing_speed.unwrap_or(f32::MAX),
         };
         let records = memory.store(Section::Words, &(0..).zip(particles).map(link).collect::<Vec<_>>());
 
@@ -219,6 +224,14 @@ impl Links {
         self.ends.wire(other, true, wiring);
         if self.is_captured_in_body {
             wiring.pushed.extend(0..other.record.count);
+        }
+    }
+
+    /// For a body that has been remade, and whose particles lie elsewhere now. What the GPU has captured stays.
+    pub fn follow(&self, memory: &mut Memory, body: &ResidentBody) {
+        const { assert!(std::mem::offset_of!(Link, point) == 0) };
+        for (k, particle) in (0..).zip(self.particles.iter()) {
+            memory.write_at(Section::Words, self.records, k * LINK_WORDS, &[body.record.first + particle]);
         }
     }
 

@@ -28,8 +28,7 @@ pub struct MeshData {
 
 impl MeshData {
     fn new(memory: &mut Memory, surface: &Surface, body: &ResidentBody) -> Self {
-        let particles = body.record.count;
-        let bindings: Vec<_> = surface.bindings.iter().map(|&binding| pack_binding(binding, 0, particles)).collect();
+        let bindings: Vec<_> = surface.bindings.iter().map(|&binding| pack_binding(binding, 0, &body.cooked.shape)).collect();
         let curved = match &body.cooked.shape.structure {
             Structure::Shell(shell) if surface.is_curved => Some((&body.cooked.rest[..], &shell.triangles[..])),
             _ => None,
@@ -107,7 +106,7 @@ impl ResidentMesh {
         let (curves, spans) = match &body.cooked.shape.structure {
             Structure::Sheet(sheet) if surface.is_curved => (SHEET_CURVES, sheet.counts - 1),
             Structure::Shell(_) if surface.is_curved => (SHELL_CURVES, UVec2::ZERO),
-            Structure::Rod(_) if surface.is_curved => (ROPE_CURVES, UVec2::new(body.record.count - 1, 0)),
+            Structure::Rod(_) if surface.is_curved => (ROPE_CURVES, UVec2::ZERO),
             _ => (NO_CURVES, UVec2::ZERO),
         };
         let has_normals = curves == SHEET_CURVES && std::ptr::eq(surface, &*body.cooked.surface);

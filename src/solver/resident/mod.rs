@@ -4,16 +4,18 @@
 mod body;
 mod character;
 mod elements;
+mod finite;
 mod holds;
 mod mesh;
 mod points;
 mod shares;
+mod shell;
 mod surface;
 mod tiles;
 
-pub use body::{ResidentBody, Wiring};
+pub use body::{Motion, ResidentBody, Wiring};
 pub use character::{ResidentCharacter, ResidentGarment, Skinning};
-pub use elements::{Elements, structure_of};
+pub use elements::{Elements, as_elements, structure_of};
 pub use holds::{Anchors, FarEnd, Joint, Links, NearEnd, capture_anchors};
 pub use mesh::{MeshData, ResidentMesh};
 pub use points::Points;

@@ -25,6 +25,8 @@ const MIN_RECOVERY: f32 = 0.1;
 const MAX_RECOVERY: f32 = 0.75;
 /// Parts of a solid within this many spacings at rest share a cell, which keeps them apart.
 const SAME_CELL: f32 = 1.2;
+/// The two edges of a seam count as lying within this many of each other at rest.
+const SAME_SEAM: f32 = 0.15;
 /// A collider with no formula is thickened by this share of the finest body's spacing, up to this, m.
 /// Less lets rounding decide which side a point is on, and more shows as a gap.
 const MESH_MARGIN: f32 = 0.01;
@@ -65,7 +67,7 @@ pub fn body_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> 
         speculative_margin: (MARGIN * shape.spacing).max(MIN_MARGIN.min(MAX_MARGIN * shape.spacing)),
         tolerance: TOLERANCE * shape.spacing,
         max_bias_velocity: (RECOVERY_RATE * spacing).clamp(MIN_RECOVERY, MAX_RECOVERY),
-        rest_distance_filter: if solid { SAME_CELL * spacing } else { 0.0 },
+        rest_distance_filter: spacing * if solid { SAME_CELL } else if body.seams.is_empty() { 0.0 } else { SAME_SEAM },
         ..Surface::default()
     }
 }

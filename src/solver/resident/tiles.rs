@@ -25,7 +25,7 @@ struct Tile<'a> {
 
 impl<'a> Tile<'a> {
     fn new(cells: Vec<&'a Cell>) -> Self {
-        let mut nodes: Vec<u32> = cells.iter().flat_map(|cell| (0..8).map(|k| cell.corner(k))).collect();
+        let mut nodes: Vec<u32> = cells.iter().flat_map(|cell| (0..8).map(|k| cell.corners[k])).collect();
         nodes.sort_unstable();
         nodes.dedup();
         nodes.shrink_to_fit();
@@ -42,7 +42,7 @@ impl<'a> Tile<'a> {
     fn pattern(&self, ranks: &mut [u32]) -> Vec<u32> {
         let node = |particle: u32| self.nodes.partition_point(|&node| node < particle) as u8;
         let cell =
-            |cell: &&Cell| [u32::from_le_bytes(cell.rows.map(node)), cell.fill.to_bits() & !OPEN_FACES | cell.open];
+            |cell: &&Cell| [u32::from_le_bytes(cell.rows().map(node)), cell.fill.to_bits() & !OPEN_FACES | cell.open];
         let nodes = self.nodes.iter().map(|&particle| {
             let rank = &mut ranks[particle as usize];
             *rank += 1;

@@ -1,6 +1,6 @@
 //! The flags, sizes and offsets that the CPU and the solver's shaders share.
 
-use super::structs::{Binding, Link};
+use super::structs::{Binding, Link, Mixture};
 use crate::cook::{self, SLACKNESS, owns};
 use crate::solver::declare::shared_constants;
 
@@ -8,6 +8,7 @@ use crate::solver::declare::shared_constants;
 pub const COMPRESSION_SHARE: f32 = SLACKNESS;
 /// A gap under this share of a surface's spacing counts as touching. Less makes events flicker.
 pub const TOLERANCE: f32 = 0.01;
+const MIXTURE_SIZE: u32 = (size_of::<Mixture>() / 4) as u32;
 
 shared_constants! {
     /// Threads in a workgroup, except in the passes that share out tasks.
@@ -22,6 +23,19 @@ shared_constants! {
     SHELL = 2;
     SPRINGS = 3;
     RIGID_BODY = 4;
+    /// A lattice, a shell and a rope as finite elements.
+    CONTINUUM = 5;
+    FABRIC = 6;
+    CORD = 7;
+
+    // Mixture::law
+    RUBBERY = 1;
+    WOVEN = 2;
+    /// Its threads buckle and stiffen, which those of a plain sheet do not.
+    CRIMPED = 4;
+    /// A rope's segment has another before it, and after it.
+    JOINED_BEHIND = 8;
+    JOINED_AHEAD = 16;
 
     // Body::flags
     ENCLOSES = 1;
@@ -56,6 +70,8 @@ shared_constants! {
     CARRIED = 1 << 17;
     /// It follows a pose that was modelled with its sag in it, so gravity is left out.
     WEIGHTLESS = 1 << 18;
+    /// Each of its pieces has a rigid motion of its own.
+    IN_PIECES = 1 << 19;
 
     // A body's first word in `Layout::troubles`. The second is one more than a surface that it cuts.
     /// This one lasts until it is placed again, and the others for a frame.
@@ -67,6 +83,8 @@ shared_constants! {
     STARTED_CUT = 8;
     /// No trouble: it was asleep as the frame opened.
     SLEEPING = 16;
+    /// Some element has gone further past its tear strain than before.
+    OVERSTRAINED = 32;
     TROUBLE_WORDS = 2;
 
     // A particle's word in `Layout::info`
@@ -106,6 +124,8 @@ shared_constants! {
     ON_SKELETON = 6;
     /// Plus the 255ths for which the second normal counts. Only visible vertices have it.
     ON_HINGE = 7;
+    /// Plus the body's first particle; see `common/embedding.wesl`.
+    IN_LOOSE_CELL = 1 << 31;
 
     // KinematicFrame::shape
     MESH = 0;
@@ -264,6 +284,11 @@ shared_constants! {
     /// A rigid body's further entries there, and its words in `Layout::rigid_sums`; see `common/rigid.wesl`.
     RIGID_STATE = 9;
     RIGID_SUM_WORDS = 14;
+    /// The entries in `Layout::element_states` of a cell, a triangle, a segment and a piece.
+    CONTINUUM_STATE = 6;
+    FABRIC_STATE = 3;
+    CORD_STATE = 6;
+    PIECE_STATE = 3;
 
     // A character's first entries in `Layout::poses`; see `resident/character.rs`
     POSE_ORIGIN = 0;
@@ -297,6 +322,15 @@ shared_constants! {
     RANK_SHIFT = 29;
     /// Two neighbours, the triangle's flattened shape, and a spare word.
     FAN_WORDS = 6;
+    /// Of a plate: its first corner and its wing, their slots, the rest angle, the reach, the share, a spare word,
+    /// its stiffness, and its coupling with the next side.
+    SIDE_WORDS = 10;
+    /// A mixture, the low and the high wall, their slots, the density over the body's, and the open faces.
+    CONTINUUM_WORDS = MIXTURE_SIZE + 18;
+    /// A mixture, three corners and a spare word, the same for their slots, and the inverse of its rest shape.
+    FABRIC_WORDS = MIXTURE_SIZE + 12;
+    /// A mixture, two ends, and their slots.
+    CORD_WORDS = MIXTURE_SIZE + 4;
     /// The other particle, the rest length and the stiffness.
     END_WORDS = 3;
     /// The same, then the damping and the rest length's rate of growth.

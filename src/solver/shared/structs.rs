@@ -17,6 +17,14 @@ pub struct Particle {
     pub notes: u32,
 }
 
+impl Particle {
+    /// As of the last frame. Its notes end in the top four bits of its flags.
+    pub fn is_pinned(&self) -> bool {
+        const PINNED_NOTE: u32 = 1 << 2;
+        self.notes & PINNED_NOTE != 0
+    }
+}
+
 /// What lies in place of the point after a rigid body's particle.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -64,6 +72,7 @@ shared_structs! {
         rigid_count: u32,
         wrench_count: u32,
         joint_count: u32,
+        piece_count: u32,
         soft_clusters: u32,
         level_count: u32,
         listed_count: u32,
@@ -83,6 +92,8 @@ shared_structs! {
         rigid_bodies: u32,
         /// The two bodies of each attachment that joins two.
         joints: u32,
+        /// A task for each piece of a body that is in several.
+        pieces: u32,
         faces: u32,
         rest: u32,
         /// Every contact point of a body or skin, with its surface.
@@ -101,6 +112,7 @@ shared_structs! {
         rigid_states: u32,
         poses: u32,
         targets: u32,
+        element_states: u32,
         // In `pairs`
         constraints: u32,
         // In `counters`
@@ -241,7 +253,7 @@ shared_structs! {
         slow_every: u32,
         damp_every: u32,
         task_count: u32,
-        /// For each particle of a lattice in tiles, its first slot.
+        /// For each particle of a lattice in tiles, or of finite elements, its first slot.
         slot_starts: u32,
         /// The most stiffness that the usual substep leaves for a cell's volume, N/m.
         max_stiffness: f32,
@@ -249,7 +261,8 @@ shared_structs! {
         flat_depth: f32,
         slots: u32,
         elements: u32,
-        hinges: u32,
+        /// Of a shell: the word of its plates.
+        plates: u32,
         /// For each particle, the list of the points that are embedded in it. A rigid body's lists the surfaces that
         /// its attachments keep it from colliding with.
         embedded: u32,
@@ -263,7 +276,7 @@ shared_structs! {
         bulk: f32,
         barrier: f32,
         cell_mass: f32,
-        /// A bound on the squared frequency of a lattice's springs, 1/s².
+        /// A bound on the squared frequency of a lattice's springs, or of all of a fabric, 1/s².
         spring_rate: f32,
         max_drag: f32,
         bend: f32,
@@ -299,6 +312,18 @@ shared_structs! {
         follow_rate: f32,
         /// The share of their reach that its particles have in this frame.
         slack: f32,
+        /// Of a shell: for each particle its first slot of bending, and the word of a fabric's triangles.
+        bend_starts: u32,
+        membranes: u32,
+        /// The share of its stiffness that the substep leaves it.
+        softening: f32,
+        /// Of finite elements: their number, their first entry of state, and the entries of each.
+        element_count: u32,
+        states: u32,
+        state_size: u32,
+        /// The word of a table with each particle's piece.
+        piece_labels: u32,
+        unused: u32,
     }
 
     /// A rigid frame in steady motion through one frame: a collider, or something that holds pins.
@@ -365,6 +390,18 @@ shared_structs! {
         frontal_area: f32,
     }
 
+    /// What a finite element is made of; see `cook/mixture.rs`.
+    struct Mixture {
+        moduli: Vec3,
+        own: f32,
+        /// 0 is never.
+        yield_strain: f32,
+        tear_strain: f32,
+        law: u32,
+        /// A cell's fill, a triangle's area or a segment's length.
+        weight: f32,
+    }
+
     struct Binding {
         particles: UVec4,
         place: Vec3,
@@ -399,6 +436,9 @@ shared_structs! {
         place: Vec3,
         /// The hand's, N. Any other has 0.
         max_force: f32,
+        unused: UVec3,
+        /// The fastest that a rigid one closes a gap, m/s.
+        closing_speed: f32,
     }
 
     /// One particle that an attachment takes hold of; see `passes/capture_holds.wesl`.
@@ -445,7 +485,7 @@ shared_structs! {
         straight: u32,
         /// Their normals, for a curved sheet's own mesh; otherwise `NONE`.
         normals: u32,
-        /// Between the particles of a sheet's row or of a rope, and between a sheet's rows.
+        /// Between the particles of a sheet's row, and between its rows.
         spans_across: u32,
         spans_down: u32,
         /// Of the particles, m.

@@ -95,7 +95,7 @@ impl Writer<'_> {
         let mut surface = json!({
             "baseColorFactor": unit_color(coat.color).extend(1.0).to_array(),
             "metallicFactor": 0,
-            "roughnessFactor": actor.finish.roughness,
+            "roughnessFactor": coat.finish.roughness,
         });
         if let Some(texture) = coat.texture {
             surface["baseColorTexture"] = json!({ "index": self.texture(texture)? });
@@ -105,10 +105,10 @@ impl Writer<'_> {
             "pbrMetallicRoughness": surface,
             "doubleSided": actor.finish.two_sided,
         });
-        if actor.finish.translucency > 0.0 {
+        if coat.finish.translucency > 0.0 {
             const TRANSMISSION: &str = "KHR_materials_transmission";
             self.container.uses_extension(TRANSMISSION);
-            material["extensions"][TRANSMISSION]["transmissionFactor"] = json!(actor.finish.translucency);
+            material["extensions"][TRANSMISSION]["transmissionFactor"] = json!(coat.finish.translucency);
         }
         Ok(self.container.add("materials", material))
     }
