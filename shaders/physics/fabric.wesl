@@ -25,8 +25,10 @@ import package::shared::{COMPRESSION_SHARE, CRIMPED, FABRIC_WORDS, FULL_LOAD, Mi
 const CRIMP_FROM = 0.04;
 const CRIMP_BY = 0.12;
 const STRAIGHT_STIFFNESS = 9.0;
-// A thread buckles at this many times its bending stiffness over the squared spacing, as Euler's column does.
-const BUCKLING = 10.0;
+// A thread buckles at this many times its bending stiffness over the squared spacing: Euler's load for a fold eight
+// cells wide. The triangles lock in narrower ones, so with more it stands too stiffly. With none, stiff cloth would
+// shrink and not fold.
+const BUCKLING = 0.15;
 // After that it resists with this many times the shear stiffness. With less, cloth that is pushed bunches up flat.
 const BUCKLED_STIFFNESS = 0.25;
 // A triangle flows to at most about this many times its size.

@@ -10,7 +10,7 @@ import package::common::topology::word_at;
 import package::config::TASK_LANES;
 import package::physics::damping::decayed;
 import package::physics::moments::{Moments, mean_position, mean_spin, mean_velocity, moments_of};
-import package::shared::{CLAMPED, PIECE_STATE};
+import package::shared::PIECE_STATE;
 
 // A piece's task has the word of a list of its particles, and its number in place of a record.
 fn body_of_piece(index: u32) -> u32 {
@@ -36,7 +36,8 @@ fn gather_piece(index: u32, lane: u32) -> Moments {
         let i = bodies[task.owner].first + word_at(word);
         var particle = particle_at(i);
         particle.position -= reference;
-        sum += moments_of(particle, i, (bodies[task.owner].flags & CLAMPED) != 0u);
+        // A piece of a clamped body may have too few pins to tell a spin by, so all its particles count.
+        sum += moments_of(particle, i, false);
     }
     return sum;
 }

@@ -14,11 +14,10 @@ use super::draping::drape;
 use super::garment::{Garment, Wearer, Worn};
 use super::makeup::{needs_elements, with_elements};
 use super::mixture;
-use super::pieces::Pieces;
-use super::seams::{Edge, Seam, Side};
-use super::zone::Zone;
 use super::particles::{Particles, Selection};
+use super::pieces::Pieces;
 use super::rigid_parts::with_leverage;
+use super::seams::{Edge, Seam, Side};
 use super::selection::{Parts, select};
 use super::shape::CookedShape;
 use super::stiffness::{Live, Stiffness};
@@ -26,7 +25,8 @@ use super::structures::{Rigid, Structure, has_room};
 use super::support::Support;
 use super::surface::Surface;
 use super::tethers::{Tether, tethers};
-use crate::def::{BodyDef, Checked, Fault, Model, Selector, orientation, require};
+use super::zone::{self, Zone};
+use crate::def::{BodyDef, Checked, Fault, Model, Region, Selector, orientation, require};
 use crate::geometry::{Mesh, bounds_of};
 
 /// Every particle of a network with repulsion looks at every other, so more would take too long.
@@ -145,16 +145,21 @@ impl CookedBody {
             garment: None,
             shape,
         };
-        let has_zones = def.regions.iter().any(|it| it.within.is_some() || it.made_of.is_some() || it.look.is_some());
-        let squash = Affine3A::from_translation(body.shape.center) * Affine3A::from_scale(stretch) * Affine3A::from_translation(-body.shape.center);
-        let to_start = body.to_shape.inverse() * squash * body.to_shape;
+        let has_own = |it: &Region| it.within.is_some() || it.made_of.is_some() || it.look.is_some();
+        // A seam may name a region too.
+        let has_zones = def.kind().is_surface() || def.regions.iter().any(has_own);
         for (i, region) in def.regions.iter().enumerate() {
             let blame = |fault: Fault| fault.under(format_args!("regions.{i}"));
             if has_zones {
-                let zone = Zone::new(region, &body.parts(DAffine3::IDENTITY), to_start, &body.zones, assets, flat);
+                let within = region.within.as_ref().map(|it| zone::mesh_of(it, assets, flat)).transpose();
+                let zone = within.and_then(|within| body.zone(&region.selector, within, DAffine3::IDENTITY));
                 body.zones.push(Arc::new(zone.map_err(blame)?));
             }
-            let part = if region.within.is_some() { body.select_zone(i) } else { body.select(&region.selector, DAffine3::IDENTITY) };
+            let part = if region.within.is_some() {
+                body.select_zone(i)
+            } else {
+                body.select(&region.selector, DAffine3::IDENTITY)
+            };
             body.regions.push(part.map_err(blame)?);
         }
         for (i, pin) in def.pins.iter().enumerate() {
@@ -166,14 +171,21 @@ impl CookedBody {
         }
         let is_too_fine = matches!(body.shape.structure, Structure::Lattice(_)) && !has_room(count);
         let cause = format!("a solid of {count} particles is too fine to tear");
-        require(!(is_too_fine && def.can_tear()), "resolution", format_args!("{cause}; lower `resolution` to about 32"))?;
+        require(
+            !(is_too_fine && def.can_tear()),
+            "resolution",
+            format_args!("{cause}; lower `resolution` to about 32"),
+        )?;
         body.sew()?;
         let (structure, traits) = (&body.shape.structure, body.shape.traits);
         if traits.encloses {
-            body.cavity = Some(Cavity::new(structure, &body.seams, &body.particles(), &body.start, &Live::of(def), flat)?);
+            body.cavity =
+                Some(Cavity::new(structure, &body.seams, &body.particles(), &body.start, &Live::of(def), flat)?);
         }
         // Tethers would keep cloth from reaching the strains at which it does more than stretch in proportion.
-        let gives_way = def.materials().any(|it| it.law.model != Model::Linear || it.law.yield_strain.or(it.law.tear_strain).is_some());
+        let gives_way = def
+            .materials()
+            .any(|it| it.law.model != Model::Linear || it.law.yield_strain.or(it.law.tear_strain).is_some());
         if traits.tethered && def.wear.worn_by.is_none() && !gives_way && def.seams.is_empty() {
             body.tethers = tethers(structure, &body.particles());
         }
@@ -189,6 +201,13 @@ impl CookedBody {
         Ok(self)
     }
 
+    /// In a copy that starts moved by `transform`.
+    fn zone(&self, selector: &Selector, within: Option<Mesh>, transform: DAffine3) -> Checked<Zone> {
+        let to_center = Affine3A::from_translation(-self.shape.center) * self.to_shape;
+        let to_start = to_center.inverse() * Affine3A::from_scale(start_scale(&self.def, self.flat)) * to_center;
+        Zone::new(selector, within, &self.parts(transform), to_start, &self.zones, self.flat)
+    }
+
     /// The particles in a region's zone. One that is smaller than a cell has those around it.
     fn select_zone(&self, region: usize) -> Checked<Selection> {
         let zone = &self.zones[region];
@@ -196,7 +215,9 @@ impl CookedBody {
         inside.retain(|(_, point)| zone.level(*point) < 0.0);
         if let Some(border) = zone.border.as_ref().filter(|_| inside.is_empty()) {
             let bound = self.bind(None, &border.positions, Mat3::IDENTITY).into_iter().zip(border.positions.clone());
-            inside.extend(bound.filter(|(it, point)| self.rest[it.main_node() as usize].distance(*point) < self.shape.spacing));
+            inside.extend(
+                bound.filter(|(it, point)| self.rest[it.main_node() as usize].distance(*point) < self.shape.spacing),
+            );
         }
         let particles: BTreeSet<u32> = inside.iter().map(|(binding, _)| binding.main_node()).collect();
         if particles.is_empty() {
@@ -227,10 +248,23 @@ impl CookedBody {
     }
 
     /// From an edge of a copy that starts moved by `transform` to one of the `other`, likewise.
-    pub fn seam_to(&self, edge: &Selector, transform: DAffine3, other: &Self, its_edge: &Selector, its_transform: DAffine3) -> Checked<Seam> {
-        let pick = |body: &Self, edge, transform| Edge::picked(&body.shape.structure.triangles(), &body.select(edge, transform)?);
-        let place = |body: &Self, transform: DAffine3, i: u32| transform.transform_point3(body.origin + body.start[i as usize].as_dvec3());
-        let first = Side { edge: pick(self, edge, transform)?, rest: &self.rest, start: &|i| place(self, transform, i) };
+    pub fn seam_to(
+        &self,
+        edge: &Selector,
+        transform: DAffine3,
+        other: &Self,
+        its_edge: &Selector,
+        its_transform: DAffine3,
+    ) -> Checked<Seam> {
+        let pick = |body: &Self, edge, transform| {
+            let zone = body.zone(edge, None, transform)?;
+            Edge::picked(&body.shape.structure.triangles(), |&i| zone.level(body.rest[i as usize]) < 0.0)
+        };
+        let place = |body: &Self, transform: DAffine3, i: u32| {
+            transform.transform_point3(body.origin + body.start[i as usize].as_dvec3())
+        };
+        let first =
+            Side { edge: pick(self, edge, transform)?, rest: &self.rest, start: &|i| place(self, transform, i) };
         let edge = pick(other, its_edge, its_transform).map_err(|fault| fault.under("sew_to"))?;
         Ok(Seam::new(&first, &Side { edge, rest: &other.rest, start: &|i| place(other, its_transform, i) }))
     }
@@ -399,7 +433,12 @@ impl CookedBody {
         if self.garment.is_some() {
             return if self.shape.traits.filled { Support::Clamped } else { Support::Free };
         }
-        let support = Support::new(&self.particles(), &pinned.chain(held).collect::<Vec<_>>(), self.shape.traits.filled, self.flat);
+        let support = Support::new(
+            &self.particles(),
+            &pinned.chain(held).collect::<Vec<_>>(),
+            self.shape.traits.filled,
+            self.flat,
+        );
         // The drag towards a holder would hold back the pieces that have come loose too.
         let is_loose = self.pieces.count > 1 && !self.shape.mixtures.is_empty();
         if is_loose && !support.is_clamped() { Support::Free } else { support }

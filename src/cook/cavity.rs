@@ -50,7 +50,14 @@ fn fan(border: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 
 impl Cavity {
     /// `start` has the particles at the start.
-    pub fn new(structure: &Structure, seams: &[Seam], body: &Particles, start: &[Vec3], live: &Live, flat: bool) -> Checked<Self> {
+    pub fn new(
+        structure: &Structure,
+        seams: &[Seam],
+        body: &Particles,
+        start: &[Vec3],
+        live: &Live,
+        flat: bool,
+    ) -> Checked<Self> {
         let count = body.rest.len();
         let (mut caps, mut openings) = (Vec::new(), Vec::new());
         let (mut outlet_area, mut inlet_area) = (0.0, 0.0);

@@ -26,7 +26,12 @@ pub fn needs_elements(def: &BodyDef) -> bool {
 }
 
 /// `zones` has one for each region, and `to_body` leads from the shape's coordinates to theirs.
-pub fn with_elements(plain: &CookedShape, def: &BodyDef, zones: &[Arc<Zone>], to_body: Affine3A) -> Checked<CookedShape> {
+pub fn with_elements(
+    plain: &CookedShape,
+    def: &BodyDef,
+    zones: &[Arc<Zone>],
+    to_body: Affine3A,
+) -> Checked<CookedShape> {
     let materials: Vec<Material> = def.materials().collect();
     let own: Vec<usize> = (0..def.regions.len()).filter(|&region| def.regions[region].made_of.is_some()).collect();
     let level = |region: usize, point: Vec3| zones[region].level(to_body.transform_point3(point));
@@ -38,7 +43,8 @@ pub fn with_elements(plain: &CookedShape, def: &BodyDef, zones: &[Arc<Zone>], to
         }
         shares
     };
-    let middle = |particles: &[u32]| particles.iter().map(|&i| plain.rest[i as usize]).sum::<Vec3>() / particles.len() as f32;
+    let middle =
+        |particles: &[u32]| particles.iter().map(|&i| plain.rest[i as usize]).sum::<Vec3>() / particles.len() as f32;
     let shares: Vec<Vec<f32>> = match &plain.structure {
         Structure::Lattice(lattice) => (lattice.cells.par_iter())
             .map(|cell| {
@@ -60,7 +66,9 @@ pub fn with_elements(plain: &CookedShape, def: &BodyDef, zones: &[Arc<Zone>], to
     let mut shape = plain.clone();
     shape.mixtures = shares.iter().map(|shares| Mixture::new(&plain.structure, &materials, shares)).collect();
     match &plain.structure {
-        Structure::Lattice(lattice) => shape.draft.masses = cell_masses(lattice, &shape.mixtures, plain.rest.len(), def),
+        Structure::Lattice(lattice) => {
+            shape.draft.masses = cell_masses(lattice, &shape.mixtures, plain.rest.len(), def)
+        }
         Structure::Rod(rod) => weigh(&mut shape, rod.stretching.springs.iter().map(|it| (it.ends, 1.0))),
         cloth => {
             let triangles = cloth.triangles();

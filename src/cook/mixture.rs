@@ -128,7 +128,8 @@ pub fn fit(structure: &Structure, mixtures: &[Mixture], body: &Particles, live: 
         }
         Structure::Shell(shell) => {
             let stiffness = |index: usize| [mixtures[index].membrane_bound(own), mixtures[index].moduli_in(own).z];
-            [s.spring_rate, s.slow_rate] = shell.rates(body.rest, body.masses, stiffness).map(|it| it * s.inverse_mass_scale);
+            [s.spring_rate, s.slow_rate] =
+                shell.rates(body.rest, body.masses, stiffness).map(|it| it * s.inverse_mass_scale);
         }
         Structure::Rod(rod) => {
             let shortest = rod.stretching.springs.iter().map(|it| f64::from(it.rest)).fold(f64::MAX, f64::min);

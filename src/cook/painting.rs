@@ -26,7 +26,8 @@ fn middle(mesh: &Mesh, triangle: usize) -> Vec3 {
 
 /// The mesh with edges along the line where `level` is zero. Nothing is split within `near` of a vertex.
 fn split_at(mesh: Mesh, near: f32, level: impl Fn(Vec3) -> f32) -> Mesh {
-    let mut levels = mesh.positions.iter().map(|&p| level(p)).map(|it| if it.abs() < near { 0.0 } else { it }).collect();
+    let mut levels =
+        mesh.positions.iter().map(|&p| level(p)).map(|it| if it.abs() < near { 0.0 } else { it }).collect();
     let crossing = |[a, b]: [Vec3; 2], [at_a, _]: [f32; 2]| {
         let halve = |(from, to): (f32, f32), _| {
             let share = from.midpoint(to);

@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec3};
 
 use super::binding::Binding;
-use super::particles::Selection;
 use crate::def::{Checked, Fault, require};
 use crate::geometry;
 
@@ -13,9 +12,8 @@ use crate::geometry;
 pub struct Edge(pub Vec<u32>);
 
 impl Edge {
-    /// What a part has of the border of these triangles.
-    pub fn picked(triangles: &[[u32; 3]], part: &Selection) -> Checked<Self> {
-        let is_picked = |particle: &u32| part.particles.binary_search(particle).is_ok();
+    /// What is picked of the border of these triangles.
+    pub fn picked(triangles: &[[u32; 3]], is_picked: impl Fn(&u32) -> bool) -> Checked<Self> {
         let mut stretches = Vec::new();
         for mut border in geometry::boundary_loops(triangles) {
             match border.iter().position(|it| !is_picked(it)) {
@@ -25,8 +23,15 @@ impl Edge {
             stretches.extend(border.split(|it| !is_picked(it)).filter(|it| it.len() > 1).map(<[u32]>::to_vec));
         }
         let count = stretches.len();
-        require(count < 2, "", format_args!("this picks {count} stretches of the border; give each a seam of its own"))?;
-        stretches.pop().map(Self).ok_or_else(|| Fault::new("", "this picks no edge; pick a stretch of the cloth's border"))
+        require(
+            count < 2,
+            "",
+            format_args!("this picks {count} stretches of the border; give each a seam of its own"),
+        )?;
+        stretches
+            .pop()
+            .map(Self)
+            .ok_or_else(|| Fault::new("", "this picks no edge; pick a stretch of the cloth's border"))
     }
 
     fn is_loop(&self) -> bool {
@@ -91,7 +96,10 @@ impl Seam {
         let stitches_to = |way: &Edge| stitch(&first.edge, first.rest, way, second.rest);
         let length = |way: &Edge| {
             let end = |binding: Binding| binding.nodes().map(|(i, w)| (second.start)(i) * f64::from(w)).sum::<DVec3>();
-            stitches_to(way).into_iter().map(|(i, binding)| (first.start)(i).distance_squared(end(binding))).sum::<f64>()
+            stitches_to(way)
+                .into_iter()
+                .map(|(i, binding)| (first.start)(i).distance_squared(end(binding)))
+                .sum::<f64>()
         };
         let ways = second.edge.ways().map(|(way, is_backwards)| (length(&way), way, is_backwards));
         let (_, way, is_alike) = ways.min_by(|a, b| a.0.total_cmp(&b.0)).expect("an edge has two directions");
@@ -109,7 +117,12 @@ impl Seam {
             }
         }
         bridge.retain(|[a, b, c]| a != c && b != c);
-        Self { stitches: stitches_to(&way), returning: stitch(&way, second.rest, &first.edge, first.rest), is_alike, bridge }
+        Self {
+            stitches: stitches_to(&way),
+            returning: stitch(&way, second.rest, &first.edge, first.rest),
+            is_alike,
+            bridge,
+        }
     }
 
     /// Those of a seam within one body that have to be pulled: from the finer edge, and not where the two meet.

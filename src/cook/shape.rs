@@ -54,7 +54,7 @@ pub fn recipe(def: &BodyDef) -> BodyDef {
         start_scale: DVec3::ONE,
         pins: Vec::new(),
         regions: Vec::new(),
-seams: Vec::new(),
+        seams: Vec::new(),
         restitution: 0.0,
         // Flesh has a material of its own.
         wear: Wear { jiggle: def.wear.jiggle, ..Wear::default() },

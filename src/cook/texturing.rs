@@ -78,7 +78,12 @@ impl Texturing {
         let texture = Texture { sampler: Sampler { wrap, is_pixelated: false }, ..self.texture.clone() };
         Mesh {
             colors: Vec::new(),
-            materials: vec![SurfaceMaterial { name: "texture".into(), color: Some(self.tint), texture: Some(texture), ..Default::default() }],
+            materials: vec![SurfaceMaterial {
+                name: "texture".into(),
+                color: Some(self.tint),
+                texture: Some(texture),
+                ..Default::default()
+            }],
             triangle_materials: vec![0; mesh.triangles.len()],
             ..mesh
         }

@@ -52,7 +52,7 @@ impl AttachmentDef {
             selector: Selector::default(),
             to,
             sew_to: None,
-bone: None,
+            bone: None,
             stiffness: None,
             damping: 0.0,
             release_at: None,

@@ -203,7 +203,7 @@ impl BodyDef {
             start_scale: unit_scale(),
             pins: Vec::new(),
             regions: Vec::new(),
- seams: Vec::new(),
+            seams: Vec::new(),
             self_contact: yes(),
             max_speed: None,
             diagonals: yes(),

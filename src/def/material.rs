@@ -166,7 +166,10 @@ impl Preset {
             damping_ratio,
             law: Law::PLAIN,
         };
-        let woven = |plain: Self, shear| Material { law: Law { shear_stiffness: Some(shear), ..Law::PLAIN }, ..plain.material() };
+        let woven = |plain: Self, shear| Material {
+            law: Law { shear_stiffness: Some(shear), ..Law::PLAIN },
+            ..plain.material()
+        };
         let yielding = |base, strain| Material { law: Law { yield_strain: Some(strain), ..Law::PLAIN }, ..base };
         let laid = |base, strands| Material { law: Law { strands, ..Law::PLAIN }, ..base };
         match self {
@@ -187,7 +190,7 @@ impl Preset {
             Self::Ball => bulk(2e6, 0.4, 300.0, 0.005),
             Self::Hemp => laid(bulk(80e6, 0.3, 900.0, 0.2), 200),
             Self::Nylon => laid(bulk(50e6, 0.3, 800.0, 0.1), 200),
-            Self::Wire => yielding(bulk(400e6, 0.3, 7800.0, 0.1), 0.005),
+            Self::Wire => yielding(bulk(400e6, 0.3, 2700.0, 0.1), 0.02),
         }
     }
 }

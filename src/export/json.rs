@@ -10,10 +10,10 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::cook::CookedBody;
-use crate::world::{Visible, World};
 use crate::def::{BodyId, ColliderId};
 use crate::scene::CookedScene;
 use crate::simulation::{BodyState, CharacterState, ContactForce, Detail, Event, EventKind, RegionState, Snapshot};
+use crate::world::{Visible, World};
 
 /// Writes the lines of `wobble run --json`.
 pub struct JsonLines<'a> {
@@ -37,13 +37,24 @@ impl<'a> JsonLines<'a> {
 
     /// Writes one line; `events` are those since the line before.
     /// The `world` is the snapshot's.
-    pub fn write(&mut self, out: &mut impl Write, world: &World, snapshot: &Snapshot, events: &[Event]) -> io::Result<()> {
+    pub fn write(
+        &mut self,
+        out: &mut impl Write,
+        world: &World,
+        snapshot: &Snapshot,
+        events: &[Event],
+    ) -> io::Result<()> {
         let parted = events.iter().filter(|event| matches!(event.kind, EventKind::Tear | EventKind::Cut));
         parted.filter_map(|event| snapshot.body(&event.between[0])).for_each(|body| _ = self.known.remove(&body.id));
         let present = snapshot.bodies.iter().map(|body| body.id).collect();
         let line = Line {
             time: snapshot.time,
-            bodies: snapshot.bodies.iter().zip(world.bodies()).map(|(state, body)| self.body(state, &body.cooked)).collect(),
+            bodies: snapshot
+                .bodies
+                .iter()
+                .zip(world.bodies())
+                .map(|(state, body)| self.body(state, &body.cooked))
+                .collect(),
             skins: self.is_full.then(|| self.skins(snapshot, world)),
             characters: self.is_full.then(|| snapshot.characters.iter().map(|it| self.character(it)).collect()),
             probes: probes(snapshot),
@@ -126,12 +137,13 @@ impl<'a> JsonLines<'a> {
     }
 
     fn skins<'s>(&'s self, snapshot: &'s Snapshot, world: &'s World) -> Vec<SkinLine<'s>> {
-        let lines = snapshot.skins.iter().zip(world.visibles().filter(Visible::is_skin)).map(|(skin, visible)| SkinLine {
-            name: &skin.name,
-            vertices: self.points(&skin.vertices),
-            triangles: (!self.known.contains(&visible.body.id))
-                .then_some(visible.surface.mesh.triangles.as_slice()),
-        });
+        let lines =
+            snapshot.skins.iter().zip(world.visibles().filter(Visible::is_skin)).map(|(skin, visible)| SkinLine {
+                name: &skin.name,
+                vertices: self.points(&skin.vertices),
+                triangles: (!self.known.contains(&visible.body.id))
+                    .then_some(visible.surface.mesh.triangles.as_slice()),
+            });
         lines.collect()
     }
 }
@@ -252,7 +264,12 @@ struct EventLine<'a> {
 
 impl<'a> From<&'a Event> for EventLine<'a> {
     fn from(event: &'a Event) -> Self {
-        let kind = match event.kind { EventKind::Begin => "begin", EventKind::End => "end", EventKind::Tear => "tear", EventKind::Cut => "cut" };
+        let kind = match event.kind {
+            EventKind::Begin => "begin",
+            EventKind::End => "end",
+            EventKind::Tear => "tear",
+            EventKind::Cut => "cut",
+        };
         Self { time: event.time, kind, between: &event.between }
     }
 }

@@ -16,7 +16,8 @@ impl DrawMesh {
     /// left out.
     pub fn new(mesh: &Mesh) -> Self {
         let (welded, traces) = if mesh.is_parted {
-            let as_it_is = Welded { positions: mesh.positions.clone(), triangles: mesh.triangles.clone(), remap: Vec::new() };
+            let as_it_is =
+                Welded { positions: mesh.positions.clone(), triangles: mesh.triangles.clone(), remap: Vec::new() };
             (as_it_is, (0..mesh.triangles.len() as u32).collect())
         } else {
             weld_tracing(&mesh.positions, &mesh.triangles)

@@ -19,7 +19,7 @@ pub fn only_triangles(mesh: &Mesh, is_kept: &[bool]) -> Mesh {
         Group { name: group.name.clone(), triangles: runs.filter(|run| !run.is_empty()).collect() }
     };
     Mesh {
- is_parted: mesh.is_parted,
+        is_parted: mesh.is_parted,
         origin: mesh.origin,
         positions: mesh.positions.clone(),
         colors: mesh.colors.clone(),

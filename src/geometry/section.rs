@@ -1,8 +1,12 @@
 //! Triangulates a cross-section, given only the segments of its outline.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+
+use super::topology::sides_of;
 
 /// A point that is added keeps this share of the spacing from the outline, or it would make slivers.
 const CLEARANCE: f32 = 0.45;
@@ -10,8 +14,10 @@ const CLEARANCE: f32 = 0.45;
 /// Fills what `outline` winds round, with triangles about `spacing` across that run anticlockwise. Both it and `lines`,
 /// which the triangles follow too, are pairs of indices into `points`. The points that it needs are added there.
 ///
-/// The outline need not be one loop, or in order, and no point is put on it.
+/// The outline need not be one loop, or in order, or even closed. No point is put on it, and it is always the whole
+/// border of the triangles, so they close the surface that it comes from.
 pub fn fill_section(points: &mut Vec<Vec2>, outline: &[[u32; 2]], lines: &[[u32; 2]], spacing: f32) -> Vec<[u32; 3]> {
+    let outline = &closed(outline, points);
     let ends = |segment: &[u32; 2]| segment.map(|end| points[end as usize]);
     let (border, inner): (Vec<_>, Vec<_>) = (outline.iter().map(ends).collect(), lines.iter().map(ends).collect());
     let is_inside = |point: Vec2| {
@@ -44,5 +50,49 @@ pub fn fill_section(points: &mut Vec<Vec2>, outline: &[[u32; 2]], lines: &[[u32;
     }
     let indices: FxHashMap<_, u32> = handles.iter().zip(0..).filter_map(|(it, index)| Some(((*it)?, index))).collect();
     let triangles = triangulation.inner_faces().map(|face| face.vertices().map(|corner| indices[&corner.fix()]));
-    triangles.filter(|it| is_inside(it.iter().map(|&i| points[i as usize]).sum::<Vec2>() / 3.0)).collect()
+    let mut triangles: Vec<[u32; 3]> =
+        triangles.filter(|it| is_inside(it.iter().map(|&i| points[i as usize]).sum::<Vec2>() / 3.0)).collect();
+    triangles.extend(patches(outline, &triangles));
+    triangles
+}
+
+/// With a segment from each loose end to the nearest loose start.
+fn closed(outline: &[[u32; 2]], points: &[Vec2]) -> Vec<[u32; 2]> {
+    let mut surplus = vec![0; points.len()];
+    for &[from, to] in outline {
+        surplus[from as usize] -= 1;
+        surplus[to as usize] += 1;
+    }
+    let mut closed = outline.to_vec();
+    while let Some(end) = surplus.iter().position(|&it| it > 0) {
+        let distance = |start: &usize| points[*start].distance(points[end]);
+        let starts = (0..points.len()).filter(|&start| surplus[start] < 0);
+        let Some(start) = starts.min_by(|a, b| distance(a).total_cmp(&distance(b))) else { break };
+        surplus[end] -= 1;
+        surplus[start] += 1;
+        closed.push([end as u32, start as u32]);
+    }
+    closed
+}
+
+/// Fans over what lies between an outline and the border of some triangles. An outline that crosses itself, or has
+/// two points in one place, leaves such gaps.
+fn patches(outline: &[[u32; 2]], triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+    let mut onward = BTreeMap::<u32, Vec<u32>>::new();
+    let reversed = triangles.iter().flat_map(|&it| sides_of(it)).map(|[from, to]| [to, from]);
+    for [from, to] in outline.iter().copied().chain(reversed) {
+        match onward.get(&to).and_then(|ends| ends.iter().position(|&end| end == from)) {
+            Some(place) => drop(onward.entry(to).or_default().swap_remove(place)),
+            None => onward.entry(from).or_default().push(to),
+        }
+    }
+    let mut patches = Vec::new();
+    for start in onward.keys().copied().collect::<Vec<_>>() {
+        let mut from = start;
+        while let Some(to) = onward.get_mut(&from).and_then(Vec::pop) {
+            patches.extend((from != start && to != start).then_some([start, from, to]));
+            from = to;
+        }
+    }
+    patches
 }

@@ -56,12 +56,14 @@ pub fn surface_draws(simulation: &Simulation, pipelines: &Pipelines, textures: &
     let mut batches = Batches::default();
     for visible in simulation.world().visibles() {
         let (surface, look) = (visible.surface, visible.look());
-        let layer = if visible.is_skin() { Layer::Skins } else { Layer::Bodies };
         let slot = if visible.is_sensor() { Slot::Sensors } else { Slot::Bodies };
         let has_inside = surface.closed && !simulation.world().def.is_flat();
         let mut is_clear = false;
         for part in &surface.draw.parts {
             let look = visible.look_of(part);
+            // A region's border inside a jelly is refracted as a skin there is.
+            let is_inner = part.material.is_some_and(|material| surface.mesh.materials[material as usize].is_inner);
+            let layer = if visible.is_skin() || is_inner { Layer::Skins } else { Layer::Bodies };
             let batch = Batch { layer, slot, finish: finish(&look, visible.is_sensor(), has_inside) };
             batches.add_part(batch, visible.mesh.vertices.start, (&surface.mesh, &surface.draw), part, &look);
             is_clear |= look.translucency > 0.0;
@@ -168,11 +170,11 @@ impl<'a> Batches<'a> {
         if !look.visible || !look.fill {
             return;
         }
-            Paint::part(&mut self.paint[own.clone()], mesh, draw, part, look);
-            let texture = paint::texture_of(mesh, draw, part, look).map(|picture| self.place_of(picture));
-            let range = part.triangles.start as usize..part.triangles.end as usize;
-            let indices = draw.triangles[range].as_flattened().iter().map(|index| first + index);
-            self.indices.entry((batch, texture)).or_default().extend(indices);
+        Paint::part(&mut self.paint[own.clone()], mesh, draw, part, look);
+        let texture = paint::texture_of(mesh, draw, part, look).map(|picture| self.place_of(picture));
+        let range = part.triangles.start as usize..part.triangles.end as usize;
+        let indices = draw.triangles[range].as_flattened().iter().map(|index| first + index);
+        self.indices.entry((batch, texture)).or_default().extend(indices);
     }
 
     fn place_of(&mut self, picture: &'a Texture) -> usize {

@@ -302,13 +302,21 @@ impl CookedScene {
             let holder = self.colliders.iter().find(|it| def.bone.is_some() && to == End::Collider(it.new.id));
             let bone = holder.map_or(Ok(None), |it| it.new.cooked.bone(def.bone.as_deref())).map_err(blame)?;
             let (own, body, part, partners) = (&body.new, body.new.id, part.clone(), None);
-            let mut new = NewAttachment { id, name, body, part, to, bone, stiffness, damping, release, collides, partners };
+            let mut new =
+                NewAttachment { id, name, body, part, to, bone, stiffness, damping, release, collides, partners };
             if let Some(edge) = &def.sew_to {
                 check::sewn_end(edge, other).map_err(blame)?;
                 let End::Body(BodyId(other)) = to else { continue };
                 // Both edges are picked where the first of the copies has them.
-                let (other, back) = (&self.bodies[other as usize].new, frame_of(&held, &bodies[0]) * own.transform.inverse());
-                let seam = own.cooked.seam_to(&def.selector, back * own.transform, &other.cooked, edge, back * other.transform);
+                let (other, back) =
+                    (&self.bodies[other as usize].new, frame_of(&held, &bodies[0]) * own.transform.inverse());
+                let seam = own.cooked.seam_to(
+                    &def.selector,
+                    back * own.transform,
+                    &other.cooked,
+                    edge,
+                    back * other.transform,
+                );
                 new.sew(seam.map_err(blame)?);
             }
             self.attachments.push(Planned { new, life, entry, copy });

@@ -53,7 +53,8 @@ pub fn delete(scene: &Scene, text: &mut Rewrite, item: Item) {
         kept.map(move |(place, contact)| (format!("{list}.{place}"), contact))
     });
     forget_empty_groups(text, &staying.collect::<Vec<_>>());
-    for (list, gone) in LISTS.into_iter().zip([bodies, colliders, characters, skins, attachments, probes, tracks, cuts]) {
+    for (list, gone) in LISTS.into_iter().zip([bodies, colliders, characters, skins, attachments, probes, tracks, cuts])
+    {
         text.remove(list, &gone);
     }
 }

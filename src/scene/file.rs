@@ -58,7 +58,7 @@ impl Default for File {
             skin: Vec::new(),
             attachment: Vec::new(),
             cut: Vec::new(),
-probe: Vec::new(),
+            probe: Vec::new(),
             animate: Vec::new(),
         }
     }

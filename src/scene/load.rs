@@ -135,7 +135,7 @@ impl Scene {
             skins: file.skin,
             attachments: file.attachment,
             cuts: file.cut,
-probes: file.probe,
+            probes: file.probe,
             tracks: Vec::new(),
             track_places: Default::default(),
             files,

@@ -38,7 +38,11 @@ impl Scene {
             check::blade(&cut.blade, flat)?;
             let Some(name) = &cut.body else { return Ok(()) };
             let can_be_cut = self.bodies[self.find_bodies("body", name)?.entry].can_be_cut(flat);
-            require(can_be_cut, "body", "only a solid, cloth, a balloon or a rope that is not worn can be cut; name one")
+            require(
+                can_be_cut,
+                "body",
+                "only a solid, cloth, a balloon or a rope that is not worn can be cut; name one",
+            )
         })?;
         self.each("probe", &self.probes, |probe| {
             let body = self.find_bodies("body", &probe.body)?;

@@ -53,7 +53,7 @@ impl Director {
             world,
             frame,
             names_made: BTreeMap::new(),
-due_cuts: Vec::new(),
+            due_cuts: Vec::new(),
             softened: (0..cooked.stiffnesses.len()).filter(is_soft).collect(),
             settings: Settings::new(cooked.clone()),
             cooked,
@@ -93,7 +93,7 @@ due_cuts: Vec::new(),
     /// Does what a cue says. The world's first also puts up its walls.
     pub fn admit(&mut self, cue: &Cue, is_first: bool) -> Result<()> {
         let Cue { removals, colliders, bodies, skins, attachments, cuts } = cue;
-self.due_cuts.extend(cuts);
+        self.due_cuts.extend(cuts);
         removals.iter().for_each(|&thing| self.world.remove(thing));
         let driven = self.settings.driven(self.time());
         self.world.change(|world| {

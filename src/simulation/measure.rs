@@ -145,18 +145,18 @@ pub fn probe_state(probe: &Probe, vectors: [DVec3; 2], flat: bool) -> ProbeState
 }
 
 impl Reading<'_> {
-/// Joules, at a substep of `h` seconds. A balloon's gas is not counted.
-fn elastic_energy(&self, body: &Body, x: &[DVec3], h: f64) -> f64 {
-    let (cooked, stiffness) = (&body.cooked, &body.material.stiffness);
-    if cooked.shape.structure.is_explicit() {
-        return stored_in(&body.material.springs(cooked, h), x);
+    /// Joules, at a substep of `h` seconds. A balloon's gas is not counted.
+    fn elastic_energy(&self, body: &Body, x: &[DVec3], h: f64) -> f64 {
+        let (cooked, stiffness) = (&body.cooked, &body.material.stiffness);
+        if cooked.shape.structure.is_explicit() {
+            return stored_in(&body.material.springs(cooked, h), x);
+        }
+        if body.resident.record.element_count > 0 {
+            return self.energy_of_elements(&body.resident.record);
+        }
+        let pinned: Vec<bool> = self.particles(&body.resident.particles()).iter().map(Particle::is_pinned).collect();
+        cooked.shape.structure.energy(&cooked.rest, stiffness, x, &pinned) * stiffness.share(h)
     }
-    if body.resident.record.element_count > 0 {
-        return self.energy_of_elements(&body.resident.record);
-    }
-    let pinned: Vec<bool> = self.particles(&body.resident.particles()).iter().map(Particle::is_pinned).collect();
-    cooked.shape.structure.energy(&cooked.rest, stiffness, x, &pinned) * stiffness.share(h)
-}
 
     fn body(&self, world: &World, body: &Body, surroundings: &Surroundings, detail: Detail) -> BodyState {
         let (cooked, shape, flat) = (&body.cooked, &body.cooked.shape, world.def.is_flat());
@@ -195,7 +195,7 @@ fn elastic_energy(&self, body: &Body, x: &[DVec3], h: f64) -> f64 {
             area: flat.then_some(size),
             kinetic_energy: motion / body.material.stiffness.inverse_mass_scale / 2.0,
             elastic_energy: self.elastic_energy(body, &x, world.substep()),
-pieces: cooked.pieces.count,
+            pieces: cooked.pieces.count,
             gravitational_energy: surroundings.gravitational_energy(mass, center),
             bounds: used.fold((DVec3::MAX, DVec3::MIN), |(low, high), p| (low.min(p), high.max(p))),
             regions: regions.map(|(def, selection)| region(&def.name, cooked, selection, &x)).collect(),

@@ -8,8 +8,8 @@ use super::engine::Simulation;
 use super::events::{Event, EventKind};
 use super::reading::Reading;
 use crate::def::{Blade, BodyId, Reference, check};
-use crate::solver::resident::Motion;
 use crate::solver::Section;
+use crate::solver::resident::Motion;
 use crate::{Error, Result};
 
 impl Simulation {
@@ -86,7 +86,8 @@ impl Simulation {
     fn note_parting(&mut self, id: BodyId, kind: EventKind) {
         let name = self.body_name(id).unwrap_or_default().to_owned();
         if self.world().is_too_fine_to_part(id) {
-            self.warnings.push(format!("\"{name}\" has too many particles to come apart any further; lower its `resolution`"));
+            self.warnings
+                .push(format!("\"{name}\" has too many particles to come apart any further; lower its `resolution`"));
         }
         self.events.push(Event { time: self.time().max(0.0), kind, between: [name.clone(), name] });
     }

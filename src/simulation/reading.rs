@@ -8,7 +8,8 @@ use crate::solver::shared::{BODY_STATE, Body, ORIGIN, Particle, Turning};
 use crate::solver::{Buffers, Section};
 use crate::world::World;
 
-const SECTIONS: [Section; 5] = [Section::Points, Section::BodyStates, Section::Reactions, Section::Skinned, Section::ElementStates];
+const SECTIONS: [Section; 5] =
+    [Section::Points, Section::BodyStates, Section::Reactions, Section::Skinned, Section::ElementStates];
 
 /// The sections that have to be read back, each with its number of entries.
 #[derive(Clone, Copy)]
@@ -54,7 +55,7 @@ impl<'a> Reading<'a> {
             states: quads(states),
             reactions: quads(reactions),
             skinned: quads(skinned),
-elements: quads(elements),
+            elements: quads(elements),
         }
     }
 
@@ -65,7 +66,7 @@ elements: quads(elements),
             states: bytemuck::cast_slice(state),
             reactions: &[],
             skinned: &[],
-elements: &[],
+            elements: &[],
         }
     }
 

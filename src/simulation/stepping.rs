@@ -96,7 +96,10 @@ impl Simulation {
             self.events.extend(self.log.events(&report, roster, *time, self.director.world.def.frame_rate));
         }
         self.warnings.extend(self.log.mishaps.warnings(&report, roster, &outcome.job.input.bodies, *time));
-        let overstrained = roster.bodies.iter().filter(|(slot, ..)| report.troubles(*slot).is_overstrained);
+        let overstrained = roster.bodies.iter().filter(|(slot, ..)| {
+            let troubles = report.troubles(*slot);
+            troubles.is_overstrained && !troubles.is_non_finite
+        });
         self.log.overstrained.extend(overstrained.map(|(_, id, _)| *id));
         let frame = &outcome.job.input.frame;
         if frame.measures_forces != 0 {

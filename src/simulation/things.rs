@@ -210,7 +210,9 @@ impl Simulation {
         let bone = self.bone_of(holder, def.bone.as_deref()).map_err(blame)?;
         let sew = |edge| {
             check::sewn_end(edge, other)?;
-            let Some(other) = (if let End::Body(id) = to { self.world().body(id) } else { None }) else { return Ok(None) };
+            let Some(other) = (if let End::Body(id) = to { self.world().body(id) } else { None }) else {
+                return Ok(None);
+            };
             body.cooked.seam_to(&def.selector, body.transform, &other.cooked, edge, other.transform).map(Some)
         };
         let seam = def.sew_to.as_ref().map_or(Ok(None), sew).map_err(blame)?;
@@ -229,7 +231,8 @@ impl Simulation {
             partners: None,
         };
         seam.into_iter().for_each(|seam| new.sew(seam));
-        self.add(None, |world, id| world.add_attachment(&NewAttachment { id: AttachmentId(id), ..new })).map(AttachmentId)
+        self.add(None, |world, id| world.add_attachment(&NewAttachment { id: AttachmentId(id), ..new }))
+            .map(AttachmentId)
     }
 
     /// Removes a body by its id or name, with its skins and the attachments at either end of which it is.

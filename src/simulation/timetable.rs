@@ -27,7 +27,7 @@ impl Cue {
         }
         Self {
             removals: Vec::new(),
-cuts: Vec::new(),
+            cuts: Vec::new(),
             colliders: present(cooked, &cooked.colliders, frame),
             bodies: present(cooked, &cooked.bodies, frame),
             skins: present(cooked, &cooked.skins, frame),
@@ -85,7 +85,8 @@ pub fn foresee(cooked: &CookedScene) -> Features {
     let colliders = cooked.colliders.iter().map(|it| &it.new.cooked);
     let mut features = Features {
         structures: Default::default(),
-        links: !cooked.attachments.is_empty() || bodies.clone().any(|it| (it.def.is_rigid() && !it.pins.is_empty()) || !it.seams.is_empty()),
+        links: !cooked.attachments.is_empty()
+            || bodies.clone().any(|it| (it.def.is_rigid() && !it.pins.is_empty()) || !it.seams.is_empty()),
         forces: false,
         sensors: skins.clone().any(|it| it.def.sensor) || colliders.clone().any(|it| it.def.sensor),
         colliders: cooked.scene.world.bounds.is_some() || colliders.clone().any(|it| it.has_formula()),
@@ -98,7 +99,8 @@ pub fn foresee(cooked: &CookedScene) -> Features {
     for index in 0..cooked.scene.cuts.len() {
         let meant = cooked.bodies_to_cut(index);
         let is_meant = |body: &&NewBody| meant.as_ref().is_none_or(|ids| ids.contains(&body.id.0));
-        for body in cooked.bodies.iter().map(|it| &it.new).filter(is_meant).filter(|it| it.cooked.def.can_be_cut(flat)) {
+        for body in cooked.bodies.iter().map(|it| &it.new).filter(is_meant).filter(|it| it.cooked.def.can_be_cut(flat))
+        {
             features.structures[as_elements(&body.cooked.shape.structure) as usize] = true;
         }
     }

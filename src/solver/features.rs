@@ -59,7 +59,15 @@ impl Features {
     /// What holds for `@if`. A driver spends time even on code that a constant rules out, so large parts go by these.
     pub fn conditions(self) -> Vec<&'static str> {
         let [.., continuum, fabric, cord] = self.structures;
-let all = [("elements", self.has_elements()), ("continuum", continuum), ("fabric", fabric), ("cord", cord), ("rigid", self.has_rigid()), ("forces", self.forces), ("characters", self.characters)];
+        let all = [
+            ("elements", self.has_elements()),
+            ("continuum", continuum),
+            ("fabric", fabric),
+            ("cord", cord),
+            ("rigid", self.has_rigid()),
+            ("forces", self.forces),
+            ("characters", self.characters),
+        ];
         all.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
     }
 

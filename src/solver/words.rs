@@ -41,14 +41,19 @@ pub fn lists<const N: usize>(count: usize, entries: impl Iterator<Item = (u32, [
 
 /// Gives each corner of some elements a force slot, so that those of each of `count` particles lie together. A corner
 /// that is `NONE` gets `NONE`. `taken` counts the slots. Returns each particle's first too, and then their end.
-pub fn assign_slots<const N: usize>(count: usize, elements: &[[u32; N]], taken: &mut usize) -> (Vec<u32>, Vec<[u32; N]>) {
+pub fn assign_slots<const N: usize>(
+    count: usize,
+    elements: &[[u32; N]],
+    taken: &mut usize,
+) -> (Vec<u32>, Vec<[u32; N]>) {
     let mut starts = vec![0; count + 1];
     elements.as_flattened().iter().filter(|&&corner| corner != NONE).for_each(|&corner| starts[corner as usize] += 1);
     for start in &mut starts {
         *taken += std::mem::replace(start, *taken as u32) as usize;
     }
     let mut next = starts.clone();
-    let mut slot_for = |corner: u32| next.get_mut(corner as usize).map_or(NONE, |next| std::mem::replace(next, *next + 1));
+    let mut slot_for =
+        |corner: u32| next.get_mut(corner as usize).map_or(NONE, |next| std::mem::replace(next, *next + 1));
     (starts, elements.iter().map(|corners| corners.map(&mut slot_for)).collect())
 }
 

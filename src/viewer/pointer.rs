@@ -108,7 +108,8 @@ impl Pointer {
             }
             (&Drag::Slash(from), None) => {
                 self.drag = None;
-                let blade = self.place(player).filter(|to| to.distance(from) > CLICK_SLOP).map(|to| blade(player, [from, to]));
+                let blade =
+                    self.place(player).filter(|to| to.distance(from) > CLICK_SLOP).map(|to| blade(player, [from, to]));
                 return blade.map_or(Ok(()), |blade| player.take.act(Action::Cut(blade)));
             }
             _ => {}

@@ -62,7 +62,13 @@ pub(super) fn stitch(body: &CookedBody, gap: f32) -> Joint {
 pub(super) fn sew(memory: &mut Memory, body: &ResidentBody) -> Vec<Links> {
     let link = |seam: &Seam| {
         let (particles, partners): (Vec<u32>, _) = seam.threads().unzip();
-        Links::new(memory, body, &NearEnd::Particles(&particles), &stitch(&body.cooked, 0.0), &FarEnd::Body(body, partners))
+        Links::new(
+            memory,
+            body,
+            &NearEnd::Particles(&particles),
+            &stitch(&body.cooked, 0.0),
+            &FarEnd::Body(body, partners),
+        )
     };
     body.cooked.seams.iter().map(link).collect()
 }

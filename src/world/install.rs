@@ -259,7 +259,9 @@ impl World {
             Hold::Linked(links) => Some(links),
             Hold::Fast(_) => None,
         });
-        let links = links.chain(self.bodies.values().flat_map(Body::own_links)).chain(self.hand.grips().filter_map(Grip::links));
+        let links = links
+            .chain(self.bodies.values().flat_map(Body::own_links))
+            .chain(self.hand.grips().filter_map(Grip::links));
         let meshes = self.bodies.values().map(|body| &body.mesh).chain(self.skins.values().map(|skin| &skin.mesh));
         let flesh_of = |wearer: ColliderId| {
             let flesh =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use crate::cook::{Binding, Seam, ClipCue, CookedBody, CookedCollider, CookedSkin, Selection};
+use crate::cook::{Binding, ClipCue, CookedBody, CookedCollider, CookedSkin, Seam, Selection};
 use crate::def::{AttachmentId, BodyId, ColliderId, Placement, SkinId};
 
 /// The most bodies, skins and colliders in a world, all together. The tables of which touches which

@@ -20,6 +20,8 @@ const RELIEF_CROSSINGS: f64 = 2.0;
 const RELIEF_FRAMES: f64 = 1.5;
 /// Until then an element's strain has to grow by this factor for it to tear.
 const FURTHER_STRAIN: f32 = 1.1;
+/// A solid that recoils from a crack may be strained by this many times as much as it was before.
+const RECOIL: f32 = 1.5;
 
 fn positions(motion: &Motion) -> Vec<Vec3> {
     motion.particles.iter().map(|particle| particle.position).collect()
@@ -53,6 +55,11 @@ impl World {
             }
         }
         let cooked = body.cooked.clone();
+        if let Structure::Lattice(_) = cooked.shape.structure {
+            // A crack in cloth has a tip to run on from. One in a solid goes right through, and the rest recoils.
+            let worst = borne.iter().copied().fold(0.0, f32::max);
+            borne.fill(RECOIL * worst);
+        }
         let Some(parting) = tearing::tear(&cooked, &positions(&motion), &fresh) else {
             body.resident.write_states(&mut self.memory, &motion.states);
             return Ok(false);
@@ -76,11 +83,20 @@ impl World {
         let Self { bodies, skins, attachments, surfaces, memory, shared, .. } = self;
         let Some(body) = bodies.get_mut(&id) else { return };
         let (parted, cooked) = (&parting.parted, Arc::new(parting.parted.body.clone()));
-        let particle = |(&source, mass): (&u32, &f32)| Particle { inverse_mass: mass.recip(), notes: 0, ..motion.particles[source as usize] };
+        let particle = |(&source, mass): (&u32, &f32)| Particle {
+            inverse_mass: mass.recip(),
+            notes: 0,
+            ..motion.particles[source as usize]
+        };
         let size = body.resident.record.state_size as usize;
         let motion = Motion {
             particles: parted.particles.iter().zip(&cooked.shape.masses).map(particle).collect(),
-            states: parted.elements.iter().flat_map(|&it| &motion.states[it as usize * size..][..size]).copied().collect(),
+            states: parted
+                .elements
+                .iter()
+                .flat_map(|&it| &motion.states[it as usize * size..][..size])
+                .copied()
+                .collect(),
         };
         body.drop_tethers(memory);
         body.resident.remake(memory, &mut shared.elements, &cooked, &motion);

@@ -121,7 +121,8 @@ impl Visible<'_> {
 
     /// That of a part of its mesh, which may lie in a region with a look of its own.
     pub fn look_of(&self, part: &Part) -> Look {
-        self.look().of_material(part.material.map(|it| &self.surface.mesh.materials[it as usize]), &self.body.cooked.def)
+        self.look()
+            .of_material(part.material.map(|it| &self.surface.mesh.materials[it as usize]), &self.body.cooked.def)
     }
 }
 

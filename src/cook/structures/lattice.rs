@@ -113,8 +113,10 @@ impl Lattice {
     /// Binds each point to the cell that it is in, or else the nearest, among the cells that have
     /// a corner in `part`.
     pub fn embed(&self, to_grid: Affine3A, part: Option<&[u32]>, points: &[Vec3]) -> Vec<Binding> {
-        let is_chosen = |cell: &Cell| part.is_none_or(|part| cell.corners.iter().any(|i| part.binary_search(i).is_ok()));
-        let (indices, cells): (Vec<usize>, Vec<&Cell>) = self.cells.iter().enumerate().filter(|it| is_chosen(it.1)).unzip();
+        let is_chosen =
+            |cell: &Cell| part.is_none_or(|part| cell.corners.iter().any(|i| part.binary_search(i).is_ok()));
+        let (indices, cells): (Vec<usize>, Vec<&Cell>) =
+            self.cells.iter().enumerate().filter(|it| is_chosen(it.1)).unzip();
         let middles = std::sync::OnceLock::new();
         let nearest = |place: Vec3| {
             let tree = middles.get_or_init(|| {
@@ -188,7 +190,10 @@ impl Lattice {
             }
         };
         let to_grid = Affine3A::from_scale(grid.cell.recip()) * Affine3A::from_translation(-grid.corner);
-        (Self { cell: grid.cell, cells: filled().map(cell).collect(), kept: Vec::new(), diagonals, flat, to_grid }, rest)
+        (
+            Self { cell: grid.cell, cells: filled().map(cell).collect(), kept: Vec::new(), diagonals, flat, to_grid },
+            rest,
+        )
     }
 }
 

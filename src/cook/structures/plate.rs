@@ -62,7 +62,8 @@ impl Plate {
                 if wing == tip {
                     // A border bears no moment, so it bends as it likes.
                     let column = plate.stiffness.col(k);
-                    plate.stiffness -= Mat3::from_cols(column * column.x, column * column.y, column * column.z) / column[k];
+                    plate.stiffness -=
+                        Mat3::from_cols(column * column.x, column * column.y, column * column.z) / column[k];
                     continue;
                 }
                 let (angle, gradients) = measure([a, b, tip, wing].map(|i| rest[i as usize]));

@@ -16,7 +16,7 @@ const AIMED_LOAD: f64 = 0.7;
 pub struct Shell {
     pub triangles: Vec<[u32; 3]>,
     /// One for each.
-pub plates: Vec<Plate>,
+    pub plates: Vec<Plate>,
     /// Around a tube: its rings of particles, each in order.
     pub rings: Vec<Vec<u32>>,
     /// The highest squared frequency of the membranes, and of the plates, for a unit stiffness.
@@ -35,8 +35,19 @@ impl Shell {
     }
 
     /// For finite elements, whose rates follow from their mixtures. `rigidity` is as for [`Plate::all`].
-    pub fn of_elements(rest: &[Vec3], triangles: Vec<[u32; 3]>, rings: Vec<Vec<u32>>, rigidity: impl Fn(usize) -> f32) -> Self {
-        Self { plates: Plate::all(rest, &triangles, rigidity), triangles, rings, stretching_rate: 0.0, bending_rate: 0.0 }
+    pub fn of_elements(
+        rest: &[Vec3],
+        triangles: Vec<[u32; 3]>,
+        rings: Vec<Vec<u32>>,
+        rigidity: impl Fn(usize) -> f32,
+    ) -> Self {
+        Self {
+            plates: Plate::all(rest, &triangles, rigidity),
+            triangles,
+            rings,
+            stretching_rate: 0.0,
+            bending_rate: 0.0,
+        }
     }
 
     /// The highest squared frequencies of stretching and of bending, given each triangle's stiffness in those.

@@ -79,7 +79,8 @@ pub fn part(body: &CookedBody, crack: Crack) -> Option<(Parted, Rip)> {
         let stiffness = membrane_stiffness(&shape.rest, &triangles, |index| shape.mixtures[index].membrane_bound(own));
         let mut totals = vec![0.0; count];
         sources.iter().zip(&stiffness).for_each(|(&source, own)| totals[source as usize] += own);
-        let mass = |(&source, own): (&u32, &f64)| body.shape.masses[source as usize] * (own / totals[source as usize]) as f32;
+        let mass =
+            |(&source, own): (&u32, &f64)| body.shape.masses[source as usize] * (own / totals[source as usize]) as f32;
         shape.draft.masses = sources.iter().zip(&stiffness).map(mass).collect();
         shape.draft.structure = shell_of(shape, &body.def, triangles.clone(), Vec::new());
         // A balloon loses its gas at once.
@@ -94,6 +95,7 @@ pub fn part(body: &CookedBody, crack: Crack) -> Option<(Parted, Rip)> {
     seams.iter().for_each(|seam| seam.close(&parted.body.rest, &mut rest));
     parted.body.seams = seams;
     parted.body.count_pieces();
-    parted.collision = CollisionMesh { rest, faces: triangles, closed: false, ..body.surface.collision.clone() }.on_particles();
+    parted.collision =
+        CollisionMesh { rest, faces: triangles, closed: false, ..body.surface.collision.clone() }.on_particles();
     Some((parted, Rip { levels: crack.levels, split }))
 }

@@ -48,7 +48,10 @@ impl Cloth<'_> {
     }
 
     fn neighbors(&self, particle: u32) -> impl Iterator<Item = u32> {
-        self.fans[particle as usize].iter().flat_map(|&it| self.triangles[it as usize]).filter(move |&it| it != particle)
+        self.fans[particle as usize]
+            .iter()
+            .flat_map(|&it| self.triangles[it as usize])
+            .filter(move |&it| it != particle)
     }
 
     fn is_on_border(&self, particle: u32) -> bool {
@@ -59,7 +62,8 @@ impl Cloth<'_> {
     fn load(&self, triangle: usize, direction: Vec3) -> f32 {
         let (mixture, rest) = (&self.body.shape.mixtures[triangle], self.at_rest(triangle));
         let along = Vec2::from(mixture.threads(rest).map(|thread| thread.dot(direction))).normalize_or_zero();
-        let (shares, [a, b, c]) = (mixture.along_threads(rest).inverse() * along, corners(self.x, self.triangles[triangle]));
+        let (shares, [a, b, c]) =
+            (mixture.along_threads(rest).inverse() * along, corners(self.x, self.triangles[triangle]));
         let now = mixture.tear_strain.map_or(0.0, |it| (((b - a) * shares.x + (c - a) * shares.y).length() - 1.0) / it);
         now.max(self.overstrain[triangle].truncate().dot(along).abs())
     }
@@ -76,10 +80,11 @@ impl Cloth<'_> {
             heading = (Quat::from_axis_angle(normal, turn) * heading.reject_from(normal)).normalize_or_zero();
             let (across, way) = (normal.cross(heading), |to: u32| rest[to as usize] - rest[from as usize]);
             let miss = |to: &u32| (drift + way(*to).dot(across) - RAGGEDNESS * spacing * ripple.x).abs();
-            let can_open = |&to: &u32| {
-                way(to).normalize().dot(heading) > MIN_HEADWAY && self.at_edge(from, to).count() == 2
+            let can_open =
+                |&to: &u32| way(to).normalize().dot(heading) > MIN_HEADWAY && self.at_edge(from, to).count() == 2;
+            let Some(to) = self.neighbors(from).filter(can_open).min_by(|a, b| miss(a).total_cmp(&miss(b))) else {
+                return;
             };
-            let Some(to) = self.neighbors(from).filter(can_open).min_by(|a, b| miss(a).total_cmp(&miss(b))) else { return };
             let load = self.at_edge(from, to).map(|it| self.load(it, across)).fold(0.0, f32::max);
             let is_met = self.neighbors(to).any(|other| edges.contains(&edge(to, other)));
             // One edge alone cannot open, so the first each way always goes.

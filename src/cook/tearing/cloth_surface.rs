@@ -16,14 +16,21 @@ const TATTER: f32 = 0.7;
 /// A vertex that is within this share of the spacing of a blade is on it.
 const ON_BLADE: f32 = 0.02;
 
-pub fn part(before: &CookedBody, after: &CookedBody, rip: &Rip, mesh: &Mesh, bindings: &[Binding]) -> (Mesh, Vec<Binding>) {
+pub fn part(
+    before: &CookedBody,
+    after: &CookedBody,
+    rip: &Rip,
+    mesh: &Mesh,
+    bindings: &[Binding],
+) -> (Mesh, Vec<Binding>) {
     let [old_triangles, new_triangles] = [before, after].map(|body| body.shape.structure.triangles());
     let (old, new) = (Simulated::new(&before.rest, &old_triangles), Simulated::new(&after.rest, &new_triangles));
     let mut is_near = vec![false; old_triangles.len()];
     let at_crack = rip.split.iter().flat_map(|&particle| &old.fans[particle as usize]);
     at_crack.flat_map(|&triangle| old.around(triangle)).for_each(|triangle| is_near[triangle as usize] = true);
 
-    let (mut mesh, mut bindings, spacing) = (geometry::with_welded_corners(mesh), bindings.to_vec(), before.shape.spacing);
+    let (mut mesh, mut bindings, spacing) =
+        (geometry::with_welded_corners(mesh), bindings.to_vec(), before.shape.spacing);
     let mut homes: Vec<u32> = bindings.iter().map(|&binding| old.home_of(binding)).collect();
     let mut levels = Vec::new();
     if let Some(of_particles) = &rip.levels {
@@ -33,7 +40,8 @@ pub fn part(before: &CookedBody, after: &CookedBody, rip: &Rip, mesh: &Mesh, bin
             _ => 0.0,
         };
         let nearer;
-        (mesh, nearer) = geometry::split(mesh, &mut levels.iter().zip(&homes).map(for_splitting).collect(), |_, [a, b]| a / (a - b));
+        (mesh, nearer) =
+            geometry::split(mesh, &mut levels.iter().zip(&homes).map(for_splitting).collect(), |_, [a, b]| a / (a - b));
         for (&point, end) in mesh.positions[homes.len()..].iter().zip(nearer) {
             homes.push(old.walk(homes[end as usize], point).0);
             bindings.push(old.bind(homes[homes.len() - 1], point));
@@ -50,12 +58,14 @@ pub fn part(before: &CookedBody, after: &CookedBody, rip: &Rip, mesh: &Mesh, bin
             let fineness = (1.0 - longest_edge(points) / spacing).max(0.0);
             return old.walk(under, middle + noise(middle / (TATTER * spacing)) * (FRAYING * spacing * fineness)).0;
         };
-        let is_on_side = |it: &u32| is_in_front(of_particles, old_triangles[*it as usize]) == is_in_front(&levels, triangle);
+        let is_on_side =
+            |it: &u32| is_in_front(of_particles, old_triangles[*it as usize]) == is_in_front(&levels, triangle);
         let candidates = old.around(under).filter(is_on_side);
         candidates.min_by(|&a, &b| old.distance(a, middle).total_cmp(&old.distance(b, middle))).unwrap_or(under)
     };
     let is_touched = |triangle: &&[u32; 3]| triangle.iter().any(|&vertex| is_near[homes[vertex as usize] as usize]);
-    let carriers: Vec<u32> = mesh.triangles.iter().map(|it| Some(it).filter(is_touched).map_or(0, |it| carrier(*it))).collect();
+    let carriers: Vec<u32> =
+        mesh.triangles.iter().map(|it| Some(it).filter(is_touched).map_or(0, |it| carrier(*it))).collect();
 
     for (vertex, fan) in (0..).zip(fans(mesh.positions.len(), &mesh.triangles)) {
         if !is_near[homes[vertex as usize] as usize] {
@@ -73,7 +83,8 @@ pub fn part(before: &CookedBody, after: &CookedBody, rip: &Rip, mesh: &Mesh, bin
         let (sides, count) = sides.labels();
         for side in 0..count as u32 {
             let members = || (0..own.len()).filter(|&k| sides[k] == side);
-            let home = members().map(|k| own[k]).min_by(|&a, &b| new.distance(a, point).total_cmp(&new.distance(b, point)));
+            let home =
+                members().map(|k| own[k]).min_by(|&a, &b| new.distance(a, point).total_cmp(&new.distance(b, point)));
             let binding = new.bind(home.unwrap_or(0), point);
             if side == 0 {
                 bindings[vertex as usize] = binding;

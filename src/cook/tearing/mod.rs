@@ -80,6 +80,7 @@ fn slice(body: &CookedBody, crack: solid::Crack) -> Option<Parting> {
         (parted, slice) = solid::part(body, crack)?;
         collision = solid_surface::collision(body, &parted.body, &slice, &body.surface.collision, true);
     }
+    solid::expose_ghosts(&mut parted.body, &collision);
     parted.collision = collision;
     Some(Parting { parted, wound: Wound::Solid(slice) }.dressed(body))
 }
@@ -100,7 +101,8 @@ impl Parting {
 
     fn surface(&self, before: &CookedBody, surface: &Surface, is_own: bool) -> Surface {
         // A mesh that is much coarser than the elements has nothing to part along.
-        let fine = (!surface.mesh.is_parted && is_own).then(|| surface.refined(&before.shape, |mesh| before.bind_own(mesh)));
+        let fine =
+            (!surface.mesh.is_parted && is_own).then(|| surface.refined(&before.shape, |mesh| before.bind_own(mesh)));
         let surface = fine.as_ref().and_then(Option::as_ref).unwrap_or(surface);
         let (after, mesh, bindings) = (&self.parted.body, &*surface.mesh, &surface.bindings[..]);
         let (mesh, bindings) = match &self.wound {

@@ -21,7 +21,12 @@ pub struct Parted {
 
 impl Parted {
     /// `finish` gives the new shape its structure and its masses. It has its particles and mixtures already.
-    pub(super) fn new(old: &CookedBody, particles: Vec<u32>, elements: Vec<u32>, finish: impl FnOnce(&mut CookedShape)) -> Self {
+    pub(super) fn new(
+        old: &CookedBody,
+        particles: Vec<u32>,
+        elements: Vec<u32>,
+        finish: impl FnOnce(&mut CookedShape),
+    ) -> Self {
         fn copies<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
             sources.iter().filter_map(|&source| values.get(source as usize).copied()).collect()
         }
@@ -55,6 +60,7 @@ pub fn noise(point: Vec3) -> Vec3 {
     // Waves along directions that have no simple ratio, so that no grid lines up with them.
     const WAVES: [Vec3; 4] =
         [Vec3::new(2.9, 1.3, -0.7), Vec3::new(-1.1, 3.7, 1.9), Vec3::new(0.8, -2.3, 4.3), Vec3::new(5.3, 3.1, 4.7)];
-    let wave = |shift: f32| WAVES.iter().zip(1_u8..).map(|(it, k)| (it.dot(point) + shift * f32::from(k)).sin()).sum::<f32>();
+    let wave =
+        |shift: f32| WAVES.iter().zip(1_u8..).map(|(it, k)| (it.dot(point) + shift * f32::from(k)).sin()).sum::<f32>();
     Vec3::new(wave(1.0), wave(2.7), wave(4.9)) / 2.0
 }

@@ -28,7 +28,10 @@ pub fn snap(body: &CookedBody, rod: &Rod, segments: &[usize], is_torn: bool) -> 
         let piece = body.pieces.of(springs[wanted].ends[0]);
         // A particle by itself has no direction, so at an end it is the next segment that goes.
         let can_go = |&index: &usize| {
-            index > 0 && rod.is_joined_ahead(index - 1) && rod.is_joined_ahead(index) && !is_gone[index - 1..=index + 1].contains(&true)
+            index > 0
+                && rod.is_joined_ahead(index - 1)
+                && rod.is_joined_ahead(index)
+                && !is_gone[index - 1..=index + 1].contains(&true)
         };
         let is_beside = |&index: &usize| springs.get(index).is_some_and(|it| body.pieces.of(it.ends[0]) == piece);
         let found = [wanted, wanted + 1, wanted.saturating_sub(1)].into_iter().filter(is_beside).find(can_go);
@@ -52,7 +55,8 @@ pub fn snap(body: &CookedBody, rod: &Rod, segments: &[usize], is_torn: bool) -> 
 pub fn part_skin(after: &CookedBody, mesh: &Mesh, bindings: &[Binding]) -> (Mesh, Vec<Binding>) {
     let (mesh, mut bindings) = (geometry::with_welded_corners(mesh), bindings.to_vec());
     let piece = |vertex: u32| after.pieces.of(bindings[vertex as usize].main_node());
-    let is_whole = |index: &usize| mesh.triangles[*index].iter().all(|&it| piece(it) == piece(mesh.triangles[*index][0]));
+    let is_whole =
+        |index: &usize| mesh.triangles[*index].iter().all(|&it| piece(it) == piece(mesh.triangles[*index][0]));
     let (kept, gone): (Vec<usize>, Vec<usize>) = (0..mesh.triangles.len()).partition(is_whole);
     let mut lost = vec![None; mesh.positions.len()];
     for index in gone {

@@ -2,6 +2,8 @@
 //! becomes one for each side, with its share of the mass and the stiffness. Each keeps its corners on that side, and
 //! gets copies of the others. So no cell gets smaller, and no substep shorter.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::parted::Parted;
@@ -62,15 +64,30 @@ pub struct Slice {
 impl Slice {
     /// The crack without those sides of cells that make a piece with no surface, if there are any.
     pub fn without_ghosts(&self, after: &CookedBody, collision: &CollisionMesh) -> Option<Crack> {
-        let mut is_real = vec![false; after.pieces.count];
-        let corners = collision.faces.iter().map(|face| collision.bindings[face[0] as usize].main_node());
-        corners.for_each(|particle| is_real[after.pieces.of(particle) as usize] = true);
-        let is_ghost = |cell: u32| !is_real[after.pieces.of(lattice_of(after).cells[cell as usize].corners[0]) as usize];
+        let is_real = have_faces(after, collision);
+        let is_ghost =
+            |cell: u32| !is_real[after.pieces.of(lattice_of(after).cells[cell as usize].corners[0]) as usize];
         let mut crack = self.crack.clone();
         for (old, sides) in self.cells.iter().enumerate().filter(|(old, _)| self.crack.is_cut[*old]) {
             crack.empty.extend((0..2).filter(|&side| sides[side].is_some_and(is_ghost)).map(|side| (old, side)));
         }
         (!crack.empty.is_empty()).then_some(crack)
+    }
+}
+
+/// For each piece.
+fn have_faces(body: &CookedBody, collision: &CollisionMesh) -> Vec<bool> {
+    let mut have_faces = vec![false; body.pieces.count];
+    let corners = collision.faces.iter().map(|face| collision.bindings[face[0] as usize].main_node());
+    corners.for_each(|particle| have_faces[body.pieces.of(particle) as usize] = true);
+    have_faces
+}
+
+/// A crumb that has none of the collision mesh is stopped by its particles, or it would fall through the floor.
+pub fn expose_ghosts(body: &mut CookedBody, collision: &CollisionMesh) {
+    let is_real = have_faces(body, collision);
+    for (particle, is_exposed) in (0..).zip(&mut Arc::make_mut(&mut body.shape).draft.exposed) {
+        *is_exposed |= !is_real[body.pieces.of(particle) as usize];
     }
 }
 
@@ -92,7 +109,8 @@ pub fn part(body: &CookedBody, crack: Crack) -> Option<(Parted, Slice)> {
     has_room(count).then_some(())?;
     let mut is_touched = vec![false; count];
     let corners = |is_cut: bool| {
-        let cells = old.cells.iter().zip(&crack.is_cut).filter(move |(cell, it)| **it == is_cut && straddles(levels, cell));
+        let cells =
+            old.cells.iter().zip(&crack.is_cut).filter(move |(cell, it)| **it == is_cut && straddles(levels, cell));
         cells.flat_map(|(cell, _)| cell.corners).map(|corner| corner as usize)
     };
     corners(true).for_each(|corner| is_touched[corner] = true);
@@ -120,7 +138,9 @@ pub fn part(body: &CookedBody, crack: Crack) -> Option<(Parted, Slice)> {
         let has = |side: usize| halves[side] != 0 && !crack.empty.contains(&(index, side));
         let behind = (halves[BEHIND].count_ones() as f32 / whole.count_ones() as f32).clamp(MIN_SHARE, 1.0 - MIN_SHARE);
         cells.push(match (has(BEHIND), has(IN_FRONT)) {
-            (true, true) => [push(Some(BEHIND), halves[BEHIND], behind), push(Some(IN_FRONT), halves[IN_FRONT], 1.0 - behind)],
+            (true, true) => {
+                [push(Some(BEHIND), halves[BEHIND], behind), push(Some(IN_FRONT), halves[IN_FRONT], 1.0 - behind)]
+            }
             (true, false) => [push(Some(BEHIND), whole, 1.0), None],
             (false, _) => [None, push(Some(IN_FRONT), whole, 1.0)],
         });
@@ -159,7 +179,8 @@ pub fn part(body: &CookedBody, crack: Crack) -> Option<(Parted, Slice)> {
 /// How the level grows across a cell at rest, for each metre.
 pub fn gradient(cell: &Cell, rest: &[Vec3], levels: &[f32]) -> Vec3 {
     let along = |bit: usize| {
-        let rise: f32 = (0..8).map(|k| levels[cell.corners[k] as usize] * if k & bit == 0 { -0.25 } else { 0.25 }).sum();
+        let rise: f32 =
+            (0..8).map(|k| levels[cell.corners[k] as usize] * if k & bit == 0 { -0.25 } else { 0.25 }).sum();
         let edge = rest[cell.corners[bit] as usize] - rest[cell.corners[0] as usize];
         edge * rise / edge.length_squared()
     };

@@ -17,6 +17,9 @@ const ROUGHNESS: f32 = 0.35;
 const WAVELENGTH: f32 = 3.0;
 /// Nothing is torn off that is less than this many whole cells.
 const MIN_PIECE: f32 = 3.0;
+/// A crack starts only in a cell that has this share of the fullest one's material. The others whip about at the
+/// surface, and their strain is mostly that of empty space.
+const MIN_SEED: f32 = 0.5;
 /// The most places that are tried in one frame.
 const MAX_TRIES: usize = 32;
 
@@ -29,7 +32,8 @@ pub fn run(body: &CookedBody, lattice: &Lattice, overstrain: &[Vec3], seeds: &[u
     let (rest, spacing) = (&body.rest, body.shape.spacing);
     let mut all = Crack { is_rough: true, ..crack(vec![f32::NAN; rest.len()], vec![false; lattice.cells.len()]) };
     let mut tries = 0;
-    for &seed in seeds {
+    let fullest = lattice.cells.iter().map(|cell| cell.fill).fold(0.0, f32::max);
+    for &seed in seeds.iter().filter(|&&seed| lattice.cells[seed].fill >= MIN_SEED * fullest) {
         let (cell, piece) = (&lattice.cells[seed], body.pieces.of(lattice.cells[seed].corners[0]));
         if !all.levels[cell.corners[0] as usize].is_nan() || tries == MAX_TRIES {
             continue;

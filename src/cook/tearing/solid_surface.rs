@@ -75,7 +75,9 @@ impl<'a> Slicer<'a> {
             }
         }
         sections.values_mut().for_each(|section| section.gradient /= section.cells.len() as f32);
-        sections.retain(|_, it| it.gradient != Vec3::ZERO && it.cells.iter().any(|&cell| slice.crack.is_cut[cell as usize]));
+        sections.retain(|_, it| {
+            it.gradient != Vec3::ZERO && it.cells.iter().any(|&cell| slice.crack.is_cut[cell as usize])
+        });
         let (new, spacing, to_grid) = (lattice_of(after), before.shape.spacing, old.to_grid * before.to_shape);
         Self { after, slice, old, new, spacing, to_grid, around, labels, sections }
     }
@@ -120,8 +122,7 @@ impl<'a> Slicer<'a> {
     /// Where a point of an old cell goes if it is on this side, and how it is embedded there.
     fn parted(&self, home: u32, point: Vec3, level: f32, side: usize) -> (Vec3, Binding) {
         let mut point = point;
-        let section = self.section_at(home).map(|label| &self.sections[&label]);
-        if let Some(section) = section {
+        if let Some(section) = self.section_at(home).map(|label| &self.sections[&label]) {
             // What lay within twice the setback is squeezed into the outer half of that.
             let setback = (self.slice.crack.width.min(self.spacing) / 2.0).max(MIN_SETBACK * self.spacing);
             let openness = self.in_old(home, point).blend(&self.slice.openness).clamp(0.0, 1.0);
@@ -129,8 +130,7 @@ impl<'a> Slicer<'a> {
             point += away * (setback - level.abs() / 2.0).max(0.0);
         }
         let on_side = |cell: u32| self.slice.cells[cell as usize][side];
-        let further = || self.nearest(self.new, section?.cells.iter().copied().filter_map(on_side), point);
-        let found = self.nearest(self.new, self.beside(home).filter_map(on_side), point).or_else(further);
+        let found = self.nearest(self.new, self.beside(home).filter_map(on_side), point);
         let cell = &self.new.cells[found.or(self.slice.cells[home as usize][1 - side]).unwrap_or(0) as usize];
         (point, cell.binding(self.place_in(cell, point)))
     }
@@ -220,19 +220,48 @@ impl<'a> Slicer<'a> {
             let (moved, binding) = self.parted(home, *point, levels[vertex], owners[vertex]);
             *point = moved;
             // A corner that was not cut may still stand for the point, as all of a box's do.
-            bindings.get(vertex).copied().filter(|old| old.particle().is_some_and(|it| {
-                !self.slice.is_touched[it as usize] && moved == self.after.rest[it as usize]
-            })).unwrap_or(binding)
+            bindings
+                .get(vertex)
+                .copied()
+                .filter(|old| {
+                    old.particle()
+                        .is_some_and(|it| !self.slice.is_touched[it as usize] && moved == self.after.rest[it as usize])
+                })
+                .unwrap_or(binding)
         };
-        let bindings = (0..homes.len()).map(bind).collect();
+        let mut bindings: Vec<Binding> = (0..homes.len()).map(bind).collect();
+        self.keep_together(&mesh, &mut bindings);
         (mesh, bindings)
+    }
+
+    /// Makes each connected part of a mesh ride on one piece, the one that has most of it. A shaving may have found no
+    /// cell on its own side, and its triangles would be drawn out between the two.
+    fn keep_together(&self, mesh: &Mesh, bindings: &mut [Binding]) {
+        let (parts, count) = geometry::pieces(mesh.positions.len(), &mesh.triangles);
+        let piece_of = |binding: &Binding| self.after.pieces.of(binding.main_node());
+        let mut votes = vec![BTreeMap::<u32, usize>::new(); count];
+        parts
+            .iter()
+            .zip(&*bindings)
+            .for_each(|(&part, it)| *votes[part as usize].entry(piece_of(it)).or_default() += 1);
+        let winners: Vec<Option<u32>> =
+            votes.into_iter().map(|it| Some(it.into_iter().max_by_key(|vote| vote.1)?.0)).collect();
+        for ((binding, &part), &point) in bindings.iter_mut().zip(&parts).zip(&mesh.positions) {
+            let Some(piece) = winners[part as usize].filter(|&piece| piece != piece_of(binding)) else { continue };
+            let cells = (0..).zip(&self.new.cells).filter(|(_, cell)| self.after.pieces.of(cell.corners[0]) == piece);
+            let cell =
+                &self.new.cells[self.nearest(self.new, cells.map(|(index, _)| index), point).unwrap_or(0) as usize];
+            *binding = cell.binding(self.place_in(cell, point));
+        }
     }
 
     /// A triangle that lies in the crack belongs to what is behind it.
     fn side_of(&self, mesh: &Mesh, levels: &[f32], homes: &[u32], triangle: [u32; 3]) -> usize {
         let sum: f32 = triangle.iter().map(|&vertex| levels[vertex as usize]).sum();
         match self.section_at(homes[triangle[0] as usize]).filter(|_| sum == 0.0) {
-            Some(label) => side_of(-area_vector(corners(&mesh.positions, triangle)).dot(self.sections[&label].gradient)),
+            Some(label) => {
+                side_of(-area_vector(corners(&mesh.positions, triangle)).dot(self.sections[&label].gradient))
+            }
             None => side_of(sum),
         }
     }
@@ -241,9 +270,12 @@ impl<'a> Slicer<'a> {
     fn rims(&self, mesh: &Mesh, levels: &[f32], homes: &[u32], sides: &[usize]) -> BTreeMap<u32, Rim> {
         let mut rims = BTreeMap::<u32, Rim>::new();
         for (index, &triangle) in mesh.triangles.iter().enumerate().filter(|(index, _)| sides[*index] == BEHIND) {
-            let on_crack = sides_of(triangle).into_iter().filter(|ends| ends.iter().all(|&end| levels[end as usize] == 0.0));
+            let on_crack =
+                sides_of(triangle).into_iter().filter(|ends| ends.iter().all(|&end| levels[end as usize] == 0.0));
             for [a, b] in on_crack {
-                let Some(label) = [a, b].into_iter().find_map(|end| self.section_at(homes[end as usize])) else { continue };
+                let Some(label) = [a, b].into_iter().find_map(|end| self.section_at(homes[end as usize])) else {
+                    continue;
+                };
                 let rim = rims.entry(label).or_default();
                 if mesh.material_of(index).is_some_and(|material| material.is_inner) {
                     rim.lines.insert([a, b]);
@@ -258,8 +290,16 @@ impl<'a> Slicer<'a> {
     }
 
     /// The triangles that close the side behind a section. It adds the vertices that they need.
-    fn fill(&self, mesh: &mut Mesh, homes: &mut Vec<u32>, section: &Section, rim: &Rim, fineness: Fineness) -> Vec<[u32; 3]> {
-        let mut vertices: Vec<u32> = BTreeSet::from_iter(rim.outline.iter().chain(&rim.lines).flatten().copied()).into_iter().collect();
+    fn fill(
+        &self,
+        mesh: &mut Mesh,
+        homes: &mut Vec<u32>,
+        section: &Section,
+        rim: &Rim,
+        fineness: Fineness,
+    ) -> Vec<[u32; 3]> {
+        let mut vertices: Vec<u32> =
+            BTreeSet::from_iter(rim.outline.iter().chain(&rim.lines).flatten().copied()).into_iter().collect();
         let middle = vertices.iter().map(|&it| mesh.positions[it as usize]).sum::<Vec3>() / vertices.len() as f32;
         let normal = section.gradient.normalize();
         let (u, v) = (normal.any_orthonormal_vector(), normal.cross(normal.any_orthonormal_vector()));
@@ -272,7 +312,8 @@ impl<'a> Slicer<'a> {
         for point in &points[vertices.len()..] {
             let (point, home) = self.lift(section, middle + u * point.x + v * point.y);
             homes.push(home);
-            vertices.push(mesh.push_vertex(point + normal * (depth * noise(point / (PIT * self.spacing)).x), vertices[0]));
+            vertices
+                .push(mesh.push_vertex(point + normal * (depth * noise(point / (PIT * self.spacing)).x), vertices[0]));
         }
         faces.into_iter().map(|face| face.map(|corner| vertices[corner as usize])).collect()
     }
@@ -288,12 +329,25 @@ struct Rim {
     triangle: usize,
 }
 
-pub fn visible(before: &CookedBody, after: &CookedBody, slice: &Slice, mesh: &Mesh, bindings: &[Binding], is_own: bool) -> (Mesh, Vec<Binding>) {
+pub fn visible(
+    before: &CookedBody,
+    after: &CookedBody,
+    slice: &Slice,
+    mesh: &Mesh,
+    bindings: &[Binding],
+    is_own: bool,
+) -> (Mesh, Vec<Binding>) {
     Slicer::new(before, after, slice).part(mesh, bindings, VISIBLE, is_own)
 }
 
 /// The pieces of a body's own have been [set apart](crate::cook::pieces::Pieces::set_apart), which this undoes.
-pub fn collision(before: &CookedBody, after: &CookedBody, slice: &Slice, mesh: &CollisionMesh, is_own: bool) -> CollisionMesh {
+pub fn collision(
+    before: &CookedBody,
+    after: &CookedBody,
+    slice: &Slice,
+    mesh: &CollisionMesh,
+    is_own: bool,
+) -> CollisionMesh {
     let mut mesh = mesh.clone();
     if is_own {
         mesh.rest = mesh.bindings.iter().map(|binding| binding.blend(&before.rest)).collect();

@@ -45,7 +45,9 @@ pub fn body(def: &BodyDef, flat: bool) -> Checked {
     }
     for (i, seam) in def.seams.iter().enumerate() {
         let other = selector(&seam.sew_to, def, &def.regions).map_err(|fault| fault.under("sew_to"));
-        selector(&seam.selector, def, &def.regions).and(other).map_err(|fault| fault.under(format_args!("seam.{i}")))?;
+        selector(&seam.selector, def, &def.regions)
+            .and(other)
+            .map_err(|fault| fault.under(format_args!("seam.{i}")))?;
     }
     for (i, pin) in def.pins.iter().enumerate() {
         let pose = in_plane(flat, &[("position", pin.position)], &[("rotation", pin.rotation)]);

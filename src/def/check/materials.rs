@@ -51,9 +51,9 @@ fn region(region: &Region, def: &BodyDef, flat: bool) -> Checked {
         shape::placement(placement, Owner::Skin, flat).map_err(|fault| fault.under("within"))?;
     }
     let Some(own) = region.made_of.map(|choice| choice.table()) else { return Ok(()) };
-    let is_both = region.material(def.material()).is_some_and(|material| {
-        material.law.model == Model::NeoHookean && own.shear_stiffness.is_some()
-    });
+    let is_both = region
+        .material(def.material())
+        .is_some_and(|material| material.law.model == Model::NeoHookean && own.shear_stiffness.is_some());
     table(own, def, flat)
         .and(forbid(&[("damping_ratio", own.damping_ratio.is_some())], "is the whole body's"))
         .and(require(!is_both, "shear_stiffness", "rubber is not woven; add `model = \"linear\"`, or remove this"))

@@ -9,5 +9,5 @@ mod shape;
 mod worn;
 
 pub use body::{RESERVED, body, thing_name};
-pub use others::{attachment, blade, sewn_end, collider, ends_collide, skin, world};
+pub use others::{attachment, blade, collider, ends_collide, sewn_end, skin, world};
 pub use ranges::limits;

@@ -7,7 +7,10 @@ use super::ranges::{self, components, in_plane};
 use super::shape::{self, Owner, without_arrays};
 use super::worn;
 use crate::def::fault::{Checked, Fault, require};
-use crate::def::{AttachmentDef, Bind, Blade, BodyDef, ColliderDef, FASTEST, Kind, LARGEST, LONGEST, Selector, Shape, SkinDef, To, WorldDef};
+use crate::def::{
+    AttachmentDef, Bind, Blade, BodyDef, ColliderDef, FASTEST, Kind, LARGEST, LONGEST, Selector, Shape, SkinDef, To,
+    WorldDef,
+};
 
 pub fn world(def: &WorldDef) -> Checked {
     ranges::numbers("World", def)?;
@@ -84,7 +87,8 @@ pub fn blade(def: &Blade, flat: bool) -> Checked {
     require(def.sides().all(holds), "corners", "they must lie in one plane, in order round a convex area; move them")
 }
 
-const NO_EDGES: &str = "a seam joins the edges of two cloths or balloons; name those in `body` and `to`, or remove this";
+const NO_EDGES: &str =
+    "a seam joins the edges of two cloths or balloons; name those in `body` and `to`, or remove this";
 const NO_BONES: &str = "only a character has bones; name one in `to`, or remove this";
 
 /// Whether an attachment's two ends collide. `other` is `None` for a collider or a point.

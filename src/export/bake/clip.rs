@@ -107,7 +107,7 @@ impl Actor {
             finish: self.finish,
         };
         let has_regions = self.mesh.materials.iter().any(|material| material.region.is_some());
-if (self.finish.color_given && !has_regions) || self.is_points() {
+        if (self.finish.color_given && !has_regions) || self.is_points() {
             return vec![plain(0..self.draw.triangles.len())];
         }
         let parts = self.draw.parts.iter().filter(|p| !p.triangles.is_empty());

@@ -195,7 +195,14 @@ impl<'a> Candidate<'a> {
             (Source::Body(_, body), Role::Soft) => cooked.bodies[body.0 as usize].new.cooked.drawn_radius(),
             _ => 0.0,
         };
-        let finish = |Look { color, color_given, roughness, translucency, .. }| Finish { color, color_given, roughness, translucency, two_sided, point_radius };
+        let finish = |Look { color, color_given, roughness, translucency, .. }| Finish {
+            color,
+            color_given,
+            roughness,
+            translucency,
+            two_sided,
+            point_radius,
+        };
         let regions = match self.thing {
             Thing::Body(id) => &cooked.bodies[id.0 as usize].new.cooked.def.regions[..],
             _ => &[],
@@ -206,7 +213,7 @@ impl<'a> Candidate<'a> {
             mesh,
             draw,
             finish: finish(self.look),
-regions: regions.iter().map(|region| finish(self.look.in_region(region))).collect(),
+            regions: regions.iter().map(|region| finish(self.look.in_region(region))).collect(),
             role,
             leader: 0,
             shown: timing.shown(&records),

@@ -25,7 +25,12 @@ struct Stage {
 pub type Staged = (Thing, Range<u64>, Actor);
 
 /// Runs to the end of a clip, and goes back to the start. Returns an actor for each stage that some frame shows.
-pub fn rehearse(simulation: &mut Simulation, actors: Vec<Staged>, timing: Timing, stepped: &dyn Fn()) -> Result<Vec<Staged>> {
+pub fn rehearse(
+    simulation: &mut Simulation,
+    actors: Vec<Staged>,
+    timing: Timing,
+    stepped: &dyn Fn(),
+) -> Result<Vec<Staged>> {
     let step = simulation.frame_time();
     let last = timing.times().last().map_or(0, |time| steps_until(time, step).0);
     let mut stages = BTreeMap::<Thing, Vec<Stage>>::new();
@@ -61,7 +66,11 @@ pub fn rehearse(simulation: &mut Simulation, actors: Vec<Staged>, timing: Timing
             let within = timing.records_within(from..until, step);
             let records = within.start.max(actor.records.start)..within.end.min(actor.records.end);
             if !records.is_empty() && timing.shown(&records).count() > 0 {
-                staged.push((thing, from..until, Actor { mesh, draw, shown: timing.shown(&records), records, ..actor.clone() }));
+                staged.push((
+                    thing,
+                    from..until,
+                    Actor { mesh, draw, shown: timing.shown(&records), records, ..actor.clone() },
+                ));
             }
         }
     }

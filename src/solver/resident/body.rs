@@ -59,7 +59,13 @@ impl ResidentBody {
     }
 
     /// Becomes another body, which moves as `motion` says. It keeps its slot, and so its origin and its gas.
-    pub fn remake(&mut self, memory: &mut Memory, shares: &mut Shares<Elements>, cooked: &Arc<CookedBody>, motion: &Motion) {
+    pub fn remake(
+        &mut self,
+        memory: &mut Memory,
+        shares: &mut Shares<Elements>,
+        cooked: &Arc<CookedBody>,
+        motion: &Motion,
+    ) {
         Self { slot: Block::default(), ..self.clone() }.free(memory, shares);
         let shared::Body { origin_grain, starting_volume, .. } = self.record;
         *self = Self::in_slot(memory, shares, cooked, self.slot);
@@ -186,6 +192,8 @@ impl ResidentBody {
         if self.key.is_none_or(|key| shares.leave(key)) {
             memory.free(self.elements.block);
         }
-        [self.slot, self.points, self.states, self.forces, self.embedded].into_iter().for_each(|block| memory.free(block));
+        [self.slot, self.points, self.states, self.forces, self.embedded]
+            .into_iter()
+            .for_each(|block| memory.free(block));
     }
 }

@@ -146,7 +146,8 @@ impl Elements {
             _ => words.0.len(),
         };
         let block = memory.store(Section::Words, &words.0);
-        let shared::Body { elements, plates, bend_starts, membranes, loops, slot_starts, piece_labels, .. } = &mut record;
+        let shared::Body { elements, plates, bend_starts, membranes, loops, slot_starts, piece_labels, .. } =
+            &mut record;
         for offset in [elements, plates, bend_starts, membranes, loops, slot_starts, piece_labels] {
             *offset = offset.wrapping_add(block.start);
         }

@@ -61,7 +61,8 @@ pub fn pieces_of(body: &CookedBody, record: &shared::Body) -> Vec<[u32; 2]> {
 type Packed = (Vec<u32>, Vec<u32>, u32);
 
 fn cells(lattice: &Lattice, mixtures: &[Mixture], count: usize, slots: &mut usize) -> Packed {
-    let walls: Vec<[u32; 8]> = lattice.cells.iter().map(|cell| [0, 2, 4, 6, 1, 3, 5, 7].map(|k| cell.corners[k])).collect();
+    let walls: Vec<[u32; 8]> =
+        lattice.cells.iter().map(|cell| [0, 2, 4, 6, 1, 3, 5, 7].map(|k| cell.corners[k])).collect();
     let (starts, slots) = assign_slots(count, &walls, slots);
     let mut words = Vec::new();
     for (i, (cell, mixture)) in lattice.cells.iter().zip(mixtures).enumerate() {

@@ -28,7 +28,8 @@ pub struct MeshData {
 
 impl MeshData {
     fn new(memory: &mut Memory, surface: &Surface, body: &ResidentBody) -> Self {
-        let bindings: Vec<_> = surface.bindings.iter().map(|&binding| pack_binding(binding, 0, &body.cooked.shape)).collect();
+        let bindings: Vec<_> =
+            surface.bindings.iter().map(|&binding| pack_binding(binding, 0, &body.cooked.shape)).collect();
         let curved = match &body.cooked.shape.structure {
             Structure::Shell(shell) if surface.is_curved => Some((&body.cooked.rest[..], &shell.triangles[..])),
             _ => None,

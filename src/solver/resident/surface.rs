@@ -67,7 +67,14 @@ pub fn body_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> 
         speculative_margin: (MARGIN * shape.spacing).max(MIN_MARGIN.min(MAX_MARGIN * shape.spacing)),
         tolerance: TOLERANCE * shape.spacing,
         max_bias_velocity: (RECOVERY_RATE * spacing).clamp(MIN_RECOVERY, MAX_RECOVERY),
-        rest_distance_filter: spacing * if solid { SAME_CELL } else if body.seams.is_empty() { 0.0 } else { SAME_SEAM },
+        rest_distance_filter: spacing
+            * if solid {
+                SAME_CELL
+            } else if body.seams.is_empty() {
+                0.0
+            } else {
+                SAME_SEAM
+            },
         ..Surface::default()
     }
 }
