@@ -3,6 +3,7 @@
 //! `cargo run --release --example accuracy -- FOLDER` also writes the plots there.
 
 mod cases;
+mod materials;
 mod plot;
 mod rigid;
 
@@ -135,7 +136,42 @@ fn rigid_bodies() -> Outcome {
     draw("hertz", ["depth, mm", "force, N"], &presses)
 }
 
+fn real_materials() -> Outcome {
+    heading(&["Drop at the tip", "Sheet", "Ragged mesh", "Rope"]);
+    let mut drawn = Vec::new();
+    for (load, cells) in [(2.0, 33), (20.0, 33), (20.0, 11)] {
+        let curves = materials::overhangs(load, cells)?;
+        row(&format!("Load {load}, {cells} cells long"), curves.iter().map(|(_, curve)| Ok(signed(curve.last()))))?;
+        let of_cloth = curves.into_iter().take(if cells == 33 { 2 } else { 0 });
+        drawn.extend(of_cloth.map(|(name, curve)| (format!("{name}, load {load}"), curve)));
+    }
+    draw("elastica", ["distance along the strip, m", "height, m"], &drawn)?;
+
+    heading(&["Drape coefficient", "20 cells across", "30", "40"]);
+    for preset in ["woven_silk", "woven_cotton", "woven_denim", "silk"] {
+        let share = |rings| materials::drape(preset, rings).map(|share| format!("{:.0}%", 100.0 * share));
+        row(&format!("`{preset}`"), [10, 15, 20].map(share))?;
+    }
+
+    heading(&["Case", "Error"]);
+    let (stretches, mut curves) = ([1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0], Vec::new());
+    for (model, count) in [("neo_hookean", 7), ("linear", 5)] {
+        let curve = materials::rubber(model, &stretches[..count])?;
+        for (stretch, figure) in curve.0.iter().skip(2).step_by(2) {
+            row(&format!("Bar's stress, `{model}`, at a stretch of {stretch:.2}"), [Ok(signed(*figure))])?;
+        }
+        curves.push((model.to_owned(), curve));
+    }
+    draw("rubber", ["stretch", "nominal stress, kPa"], &curves)?;
+    let balloon = materials::rubber_balloon(&Vec::from_iter((1..=20).map(|step| 1.0 + 0.06 * f64::from(step))))?;
+    let peak = Figure { measured: materials::peak(&balloon), exact: 7_f64.powf(1.0 / 6.0) };
+    row("Balloon's pressure, at worst, as a share of its peak", [worst(&balloon)])?;
+    row(&format!("Balloon's stretch at its peak pressure, {:.3}", peak.measured), [Ok(signed(peak))])?;
+    draw("balloon", ["stretch", "pressure, Pa"], &[("latex".to_owned(), balloon)])
+}
+
 fn main() -> Outcome {
+    real_materials()?;
     rigid_bodies()?;
     springs()?;
     friction()?;

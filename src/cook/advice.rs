@@ -10,7 +10,7 @@ use super::collider::CookedCollider;
 use super::stiffness::{Live, Stiffness};
 use super::structures::Structure;
 use super::support::Support;
-use crate::def::{Fault, Gas, MeshSource, Shape, WorldDef};
+use crate::def::{Fault, Gas, MeshSource, Model, Shape, WorldDef};
 
 /// A solid whose own weight would strain its foot by more than this cannot stand.
 const SLUMP: f64 = 0.5;
@@ -20,6 +20,8 @@ const OVERSTRETCHED: f64 = 0.5;
 const USUAL_STRETCH: f64 = 0.05;
 /// Past this many metres, a mesh that was given no size was probably drawn in millimetres.
 const SUSPICIOUS_SIZE: f64 = 30.0;
+/// The most pressure that a rubber skin holds, over what a linear one does. It is at 1.38 times the radius.
+const RUBBER_PEAK: f64 = 0.826;
 /// A body that keeps this share of its stiffness is not worth a warning.
 const FULL_STIFFNESS: f64 = 0.99;
 
@@ -49,7 +51,7 @@ pub fn slump(body: &CookedBody, name: &str, live: &Live, gravity: DVec3) -> Opti
     })
 }
 
-/// A balloon's pressure is highest at twice its radius. Given more, it would grow without end.
+/// A linear balloon's pressure is highest at twice its radius. Given more, it would grow without end.
 /// `tracked` is the highest pressure that a track gives it, Pa.
 pub fn burst(body: &CookedBody, name: &str, live: &Live, tracked: Option<f64>) -> Option<Fault> {
     let (key, pressure) = match live.gas? {
@@ -60,8 +62,10 @@ pub fn burst(body: &CookedBody, name: &str, live: &Live, tracked: Option<f64>) -
     // The middle one of its three sides is the diameter of a ball, and about that of a tube or a full pillow.
     let sides = body.shape.extent;
     let width = f64::from(sides.element_sum() - sides.min_element() - sides.max_element());
-    let most = live.material.stretch_stiffness / width;
-    (pressure > most).then(|| {
+    let law = live.material.law;
+    let most = live.material.stretch_stiffness / width * if law.model == Model::NeoHookean { RUBBER_PEAK } else { 1.0 };
+    // One that can tear is meant to burst.
+    (pressure > most && law.tear_strain.is_none()).then(|| {
         let cause = format!("the skin of \"{name}\" holds a pressure of about {most:.0} Pa, and not {pressure} Pa");
         Fault::new(key, format!("{cause}; lower that, raise `stretch_stiffness`, or give an `inflation` instead"))
     })
@@ -89,10 +93,10 @@ pub fn overload(
         };
         (load + body.shape.mass / 2.0) * gravity.length() / (strands * PI * rod.radius.powi(2) * strain)
     };
-    (load > 0.0 && live.material.young < modulus_for(OVERSTRETCHED)).then(|| {
+    (load > 0.0 && !body.def.can_tear() && live.material.young < modulus_for(OVERSTRETCHED)).then(|| {
         let cause = format!("the {load:.1} kg that hang from \"{name}\" will stretch it to twice its length or more");
         let young = modulus_for(USUAL_STRETCH);
-        Fault::new("material", format!("{cause}; try `young = {young:.0e}`, or make it thicker"))
+        Fault::new("material", format!("{cause}; try `young = {young:.0e}` or the preset \"hemp\", or make it thicker"))
     })
 }
 

@@ -1,7 +1,6 @@
-//! A cooked shape, put where its description says, with its pins and regions picked.
+//! A cooked shape in its place, and what a world asks of it.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Mat3, Vec3};
 
@@ -9,28 +8,24 @@ use super::assets::Assets;
 use super::binding::Binding;
 use super::cavity::Cavity;
 use super::character::Pose;
-use super::collision_mesh::CollisionMesh;
 use super::draping::drape;
 use super::garment::{Garment, Wearer, Worn};
-use super::makeup::{needs_elements, with_elements};
 use super::mixture;
 use super::particles::{Particles, Selection};
 use super::pieces::Pieces;
 use super::rigid_parts::with_leverage;
-use super::seams::{Edge, Seam, Side};
+use super::seams::Seam;
 use super::selection::{Parts, select};
 use super::shape::CookedShape;
 use super::stiffness::{Live, Stiffness};
-use super::structures::{Rigid, Structure, has_room};
+use super::structures::{Rigid, Structure};
 use super::support::Support;
 use super::surface::Surface;
-use super::tethers::{Tether, tethers};
-use super::zone::{self, Zone};
-use crate::def::{BodyDef, Checked, Fault, Model, Region, Selector, orientation, require};
-use crate::geometry::{Mesh, bounds_of};
+use super::tethers::Tether;
+use super::zone::Zone;
+use crate::def::{BodyDef, Checked, Selector, orientation};
+use crate::geometry::Mesh;
 
-/// Every particle of a network with repulsion looks at every other, so more would take too long.
-const MAX_REPELLING: usize = 4096;
 /// Repulsion is as stiff as if six neighbours pressed on the lightest particle, each from both ends.
 const REPELLING_ENDS: f64 = 12.0;
 /// An origin is at most this many grains from the world's, so that f32 holds it exactly.
@@ -60,7 +55,7 @@ pub struct CookedBody {
     pub(super) to_shape: Affine3A,
     pub surface: Arc<Surface>,
     /// The same as it was before any refinement. Parts are picked from this, so that refining changes no result.
-    unrefined: Arc<Surface>,
+    pub(super) unrefined: Arc<Surface>,
     pub cavity: Option<Cavity>,
     pub pins: Vec<Selection>,
     pub regions: Vec<Selection>,
@@ -89,184 +84,21 @@ pub struct Start {
 }
 
 /// An origin near `middle`, and the steps in which it moves.
-fn snapped(shape: &CookedShape, middle: DVec3) -> (DVec3, f32) {
+pub(super) fn snapped(shape: &CookedShape, middle: DVec3) -> (DVec3, f32) {
     let size = f64::from(shape.extent.max_element().max(shape.spacing));
     let grain = size.max(middle.abs().max_element() / MAX_GRAINS).log2().floor().exp2() / 2.0;
     ((middle / grain).round() * grain, grain as f32)
 }
 
-fn start_scale(def: &BodyDef, flat: bool) -> Vec3 {
+pub(super) fn start_scale(def: &BodyDef, flat: bool) -> Vec3 {
     let scale = if flat { def.start_scale.with_z(1.0) } else { def.start_scale }.as_vec3();
     scale.abs().max(Vec3::splat(MIN_START_SCALE)).copysign(scale)
 }
 
 impl CookedBody {
-    pub fn new(def: &BodyDef, shape: Arc<CookedShape>, assets: &Assets, flat: bool) -> Checked<Self> {
-        let count = shape.rest.len();
-        let cause = format!("repulsion works for up to {MAX_REPELLING} particles, and this body has {count}");
-        let is_feasible = def.repulsion.is_none() || count <= MAX_REPELLING;
-        require(is_feasible, "repulsion", format_args!("{cause}; use fewer, or leave it out"))?;
-
-        let pose = def.placement.pose();
-        let middle = pose.transform_point3(shape.mesh.origin);
-        let (origin, grain) = snapped(&shape, middle);
-        let turn = DAffine3::from_mat3_translation(pose.matrix3, middle - origin);
-        let moved = |p: &Vec3| turn.transform_point3(p.as_dvec3()).as_vec3();
-        let all_moved = |points: &[Vec3]| points.iter().map(moved).collect::<Vec<_>>();
-        let stretch = start_scale(def, flat);
-        let squashed = |p: &Vec3| if stretch == Vec3::ONE { *p } else { shape.center + (*p - shape.center) * stretch };
-        let surface = Arc::new(Surface {
-            mesh: Arc::new(Mesh { origin, positions: all_moved(&shape.mesh.positions), ..shape.mesh.clone() }),
-            draw: shape.draw.clone(),
-            bindings: shape.bindings.clone(),
-            closed: shape.collision.closed || shape.traits.has_inside,
-            is_curved: false,
-            collision: CollisionMesh { rest: all_moved(&shape.collision.rest), ..shape.collision.clone() },
-            tree: OnceLock::new(),
-        });
-        let mut body = Self {
-            def: def.clone(),
-            flat,
-            origin,
-            grain,
-            rest: all_moved(&shape.rest),
-            start: shape.rest.iter().map(|p| moved(&squashed(p))).collect(),
-            center: moved(&shape.center),
-            to_shape: Affine3A::from_mat3_translation(turn.matrix3.as_mat3(), turn.translation.as_vec3()).inverse(),
-            unrefined: surface.clone(),
-            surface,
-            cavity: None,
-            pins: Vec::new(),
-            regions: Vec::new(),
-            zones: Vec::new(),
-            seams: Vec::new(),
-            pieces: Pieces { labels: Vec::new(), count: 1 },
-            tethers: Vec::new(),
-            garment: None,
-            shape,
-        };
-        let has_own = |it: &Region| it.within.is_some() || it.made_of.is_some() || it.look.is_some();
-        // A seam may name a region too.
-        let has_zones = def.kind().is_surface() || def.regions.iter().any(has_own);
-        for (i, region) in def.regions.iter().enumerate() {
-            let blame = |fault: Fault| fault.under(format_args!("regions.{i}"));
-            if has_zones {
-                let within = region.within.as_ref().map(|it| zone::mesh_of(it, assets, flat)).transpose();
-                let zone = within.and_then(|within| body.zone(&region.selector, within, DAffine3::IDENTITY));
-                body.zones.push(Arc::new(zone.map_err(blame)?));
-            }
-            let part = if region.within.is_some() {
-                body.select_zone(i)
-            } else {
-                body.select(&region.selector, DAffine3::IDENTITY)
-            };
-            body.regions.push(part.map_err(blame)?);
-        }
-        for (i, pin) in def.pins.iter().enumerate() {
-            let part = body.select(&pin.selector, DAffine3::IDENTITY);
-            body.pins.push(part.map_err(|fault| fault.under(format_args!("pin.{i}")))?);
-        }
-        if needs_elements(def) {
-            body = body.with_elements()?;
-        }
-        let is_too_fine = matches!(body.shape.structure, Structure::Lattice(_)) && !has_room(count);
-        let cause = format!("a solid of {count} particles is too fine to tear");
-        require(
-            !(is_too_fine && def.can_tear()),
-            "resolution",
-            format_args!("{cause}; lower `resolution` to about 32"),
-        )?;
-        body.sew()?;
-        let (structure, traits) = (&body.shape.structure, body.shape.traits);
-        if traits.encloses {
-            body.cavity =
-                Some(Cavity::new(structure, &body.seams, &body.particles(), &body.start, &Live::of(def), flat)?);
-        }
-        // Tethers would keep cloth from reaching the strains at which it does more than stretch in proportion.
-        let gives_way = def
-            .materials()
-            .any(|it| it.law.model != Model::Linear || it.law.yield_strain.or(it.law.tear_strain).is_some());
-        if traits.tethered && def.wear.worn_by.is_none() && !gives_way && def.seams.is_empty() {
-            body.tethers = tethers(structure, &body.particles());
-        }
-        Ok(body)
-    }
-
-    /// The same as finite elements.
-    pub fn with_elements(mut self) -> Checked<Self> {
-        if self.shape.mixtures.is_empty() {
-            self.shape = Arc::new(with_elements(&self.shape, &self.def, &self.zones, self.to_shape.inverse())?);
-            self.center = self.to_shape.inverse().transform_point3(self.shape.center);
-        }
-        Ok(self)
-    }
-
-    /// In a copy that starts moved by `transform`.
-    fn zone(&self, selector: &Selector, within: Option<Mesh>, transform: DAffine3) -> Checked<Zone> {
-        let to_center = Affine3A::from_translation(-self.shape.center) * self.to_shape;
-        let to_start = to_center.inverse() * Affine3A::from_scale(start_scale(&self.def, self.flat)) * to_center;
-        Zone::new(selector, within, &self.parts(transform), to_start, &self.zones, self.flat)
-    }
-
-    /// The particles in a region's zone. One that is smaller than a cell has those around it.
-    fn select_zone(&self, region: usize) -> Checked<Selection> {
-        let zone = &self.zones[region];
-        let mut inside: Vec<(Binding, Vec3)> = (0..).map(Binding::at).zip(self.rest.iter().copied()).collect();
-        inside.retain(|(_, point)| zone.level(*point) < 0.0);
-        if let Some(border) = zone.border.as_ref().filter(|_| inside.is_empty()) {
-            let bound = self.bind(None, &border.positions, Mat3::IDENTITY).into_iter().zip(border.positions.clone());
-            inside.extend(
-                bound.filter(|(it, point)| self.rest[it.main_node() as usize].distance(*point) < self.shape.spacing),
-            );
-        }
-        let particles: BTreeSet<u32> = inside.iter().map(|(binding, _)| binding.main_node()).collect();
-        if particles.is_empty() {
-            return Err(self.parts(DAffine3::IDENTITY).nothing_picked());
-        }
-        let (low, high) = bounds_of(inside.iter().map(|(it, point)| *point + it.displacement(&self.rest, &self.start)));
-        Ok(Selection { particles: particles.into_iter().collect(), center: low.midpoint(high), points: Vec::new() })
-    }
-
-    /// Matches the edges of its seams, and counts its pieces.
-    fn sew(&mut self) -> Checked {
-        for (i, seam) in self.def.seams.clone().iter().enumerate() {
-            let seam = self.seam_to(&seam.selector, DAffine3::IDENTITY, self, &seam.sew_to, DAffine3::IDENTITY);
-            self.seams.push(seam.map_err(|fault| fault.under(format_args!("seam.{i}")))?);
-        }
-        self.count_pieces();
-        if !self.seams.is_empty() {
-            let mut surface = self.surface.redrawn(Mesh::clone(&self.surface.mesh), self.surface.bindings.clone());
-            self.seams.iter().for_each(|seam| seam.close(&self.rest, &mut surface.collision.rest));
-            self.surface = Arc::new(surface);
-        }
-        Ok(())
-    }
-
     pub(super) fn count_pieces(&mut self) {
         let sewn = self.seams.iter().flat_map(Seam::threads).map(|(particle, partner)| [particle, partner.main_node()]);
         self.pieces = Pieces::new(&self.shape.structure, self.rest.len(), sewn);
-    }
-
-    /// From an edge of a copy that starts moved by `transform` to one of the `other`, likewise.
-    pub fn seam_to(
-        &self,
-        edge: &Selector,
-        transform: DAffine3,
-        other: &Self,
-        its_edge: &Selector,
-        its_transform: DAffine3,
-    ) -> Checked<Seam> {
-        let pick = |body: &Self, edge, transform| {
-            let zone = body.zone(edge, None, transform)?;
-            Edge::picked(&body.shape.structure.triangles(), |&i| zone.level(body.rest[i as usize]) < 0.0)
-        };
-        let place = |body: &Self, transform: DAffine3, i: u32| {
-            transform.transform_point3(body.origin + body.start[i as usize].as_dvec3())
-        };
-        let first =
-            Side { edge: pick(self, edge, transform)?, rest: &self.rest, start: &|i| place(self, transform, i) };
-        let edge = pick(other, its_edge, its_transform).map_err(|fault| fault.under("sew_to"))?;
-        Ok(Seam::new(&first, &Side { edge, rest: &other.rest, start: &|i| place(other, its_transform, i) }))
     }
 
     /// The same as a character wears it.
@@ -347,7 +179,7 @@ impl CookedBody {
         select(selector, &self.parts(transform))
     }
 
-    fn parts(&self, transform: DAffine3) -> Parts<'_> {
+    pub(super) fn parts(&self, transform: DAffine3) -> Parts<'_> {
         Parts {
             def: &self.def,
             surface: &self.unrefined,

@@ -20,6 +20,7 @@ mod mixture;
 mod painting;
 mod particles;
 mod pieces;
+mod placing;
 mod redrawing;
 mod rigid_parts;
 mod seams;

@@ -35,8 +35,7 @@ impl<'a> JsonLines<'a> {
         }
     }
 
-    /// Writes one line; `events` are those since the line before.
-    /// The `world` is the snapshot's.
+    /// Writes one line; `events` are those since the line before, and the `world` is the snapshot's.
     pub fn write(
         &mut self,
         out: &mut impl Write,

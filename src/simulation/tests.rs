@@ -132,6 +132,24 @@ const EVERYTHING: &str = r#"
     kind = "rigid"
     shape = { box = [0.1, 0.1, 0.1] }
     position = [-4, 0.05, 0]
+    [[body]]
+    name = "clay"
+    shape = { box = [0.2, 0.1, 0.1] }
+    resolution = 4
+    position = [0, 1, 4]
+    material = { young = 2e3, density = 100, yield_strain = 0.1, damping_ratio = 20 }
+    [[body]]
+    shape = { sheet = [0.2, 0.2] }
+    resolution = 3
+    position = [1, 1, 4]
+    material = { preset = "woven_silk", stretch_stiffness = 5 }
+    [[body]]
+    shape = { rope = { points = [[2, 1, 4], [2.2, 1.1, 4], [2.4, 1, 4]], curved = true } }
+    resolution = 4
+    [[cut]]
+    at = 0.05
+    body = "clay"
+    corners = [[0.02, 0, 3], [0.02, 0, 5], [0.02, 3, 4]]
     [[probe]]
     body = "crate"
     contact = true
@@ -319,7 +337,7 @@ fn a_gpus_schedule_runs_every_pass_and_feature_with_pipelines_from_before_the_fi
         assert!(events.iter().any(|event| event.between == between), "{between:?}");
     }
     let other = after_frames(start_with(EVERYTHING, |own| own, None), 10);
-    assert_eq!(state.bodies.len(), 6);
+    assert_eq!(state.bodies.len(), 9);
     for (a, b) in state.bodies.iter().zip(&other.bodies) {
         assert!(a.center.distance(b.center) < 2e-3, "{}: {} and {}", a.name, a.center, b.center);
     }

@@ -20,6 +20,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const SCENE = here("scene.toml");
 const CHANGING = here("changing.toml");
+const SLICED = here("sliced.toml");
 const HERO = here("hero.toml");
 
 /** @param {string[]} words */
@@ -224,4 +225,18 @@ test("a clip keeps its length when all that happens is a coming and a going", as
 test("a loop brings back what it started with", async () => {
   const gltf = await bake(CHANGING, "--start", "0.3", "--loop=0.2");
   assert.deepEqual(shownFrames(gltf, "drop_1"), [0, 1, 2, 27, 28, 29, 30]);
+});
+
+test("a body that is cut gives way to a new mesh on the very frame", async () => {
+  const gltf = await bake(SLICED);
+  /** @type {string[]} */
+  const names = gltf.parser.json.nodes.flatMap((/** @type {{ name: string, mesh?: number }} */ node) =>
+    node.mesh === undefined ? [] : [node.name],
+  );
+  const spans = names.map((name) => shownFrames(gltf, name)).map((frames) => [frames[0], frames.at(-1)]);
+  assert.deepEqual(spans, [
+    [0, 8],
+    [9, 17],
+    [18, 30],
+  ]);
 });

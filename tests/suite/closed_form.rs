@@ -2,6 +2,8 @@
 
 #[path = "../../examples/accuracy/cases.rs"]
 mod cases;
+#[path = "../../examples/accuracy/materials.rs"]
+mod materials;
 #[path = "../../examples/accuracy/rigid.rs"]
 mod rigid;
 
@@ -112,4 +114,32 @@ fn rigid_bodies_roll_bounce_and_swing_as_they_should() {
 #[test]
 fn a_ball_that_is_pressed_into_a_block_feels_hertzs_force() {
     assert_within(rigid::hertz(20).map(|curve| curve.last()), 0.08);
+}
+
+#[test]
+fn strips_and_ropes_droop_from_a_clamp_as_the_heavy_elastica() {
+    for load in [2.0, 20.0] {
+        let curves: Vec<Curve> = materials::overhangs(load, 11).unwrap().into_iter().map(|(_, it)| it).collect();
+        assert_follow(&curves, 0.05);
+    }
+}
+
+#[test]
+fn silk_cotton_and_denim_drape_as_real_ones_do() {
+    for (preset, published) in [("woven_silk", 0.2..0.45), ("woven_cotton", 0.55..0.76), ("woven_denim", 0.7..0.9)] {
+        let share = materials::drape(preset, 10).unwrap();
+        assert!(published.contains(&share), "{preset}: {share}");
+    }
+}
+
+#[test]
+fn a_neo_hookean_bar_follows_the_curve_of_rubber() {
+    assert_follow(&[materials::rubber("neo_hookean", &[1.5, 2.0, 3.0]).unwrap()], 0.04);
+}
+
+#[test]
+fn a_latex_balloon_is_hardest_to_blow_up_at_1_38_times_its_radius() {
+    let curve = materials::rubber_balloon(&[1.2, 1.28, 1.36, 1.44, 1.52, 1.6]).unwrap();
+    assert_within(Ok(Figure { measured: materials::peak(&curve), exact: 1.383 }), 0.02);
+    assert_follow(&[curve], 0.03);
 }

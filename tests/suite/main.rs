@@ -24,6 +24,7 @@ mod large;
 mod library;
 #[cfg(unix)]
 mod manual;
+mod materials;
 mod parts;
 mod physics;
 mod properties;

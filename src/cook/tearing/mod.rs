@@ -7,6 +7,7 @@
 //! | `cloth_cracks`, `solid_cracks` | Where a crack runs, or a blade goes |
 //! | `cloth`, `solid`, `rope` | Parts the elements there |
 //! | `cloth_surface`, `solid_surface` | Parts the meshes that ride on them |
+//! | `slicer`, `solid_faces` | For that: embeds a point on its side of a solid, and closes the two sides |
 
 mod cloth;
 mod cloth_cracks;
@@ -14,8 +15,10 @@ mod cloth_surface;
 mod knife;
 mod parted;
 mod rope;
+mod slicer;
 mod solid;
 mod solid_cracks;
+mod solid_faces;
 mod solid_surface;
 
 use std::sync::Arc;

@@ -7,7 +7,7 @@ use schemars::schema_for;
 use serde_json::{Map, Value};
 
 use crate::def::schema::{branches, brief, range, referent, words};
-use crate::def::{COLOR_NAMES, Contact, LookDef, MaterialField, Preset, Selector, Wear};
+use crate::def::{COLOR_NAMES, Contact, Law, LookDef, MaterialField, Preset, Selector, Wear};
 use crate::scene::schema::{self, definition};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scene-reference.md");
@@ -159,9 +159,16 @@ fn presets() -> String {
         std::array::from_fn(|column| match column {
             0 => format!("`{name}`"),
             8 => rounded(preset.thickness() * 1e3),
+            9 => law(preset.material().law),
             _ => rounded(preset.material().get(fields[column - 1])),
         })
     });
     let [a, b, c, d, e, f, g] = fields.map(MaterialField::key);
-    table(["Preset", a, b, c, d, e, f, g, "Thickness, mm"], rows)
+    table(["Preset", a, b, c, d, e, f, g, "Thickness, mm", "Also"], rows)
+}
+
+fn law(law: Law) -> String {
+    let strands = Some(f64::from(law.strands)).filter(|&count| count > 1.0);
+    let keys = [("shear_stiffness", law.shear_stiffness), ("yield_strain", law.yield_strain), ("strands", strands)];
+    keys.into_iter().filter_map(|(key, value)| Some(format!("`{key} = {}`", brief(value?)))).collect()
 }

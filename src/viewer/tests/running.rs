@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde_json::json;
 
 use super::{edit, start, undo};
-use crate::def::Look;
+use crate::def::{Blade, Look};
 use crate::render::Camera;
 use crate::scene::Edit;
 use crate::simulation::{Detail, Snapshot};
@@ -234,4 +234,19 @@ fn all_that_can_be_added_loads_without_a_warning() {
             (vec![], 1 + templates(is_flat).len())
         );
     }
+}
+
+#[test]
+fn a_cut_is_on_the_timeline_and_outlasts_a_new_color() {
+    let mut take = start(CUBES);
+    run(&mut take, 3);
+    let blade = Blade::swept(DVec3::new(1.03, 1.0, -1.0), DVec3::new(1.03, 1.0, 1.0), DVec3::Y * -2.0);
+    take.act(Action::Cut(blade)).unwrap();
+    run(&mut take, 2);
+    edit(&mut take, Edit::set("right", "color", "#00ff00"), false);
+    run(&mut take, 2);
+    let end = state(&mut take);
+    assert_eq!(end.bodies.iter().map(|body| body.pieces).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(seek(&mut take, 2).bodies[1].pieces, 1);
+    assert!(seek(&mut take, 7) == end);
 }

@@ -4,6 +4,7 @@ mod air;
 mod cloth;
 mod flat;
 mod large;
+mod materials;
 mod rigid;
 mod solids;
 
