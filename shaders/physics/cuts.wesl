@@ -11,12 +11,14 @@ import package::common::math::{FAR, ZERO, column, direction, max_component, min_
 import package::common::pairs::{Pair, keep_pair, pair_between};
 import package::common::sinks::way_out_of;
 import package::common::surfaces::{are_tangled, give_way, is_character, note_tangle, note_touch, surface_at};
+import package::common::topology::reals_at;
 import package::common::troubles::{note_cut, note_trouble};
 import package::physics::closest::face_normal;
 import package::physics::contact::spacing_for;
 import package::physics::shapes::is_angular;
 import package::shared::{
-    CLOSED, DETECTIONS, FORGIVING, FRESH, HAS_FACE, KINEMATIC, SENSING, SOLID, STARTED_CUT, SWAPPED, UNTANGLING,
+    CLOSED, DETECTIONS, FORGIVING, FRESH, HAS_FACE, KINEMATIC, RIPPED, SENSING, SOLID, STARTED_CUT, SWAPPED,
+    UNTANGLING,
 };
 
 // A cut is worth a warning from this depth on, in spacings: where a side knows its inside, and elsewhere.
@@ -135,8 +137,24 @@ fn has_sunk(face: Face, surface: u32) -> bool {
         || any(way_out_of(face.points.z, side, surface) != ZERO);
 }
 
+// Whether two triangles of one surface have different corners in one place at rest, as across a rip. Pairs have
+// no thickness there, so the two edges slide through each other freely.
+fn are_lips(a: Face, b: Face) -> bool {
+    var are_twins = false;
+    for (var k = 0u; k < 9u; k++) {
+        let points = vec2(point_of(a, k / 3u), point_of(b, k % 3u));
+        let words = at.rest + points * 4u;
+        are_twins |= points.x != points.y && all(reals_at(words.x).xyz == reals_at(words.y).xyz);
+    }
+    return are_twins;
+}
+
 // `x` and `y` are the corners, in the coordinates of the second surface.
 fn look_for_cut(a: Face, x: mat3x3<f32>, b: Face, y: mat3x3<f32>) {
+    @if(fabric)
+    if a.surface == b.surface && (surface_at(a.surface).flags & RIPPED) != 0u && are_lips(a, b) {
+        return;
+    }
     var pair = pair_between(a.surface, b.surface);
     let first = surface_at(a.surface);
     let second = surface_at(b.surface);

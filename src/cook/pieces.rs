@@ -39,7 +39,7 @@ impl Pieces {
     }
 
     /// Moves each piece of a body's collision mesh to a rest place of its own. Parts that are near at rest do not
-    /// collide with each other, and the two sides of a tear have to.
+    /// collide with each other, and the two faces of a crack have to.
     pub fn set_apart(&self, mesh: &mut CollisionMesh) {
         let (low, high) = geometry::bounds_of(mesh.rest.iter().copied());
         let pitch = Vec3::splat(2.0 * (high - low).max_element());

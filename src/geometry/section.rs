@@ -11,8 +11,8 @@ use super::topology::sides_of;
 /// A point that is added keeps this share of the spacing from the outline, or it would make slivers.
 const CLEARANCE: f32 = 0.45;
 
-/// Fills what `outline` winds round, with triangles about `spacing` across that run anticlockwise. Both it and `lines`,
-/// which the triangles follow too, are pairs of indices into `points`. The points that it needs are added there.
+/// Fills what `outline` runs anticlockwise round, with triangles about `spacing` across that do so too. Both it and
+/// `lines`, which they follow, are pairs of indices into `points`. The points that it needs are added there.
 ///
 /// The outline need not be one loop, or in order, or even closed. No point is put on it, and it is always the whole
 /// border of the triangles, so they close the surface that it comes from.

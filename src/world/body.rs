@@ -48,6 +48,8 @@ pub struct Scar {
     pub borne: Arc<[f32]>,
     /// s.
     pub until: f64,
+    /// The same for the elements that yield, over all its tears. They keep that strain, so it counts for good.
+    pub kept: Arc<[f32]>,
 }
 
 /// A seam closes at this many times the size of its body in a second. Faster, it whips the cloth about.
@@ -178,6 +180,11 @@ impl Body {
     /// Puts it down in its rest shape, still. Its pins go with it.
     pub(super) fn place(&mut self, memory: &mut Memory, transform: DAffine3) {
         self.start_from(memory, transform, self.cooked.at_rest(transform));
+    }
+
+    /// As its [`Scar`] has them, if it has one.
+    pub(super) fn kept_strains(&self) -> &[f32] {
+        self.scar.as_ref().map_or(&[], |scar| &scar.kept)
     }
 
     /// Those of its pins and its seams.

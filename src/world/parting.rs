@@ -46,7 +46,13 @@ impl World {
         let firsts = motion.states.iter_mut().step_by(body.resident.record.state_size as usize);
         let take = |entry: &mut Vec4| std::mem::replace(entry, Vec4::W * entry.w).truncate();
         let strains: Vec<Vec3> = firsts.map(take).collect();
-        let mut fresh = strains.clone();
+        let (mut fresh, mut kept) = (strains.clone(), body.kept_strains().to_vec());
+        kept.resize(strains.len(), 0.0);
+        for ((strain, kept), mixture) in fresh.iter_mut().zip(&mut kept).zip(&body.cooked.shape.mixtures) {
+            let now = strain.length();
+            *strain *= f32::from(now > FURTHER_STRAIN * *kept);
+            *kept = if mixture.yield_strain.is_some() { kept.max(now) } else { 0.0 };
+        }
         let mut borne: Vec<f32> = strains.iter().map(|strain| strain.length()).collect();
         if let Some(scar) = body.scar.as_ref().filter(|scar| self.time < scar.until) {
             for ((strain, now), before) in fresh.iter_mut().zip(&mut borne).zip(scar.borne.iter()) {
@@ -64,7 +70,7 @@ impl World {
             body.resident.write_states(&mut self.memory, &motion.states);
             return Ok(false);
         };
-        self.change(|world| world.part(id, &cooked, parting, &motion, &borne)).map(|()| true)
+        self.change(|world| world.part(id, &cooked, parting, &motion, [&borne, &kept])).map(|()| true)
     }
 
     /// The same with a blade. The body's positions count from `origin`.
@@ -75,11 +81,12 @@ impl World {
         }
         let cooked = CookedBody::clone(&body.cooked).with_elements().map_err(|fault| fault.into_error(&body.name))?;
         let Some(parting) = tearing::cut(&cooked, &x, &knife) else { return Ok(false) };
-        self.change(|world| world.part(id, &cooked, parting, motion, &[])).map(|()| true)
+        let kept = body.kept_strains().to_vec();
+        self.change(|world| world.part(id, &cooked, parting, motion, [&[], &kept])).map(|()| true)
     }
 
-    /// `borne` is as in a [`Scar`], for the elements of the body as it was `before`.
-    fn part(&mut self, id: BodyId, before: &CookedBody, parting: Parting, motion: &Motion, borne: &[f32]) {
+    /// `strains` are `borne` and `kept` of a [`Scar`], for the elements of the body as it was `before`.
+    fn part(&mut self, id: BodyId, before: &CookedBody, parting: Parting, motion: &Motion, strains: [&[f32]; 2]) {
         let Self { bodies, skins, attachments, surfaces, memory, shared, .. } = self;
         let Some(body) = bodies.get_mut(&id) else { return };
         let (parted, cooked) = (&parting.parted, Arc::new(parting.parted.body.clone()));
@@ -109,8 +116,11 @@ impl World {
             Arc::new(Start { positions: copies(&start.positions), velocities: copies(&start.velocities), ..*start })
         });
         let crossing = f64::from(cooked.shape.extent.max_element()) / body.material.wave_speed();
+        let copies = |all: &[f32]| parted.elements.iter().map(|&it| *all.get(it as usize).unwrap_or(&0.0)).collect();
+        let [borne, kept] = strains.map(copies);
         body.scar = Some(Scar {
-            borne: parted.elements.iter().map(|&it| borne.get(it as usize).copied().unwrap_or(0.0)).collect(),
+            borne,
+            kept,
             until: self.time + (RELIEF_CROSSINGS * crossing).max(RELIEF_FRAMES / self.def.frame_rate),
         });
         (body.cooked, body.is_as_cooked) = (cooked, false);

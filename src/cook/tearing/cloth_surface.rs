@@ -63,9 +63,10 @@ pub fn part(
         let candidates = old.around(under).filter(is_on_side);
         candidates.min_by(|&a, &b| old.distance(a, middle).total_cmp(&old.distance(b, middle))).unwrap_or(under)
     };
-    let is_touched = |triangle: &&[u32; 3]| triangle.iter().any(|&vertex| is_near[homes[vertex as usize] as usize]);
-    let carriers: Vec<u32> =
-        mesh.triangles.iter().map(|it| Some(it).filter(is_touched).map_or(0, |it| carrier(*it))).collect();
+    let is_touched = |triangle: [u32; 3]| triangle.iter().any(|&vertex| is_near[homes[vertex as usize] as usize]);
+    let touched: Vec<usize> = (0..mesh.triangles.len()).filter(|&index| is_touched(mesh.triangles[index])).collect();
+    let mut carriers = vec![0; mesh.triangles.len()];
+    touched.iter().for_each(|&index| carriers[index] = carrier(mesh.triangles[index]));
 
     for (vertex, fan) in (0..).zip(fans(mesh.positions.len(), &mesh.triangles)) {
         if !is_near[homes[vertex as usize] as usize] {
@@ -97,5 +98,20 @@ pub fn part(
             }
         }
     }
+    drop_threads(&new, &touched, &mut mesh, &mut bindings);
     (mesh, bindings)
+}
+
+/// Where tears meet, a triangle may be left with corners on both sides, and would be drawn out into a thread. Such a
+/// corner gets a copy that rides with the first.
+fn drop_threads(cloth: &Simulated, triangles: &[usize], mesh: &mut Mesh, bindings: &mut Vec<Binding>) {
+    for (&triangle, corner) in triangles.iter().flat_map(|it| [(it, 1), (it, 2)]) {
+        let [first, own] = [0, corner].map(|k| mesh.triangles[triangle][k]);
+        let (point, home) = (mesh.positions[own as usize], cloth.home_of(bindings[own as usize]));
+        let reached = cloth.walk(cloth.home_of(bindings[first as usize]), point).0;
+        if !cloth.around(reached).flat_map(|it| cloth.around(it)).any(|it| it == home) {
+            mesh.triangles[triangle][corner] = mesh.push_vertex(point, own);
+            bindings.push(cloth.bind(reached, point));
+        }
+    }
 }

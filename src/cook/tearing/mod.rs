@@ -83,7 +83,7 @@ fn slice(body: &CookedBody, crack: solid::Crack) -> Option<Parting> {
         (parted, slice) = solid::part(body, crack)?;
         collision = solid_surface::collision(body, &parted.body, &slice, &body.surface.collision, true);
     }
-    solid::expose_ghosts(&mut parted.body, &collision);
+    solid::expose_shavings(&mut parted.body, &collision);
     parted.collision = collision;
     Some(Parting { parted, wound: Wound::Solid(slice) }.dressed(body))
 }
@@ -97,7 +97,10 @@ impl Parting {
         let mut surface = self.surface(before, &before.surface, true);
         surface.collision = std::mem::take(&mut self.parted.collision);
         surface.closed &= !matches!(self.wound, Wound::Cloth(_));
-        self.parted.body.pieces.set_apart(&mut surface.collision);
+        // The two edges of a rip start in one place. Pushed apart, they would only get tangled.
+        if let Wound::Solid(_) = self.wound {
+            self.parted.body.pieces.set_apart(&mut surface.collision);
+        }
         self.parted.body.surface = Arc::new(surface);
         self
     }

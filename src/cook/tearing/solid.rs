@@ -83,12 +83,20 @@ fn have_faces(body: &CookedBody, collision: &CollisionMesh) -> Vec<bool> {
     have_faces
 }
 
-/// A crumb that has none of the collision mesh is stopped by its particles, or it would fall through the floor.
-pub fn expose_ghosts(body: &mut CookedBody, collision: &CollisionMesh) {
-    let is_real = have_faces(body, collision);
-    for (particle, is_exposed) in (0..).zip(&mut Arc::make_mut(&mut body.shape).draft.exposed) {
-        *is_exposed |= !is_real[body.pieces.of(particle) as usize];
+/// A crumb or a shaving that is too thin to have any of the collision mesh is stopped by its particles, or it would fall
+/// through the floor.
+pub fn expose_shavings(body: &mut CookedBody, collision: &CollisionMesh) {
+    let (lattice, mut is_carrier) = (lattice_of(body), vec![false; body.rest.len()]);
+    let nodes = collision.faces.iter().flatten().flat_map(|&point| collision.bindings[point as usize].nodes());
+    nodes.for_each(|(particle, _)| is_carrier[particle as usize] = true);
+    let mut is_covered = is_carrier.clone();
+    for cell in lattice.cells.iter().filter(|cell| cell.corners.iter().any(|&it| is_carrier[it as usize])) {
+        cell.corners.iter().for_each(|&it| is_covered[it as usize] = true);
     }
+    let cut = lattice.cells.iter().zip(&lattice.kept).filter(|(_, kept)| **kept != u64::MAX);
+    let bare: Vec<u32> = cut.flat_map(|(cell, _)| cell.corners).filter(|&it| !is_covered[it as usize]).collect();
+    let exposed = &mut Arc::make_mut(&mut body.shape).draft.exposed;
+    bare.into_iter().for_each(|particle| exposed[particle as usize] = true);
 }
 
 pub fn lattice_of(body: &CookedBody) -> &Lattice {

@@ -37,8 +37,9 @@ impl Slicer<'_> {
                 let rim = rims.entry(label).or_default();
                 if mesh.material_of(index).is_some_and(|material| material.is_inner) {
                     rim.lines.insert([a, b]);
-                } else if !rim.outline.remove(&[b, a]) {
-                    rim.outline.insert([a, b]);
+                } else if !rim.outline.remove(&[a, b]) {
+                    // The face that closes it runs the other way along the edge.
+                    rim.outline.insert([b, a]);
                     rim.triangle = index;
                 }
             }

@@ -59,6 +59,7 @@ pub fn body_surface(body: &CookedBody, slot: u32, skin: Option<&CookedSkin>) -> 
             | flag(SELF_CONTACT, self_contact)
             | flag(RIGID, is_rigid)
             | flag(FIGURE, body.garment.is_some())
+            | flag(RIPPED, shape.structure.is_cloth() && body.surface.mesh.is_parted)
             | flag(BALL, is_rigid && mesh.rest.len() == 1),
         restitution: def.restitution as f32,
         radius: mesh.radius,

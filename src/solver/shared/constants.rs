@@ -150,6 +150,8 @@ shared_constants! {
     BALL = 64;
     /// It is a character, or is worn by one.
     FIGURE = 128;
+    /// It is cloth that has been torn or cut.
+    RIPPED = 256;
 
     // What a face answers for
     OWNS_EDGE = owns::EDGE;
