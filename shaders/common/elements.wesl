@@ -6,6 +6,9 @@ import package::common::scratch::{scratch_at, set_scratch};
 import package::common::troubles::note_trouble;
 import package::shared::{Mixture, OVERSTRAINED};
 
+// The pull that makes cloth or a rope yield grows by this share of its plastic strain, which spreads the flow.
+const HARDENING = 0.5;
+
 // What each structure means by them is in `src/cook/mixture.rs`.
 fn moduli_of(body: u32, mixture: Mixture) -> vec3<f32> {
     return mixture.own * bodies[body].axis + mixture.moduli * bodies[body].softening;

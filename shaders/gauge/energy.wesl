@@ -1,7 +1,6 @@
 // The elastic energy of each structure, in joules. Each function has its twin in `src/cook/structures`.
 
 import package::common::buffers::bodies;
-import package::common::elements::state_of;
 import package::common::math::{ZERO, square};
 import package::common::particles::{four_at, position_of};
 import package::common::scratch::scratch_at;
@@ -204,7 +203,7 @@ fn elastic_energy(body: u32, item: u32) -> f32 {
         return plate_energy(body, item - bodies[body].count);
     }
     if bodies[body].element_count > 0u {
-        return scratch_at(state_of(body, item)).w;
+        return scratch_at(query.element_states + bodies[body].states + item * bodies[body].state_size).w;
     }
     if structure == RIGID_BODY {
         return 0.0;

@@ -7,7 +7,7 @@
 
 import package::common::buffers::bodies;
 import package::common::clock::step_time;
-import package::common::elements::{moduli_of, report, state_of};
+import package::common::elements::{HARDENING, moduli_of, report, state_of};
 import package::common::math::{NEAR_ZERO, ZERO, direction, rotate, square, turned};
 import package::common::particles::particle_at;
 import package::common::scratch::{scratch_at, set_scratch};
@@ -98,7 +98,9 @@ fn cord_forces(body: u32, index: u32) {
     var strain = size / mixture.weight - 1.0;
     let overstrain = select(0.0, strain / mixture.tear_strain, mixture.tear_strain > 0.0);
     if mixture.yield_strain > 0.0 {
-        let elastic = clamp(strain - scratch_at(state + FLOWED).x, -mixture.yield_strain, mixture.yield_strain);
+        let flowed = scratch_at(state + FLOWED).x;
+        let limit = mixture.yield_strain * (1.0 + HARDENING * abs(flowed));
+        let elastic = clamp(strain - flowed, -limit, limit);
         set_scratch(state + FLOWED, vec4(strain - elastic));
         strain = elastic;
     }

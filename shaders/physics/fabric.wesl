@@ -9,7 +9,7 @@
 
 import package::common::buffers::bodies;
 import package::common::clock::{is_slow_step, step_time};
-import package::common::elements::{moduli_of, report, state_of};
+import package::common::elements::{HARDENING, moduli_of, report, state_of};
 import package::common::math::{NEAR_ZERO, ZERO, square};
 import package::common::particles::particle_at;
 import package::common::refinement::ask_for_substeps;
@@ -134,7 +134,9 @@ fn flow(state: u32, f: mat2x3<f32>, mixture: Mixture) -> mat2x2<f32> {
     if (mixture.law & WOVEN) != 0u {
         principal = Principal(sqrt(c.xy), vec3(1.0, 0.0, 0.0));
     }
-    let left = min((1.0 + mixture.yield_strain) / max(principal.stretches, vec2(MIN_STRETCH)), vec2(1.0));
+    // It hardens a little faster than it thins. Otherwise all the flow would gather in one row of triangles.
+    let limit = mixture.yield_strain * pow(determinant(before), -1.0 - HARDENING);
+    let left = min((1.0 + limit) / max(principal.stretches, vec2(MIN_STRETCH)), vec2(1.0));
     let back = before * symmetric(vec3(left.y, left.y, 0.0) + principal.major * (left.x - left.y));
     if all(left == vec2(1.0)) || determinant(back) < 1.0 / MAX_FLOW {
         return before;

@@ -3,7 +3,7 @@
 use super::features::Features;
 use super::schedule::Schedule;
 use super::sections::{POOLS, Pool, Sizes};
-use super::shared::{CELL_WORDS, FAN_WORDS, SHEET};
+use super::shared::{CELL_WORDS, FAN_WORDS, SHEET, SIDE_WORDS};
 use crate::cook::{Arrangement, Bound, Estimate};
 
 /// A tree's leaves and branches for each of its faces, at least and at most.
@@ -11,8 +11,9 @@ const NODES_EACH: [f64; 2] = [1.2, 1.5];
 /// For each particle of a lattice in tiles, at least and at most. Tiles that are alike share most of their words.
 const TILE_SLOTS: [f64; 2] = [1.4, 2.5];
 const TILE_WORDS: [f64; 2] = [1.0, 6.0];
-/// Each particle of a shell lists six triangles, and has three hinges of seven words that four particles list.
-const SHELL_WORDS: f64 = (6 * FAN_WORDS + 3 * (7 + 4)) as f64;
+/// Each particle of a shell lists six triangles, and stands for two, with three sides each. A side has two slots.
+const SHELL_WORDS: f64 = (6 * (FAN_WORDS + SIDE_WORDS) + 2) as f64;
+const SHELL_SLOTS: f64 = 12.0;
 /// A point in a cell has a binding of eight words, and an entry of four with each of the cell's corners.
 const EMBEDDED_WORDS: f64 = 8.0 + 4.0 * 8.0;
 
@@ -36,7 +37,7 @@ impl Footprint {
             Arrangement::Lattice if self.schedule.long => (4.0, f64::from(CELL_WORDS)),
             Arrangement::Lattice => (TILE_SLOTS[self.bound as usize], TILE_WORDS[self.bound as usize]),
             Arrangement::Sheet => (1.0, 0.0),
-            Arrangement::Shell => (3.0, SHELL_WORDS),
+            Arrangement::Shell => (SHELL_SLOTS, SHELL_WORDS),
         };
         // The copies share their elements.
         self.extents[Pool::Words as usize] += words_each * counts.particles;

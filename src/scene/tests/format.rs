@@ -18,8 +18,8 @@ fn without_defaults(text: &str) -> String {
 }
 
 fn meaning(scene: &Scene) -> String {
-    let Scene { world, camera, stage, bodies, colliders, skins, attachments, tracks, .. } = scene;
-    format!("{:#?}", (world, camera, stage, bodies, colliders, skins, attachments, tracks))
+    let Scene { world, camera, stage, bodies, colliders, skins, attachments, cuts, tracks, .. } = scene;
+    format!("{:#?}", (world, camera, stage, bodies, colliders, skins, attachments, cuts, tracks))
 }
 
 #[test]
@@ -65,6 +65,33 @@ fn presets_keep_their_values() {
             [m.young, m.poisson, m.density, m.stretch_stiffness, m.bend_stiffness, m.area_density, m.damping_ratio];
         for (today, frozen) in today.into_iter().zip(values) {
             assert!((today / frozen - 1.0).abs() < 1e-6, "{preset:?}: {today}, not {frozen}");
+        }
+    }
+}
+
+#[test]
+fn presets_of_real_materials_keep_their_values() {
+    // young, poisson, density, bend_stiffness, damping_ratio, thickness, shear_stiffness, yield_strain, strands
+    let frozen = [
+        (Preset::WovenCotton, [4e6, 0.3, 300.0, 2e-5, 0.1, 5e-4, 20.0, 0.0, 1.0]),
+        (Preset::WovenSilk, [4e6, 0.3, 250.0, 2e-6, 0.05, 2e-4, 8.0, 0.0, 1.0]),
+        (Preset::WovenDenim, [5e6, 0.3, 450.0, 2e-4, 0.15, 1e-3, 50.0, 0.0, 1.0]),
+        (Preset::Leather, [8e6, 0.3, 800.0, 3e-3, 0.3, 1.5e-3, 0.0, 0.0, 1.0]),
+        (Preset::Paper, [8e6, 0.3, 800.0, 3e-4, 0.1, 1e-4, 0.0, 0.04, 1.0]),
+        (Preset::Clay, [3e5, 0.42, 1700.0, 2.42836e-4, 0.3, 2e-3, 0.0, 0.02, 1.0]),
+        (Preset::Ball, [2e6, 0.4, 300.0, 1.58730e-3, 0.005, 2e-3, 0.0, 0.0, 1.0]),
+        (Preset::Hemp, [8e7, 0.3, 900.0, 7.32601e-6, 0.2, 1e-4, 0.0, 0.0, 200.0]),
+        (Preset::Nylon, [5e7, 0.3, 800.0, 4.57875e-6, 0.1, 1e-4, 0.0, 0.0, 200.0]),
+        (Preset::Wire, [4e8, 0.3, 2700.0, 3.66300e-5, 0.1, 1e-4, 0.0, 0.02, 1.0]),
+    ];
+    for (preset, values) in frozen {
+        let m = preset.material();
+        let (thickness, strands) = (m.area_density / m.density, m.law.strands.into());
+        let [shear, yielding] = [m.law.shear_stiffness, m.law.yield_strain].map(Option::unwrap_or_default);
+        let today =
+            [m.young, m.poisson, m.density, m.bend_stiffness, m.damping_ratio, thickness, shear, yielding, strands];
+        for (today, frozen) in today.into_iter().zip(values).chain([(m.stretch_stiffness, m.young * thickness)]) {
+            assert!((today - frozen).abs() <= 1e-5 * frozen, "{preset:?}: {today}, not {frozen}");
         }
     }
 }

@@ -118,6 +118,7 @@ impl Gauge {
             first_task: first.first_task,
             end_task: last.end_task,
             reactions: (buffers.sizes().start(Section::Reactions) / Section::Reactions.stride()) as u32,
+            element_states: (buffers.sizes().start(Section::ElementStates) / Section::ElementStates.stride()) as u32,
             ..query
         };
         self.upload.write(encoder, &self.query, 0, bytemuck::bytes_of(&query));

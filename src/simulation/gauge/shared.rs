@@ -88,6 +88,9 @@ shared_structs! {
         is_flat: u32,
         /// Of a frame, s.
         duration: f32,
+        unused: Vec3,
+        /// Where the finite elements' states are in `scratch`.
+        element_states: u32,
     }
 
     /// The result of a task or a measure.

@@ -92,6 +92,14 @@ const SPACE: &str = r#"
     position = [X8, 1, 0]
     pin = [{ min = [-1e6, 0, -1], max = [1e6, 0.76, 1] }]
     APART
+    [[body]]
+    shape = { box = [0.3, 0.2, 0.2] }
+    resolution = 3
+    material = { young = 300, model = "neo_hookean" }
+    position = [X9, 1, 0]
+    start_scale = [1.3, 0.8, 1]
+    spin = [0, 90, 0]
+    APART
 "#;
 
 const FLAT: &str = r#"

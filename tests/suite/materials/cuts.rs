@@ -5,7 +5,7 @@ use wobble::EventKind;
 use wobble::def::Blade;
 
 use super::{STILL, open_edges, size, start};
-use crate::harness::{Sandbox, assert_says, number};
+use crate::harness::{assert_says, number, run, vectors};
 use crate::trial::{SPACE, assert_at, assert_near, lowest, momentum};
 
 const BLOCK: &str = "shape.box = [0.2, 0.2, 0.2]\nresolution = 4\nmaterial = { young = 5e4, poisson = 0.3 }";
@@ -33,7 +33,7 @@ fn a_blade_parts_every_kind_that_it_crosses_and_keeps_mass_and_momentum() {
     assert_eq!(after.bodies.iter().map(|body| body.pieces).collect::<Vec<_>>(), [2, 2, 2, 2, 1]);
     before.bodies.iter().zip(&after.bodies).for_each(|(was, is)| assert_near(is.mass / was.mass, 1.0, 1e-5));
     assert_at(momentum(&after), momentum(&before), 1e-3);
-    assert_says(&trial.0.cut_body("body4", &chop(0.0, -1.0)).unwrap_err().to_string(), &["body4", "cannot be cut"]);
+    assert_says(&trial.0.cut_body("body5", &chop(0.0, -1.0)).unwrap_err().to_string(), &["body5", "cannot be cut"]);
 }
 
 #[test]
@@ -84,13 +84,14 @@ fn a_mesh_stays_closed_and_keeps_its_volume_however_it_is_sliced() {
         let (middle, (u, v)) = (point() * 0.06, point().normalize().any_orthonormal_pair());
         text += &format!("[[cut]]\ncorners = {:?}\n", [u, v, -u, -v].map(|corner| (middle + corner).to_array()));
     }
-    let sandbox = Sandbox::with_scene(&text);
-    sandbox.write("whole.toml", text.split("[[cut]]").next().unwrap());
-    let (run, whole) = (sandbox.run("scene.toml", 0.05, 3), sandbox.run("whole.toml", 0.05, 3));
-    let triangles = run.frames.iter().rev().find_map(|frame| frame["bodies"][0].get("triangles")).unwrap();
-    assert_eq!(open_edges(&serde_json::from_value::<Vec<_>>(triangles.clone()).unwrap()), 0);
+    let run = run(&text, 0.05, 3);
+    let triangles: Vec<[u32; 3]> = serde_json::from_value(run.first(0)["triangles"].clone()).unwrap();
+    assert_eq!(open_edges(&triangles), 0);
     assert!(run.last(0)["pieces"].as_u64() >= Some(8), "{}", run.last(0)["pieces"]);
-    assert_near(number(&run.last(0)["volume"]) / number(&whole.last(0)["volume"]), 0.95, 0.05);
+    let vertices = vectors(&run.last(0)["vertices"]);
+    let corners = triangles.iter().map(|triangle| triangle.map(|corner| vertices[corner as usize]));
+    let enclosed: f64 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+    assert_near(enclosed / number(&run.last(0)["volume"]), 0.98, 0.03);
 }
 
 #[test]

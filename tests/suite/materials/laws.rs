@@ -79,7 +79,7 @@ fn clay_that_is_thrown_at_the_floor_stays_flattened_and_keeps_its_volume() {
     let ball = |material: &str| {
         format!(
             "[[body]]\n{APART}\nshape.box = [0.1, 0.1, 0.1]\nresolution = 3\nposition = [0, 0.06, 0]
-             velocity = [0, -2, 0]\nfriction = 0\nmaterial = {{ preset = 'clay', {material} }}\n"
+             velocity = [0, -4, 0]\nfriction = 0\nmaterial = {{ preset = 'clay', {material} }}\n"
         )
     };
     let mut trial = start(&format!("[[collider]]\nshape = 'plane'\n{}{}", ball(""), ball("yield_strain = 5")));

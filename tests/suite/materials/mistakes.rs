@@ -14,7 +14,10 @@ fn what_cannot_work_is_refused_with_its_key() {
         (format!("{cube}\nkind = 'rigid'\nmaterial.tear_strain = 1"), ["tear_strain", "only for"]),
         (format!("{cube}\nkind = 'network'\nmaterial.yield_strain = 1"), ["yield_strain", "only for"]),
         (format!("{cube}\nresolution = 40\nmaterial.tear_strain = 1"), ["too fine to tear", "resolution"]),
-        (format!("world.dimensions = 2\n{cube}\nmaterial.tear_strain = 1"), ["tear_strain", "flat"]),
+        (
+            "world.dimensions = 2\n[[body]]\nshape.box = [1, 1]\nmaterial.tear_strain = 1".into(),
+            ["tear_strain", "flat"],
+        ),
         (format!("{sheet}\nmaterial = {{ model = 'neo_hookean', shear_stiffness = 1 }}"), ["model", "shear_stiffness"]),
         (format!("{cube}\nregions = [{{ name = 'a', made_of.area_density = 1 }}]"), ["made_of", "does nothing"]),
         (format!("{cube}\nregions = [{{ name = 'a', within.shape.sheet = [1, 1] }}]"), ["within", "no inside"]),
