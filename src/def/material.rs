@@ -166,7 +166,8 @@ impl Preset {
             damping_ratio,
             law: Law::PLAIN,
         };
-        let woven = |plain: Self, shear| Material {
+        let woven = |plain: Self, shear, bend_stiffness| Material {
+            bend_stiffness,
             law: Law { shear_stiffness: Some(shear), ..Law::PLAIN },
             ..plain.material()
         };
@@ -181,9 +182,9 @@ impl Preset {
             Self::Silk => sheet(800.0, 2e-6, 0.05, 0.05),
             Self::Denim => sheet(5000.0, 2e-4, 0.45, 0.15),
             Self::Latex => sheet(300.0, 1e-6, 0.25, 0.05),
-            Self::WovenCotton => woven(Self::Cotton, 20.0),
-            Self::WovenSilk => woven(Self::Silk, 8.0),
-            Self::WovenDenim => woven(Self::Denim, 50.0),
+            Self::WovenCotton => woven(Self::Cotton, 20.0, 2e-5),
+            Self::WovenSilk => woven(Self::Silk, 5.0, 1e-6),
+            Self::WovenDenim => woven(Self::Denim, 50.0, 1.3e-4),
             Self::Leather => sheet(12e3, 3e-3, 1.2, 0.3),
             Self::Paper => yielding(sheet(800.0, 3e-4, 0.08, 0.1), 0.04),
             Self::Clay => yielding(bulk(300e3, 0.42, 1700.0, 0.3), 0.02),

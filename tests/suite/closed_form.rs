@@ -126,7 +126,7 @@ fn strips_and_ropes_droop_from_a_clamp_as_the_heavy_elastica() {
 
 #[test]
 fn silk_cotton_and_denim_drape_as_real_ones_do() {
-    for (preset, published) in [("woven_silk", 0.2..0.45), ("woven_cotton", 0.55..0.76), ("woven_denim", 0.7..0.9)] {
+    for (preset, published) in [("woven_silk", 0.2..0.4), ("woven_cotton", 0.6..0.76), ("woven_denim", 0.7..0.9)] {
         let share = materials::drape(preset, 10).unwrap();
         assert!(published.contains(&share), "{preset}: {share}");
     }
