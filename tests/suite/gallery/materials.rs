@@ -12,10 +12,9 @@ fn the_dessert_wobbles_more_at_its_soft_top_than_in_its_cream() {
 }
 
 #[test]
-#[ignore = "takes half a minute on a software driver"]
 fn the_cannonball_goes_through_the_curtain() {
     let mut show = Show::example("cannonball");
-    assert_within("the ball's way", show.at(0.4).bodies[1].center.z, 0.6..);
+    assert_within("the ball's way", show.at(0.27).bodies[1].center.z, 0.35..);
     assert!(show.events("curtain", "curtain").iter().any(|event| event.kind == EventKind::Tear));
 }
 
