@@ -151,7 +151,7 @@ pub fn drape(preset: &str, rings: usize) -> Result<f64> {
         2 * rings,
         SUPPORT + 1e-3,
     );
-    let area = shadow(&record(&scene, 90, 90)?[1].bodies[0].vertices, &triangles);
+    let area = shadow(&record(&scene, 50, 50)?[1].bodies[0].vertices, &triangles);
     Ok((area / PI - SUPPORT * SUPPORT) / (SPECIMEN * SPECIMEN - SUPPORT * SUPPORT))
 }
 
@@ -174,7 +174,8 @@ pub fn rubber(model: &str, stretches: &[f64]) -> Result<Curve> {
          probe = [{{ body = 'bar', pin = 'grip' }}]\n{}
          [[body]]\n{APART}\nname = 'bar'\nshape.box = [0.4, {side}, {side}]\nresolution = 16
          material = {{ young = {young}, poisson = {poisson}, density = 100, damping_ratio = 0.7, model = '{model}' }}
-         pin = [{{ min = [-1, -1, -1], max = [-0.199, 1, 1] }}, {{ name = 'grip', min = [0.199, -1, -1], max = [1, 1, 1] }}]",
+         pin = [{{ min = [-1, -1, -1], max = [-0.199, 1, 1] }},
+                {{ name = 'grip', min = [0.199, -1, -1], max = [1, 1, 1] }}]",
         steps("grip.position", "[0, 0, 0]", stretches.iter().map(|it| format!("[{}, 0, 0]", 0.4 * (it - 1.0)))),
     );
     let states = record(&scene, 30 * stretches.len() as u32, 30)?;

@@ -16,7 +16,8 @@ fn is_in_loose_cell(binding: Binding) -> bool {
 }
 
 fn node_count(binding: Binding) -> u32 {
-    return select(select(1u, 3u, binding.kind == ON_TRIANGLE), 8u, binding.kind == IN_CELL || is_in_loose_cell(binding));
+    let is_in_cell = binding.kind == IN_CELL || is_in_loose_cell(binding);
+    return select(select(1u, 3u, binding.kind == ON_TRIANGLE), 8u, is_in_cell);
 }
 
 fn node_of(binding: Binding, k: u32) -> u32 {

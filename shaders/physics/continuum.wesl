@@ -93,7 +93,9 @@ fn gradient_of(size: vec3<f32>, back: mat3x3<f32>) -> mat3x3<f32> {
     return mat3x3(back[0] / size, back[1] / size, back[2] / size);
 }
 
-fn bend_after_flow(bend: vec3<f32>, kept: vec3<f32>, edges: mat3x3<f32>, inverse: mat3x3<f32>, limit: f32) -> vec3<f32> {
+fn bend_after_flow(
+    bend: vec3<f32>, kept: vec3<f32>, edges: mat3x3<f32>, inverse: mat3x3<f32>, limit: f32,
+) -> vec3<f32> {
     let elastic = bend - edges * kept;
     let flowed = kept + inverse * elastic * max(1.0 - limit * inverseSqrt(square(elastic) + NEAR_ZERO), 0.0);
     return flowed * min(1.0, MAX_BEND * inverseSqrt(square(flowed) + NEAR_ZERO));

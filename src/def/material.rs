@@ -182,7 +182,7 @@ impl Preset {
             Self::Silk => sheet(800.0, 2e-6, 0.05, 0.05),
             Self::Denim => sheet(5000.0, 2e-4, 0.45, 0.15),
             Self::Latex => sheet(300.0, 1e-6, 0.25, 0.05),
-            Self::WovenCotton => woven(Self::Cotton, 20.0, 1.6e-5),
+            Self::WovenCotton => woven(Self::Cotton, 20.0, 2e-5),
             Self::WovenSilk => woven(Self::Silk, 5.0, 1e-6),
             Self::WovenDenim => woven(Self::Denim, 50.0, 1.7e-4),
             Self::Leather => sheet(12e3, 3e-3, 1.2, 0.3),

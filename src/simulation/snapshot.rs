@@ -75,8 +75,8 @@ pub struct BodyState {
     pub particles: Vec<DVec3>,
     /// The particles' velocities, m/s. Empty in a summary.
     pub velocities: Vec<DVec3>,
-    /// The visible mesh's vertices in its file's order, m, and then any that regions, tears and cuts have added. Empty in
-    /// a summary.
+    /// The visible mesh's vertices in its file's order, m, and then any that regions, tears and cuts have added.
+    /// Empty in a summary.
     pub vertices: Vec<DVec3>,
 }
 

@@ -209,7 +209,8 @@ passes! {
         [Particles, Forces, ElementStates] -> [Forces, Volumes, ElementStates];
     /// Moves the particles, or predicts the velocity of those that contacts may push.
     Integrate "integrate": Substep, Tasks(MOTION_TASKS), Stepping, ALWAYS,
-        [Particles, Forces, Volumes, BodyState, Predictions, Targets] -> [NextParticles, Forces, ElementStates, Predictions, Volumes, BodyState, Touches];
+        [Particles, Forces, Volumes, BodyState, Predictions, Targets]
+            -> [NextParticles, Forces, ElementStates, Predictions, Volumes, BodyState, Touches];
     /// Predicts the embedded points' velocities, and meets them with the colliders.
     CollidePoints "collide_points": Substep, Tasks(POINT_TASKS), Stepping, CONTACT,
         [Particles, Points, BodyState, Predictions, Impulses, WarmStarts] -> [Points, Predictions, Impulses, WarmStarts, Touches];

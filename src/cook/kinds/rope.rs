@@ -14,7 +14,8 @@ use crate::geometry::Mesh;
 
 /// Without a `resolution`, a segment is as long as the rope is thick, within this many.
 const USUAL_SEGMENTS: (u32, u32) = (8, 64);
-/// A wave takes at least this long to cross a segment of a load-bearing rope, s, which is at least this many radii long.
+/// A wave takes at least this long to cross a segment of a load-bearing rope, s, which is at least this many radii
+/// long.
 const CROSSING_TIME: f64 = 1e-4;
 const MIN_STIFF_SEGMENT: f32 = 4.0;
 /// A shorter segment has no direction in 32-bit floats, m.

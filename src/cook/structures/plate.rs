@@ -34,7 +34,8 @@ fn measure([start, end, left, right]: [Vec3; 4]) -> (f32, [f32; 4]) {
     (angle, [(tips - 1.0).abs().dot(levers), tips.abs().dot(levers), levers.x, levers.y])
 }
 
-/// With bends b, the curvature is the sum over the sides of b l / A along each one's normal. This is A times its square.
+/// With bends b, the curvature is the sum over the sides of b l / A along each one's normal. This is A times its
+/// square.
 fn stiffness_of([a, b, c]: [Vec3; 3]) -> Mat3 {
     let (sides, area) = ([b - a, c - b, a - c], area_vector([a, b, c]).length());
     let entry = |i: usize, j: usize| sides[i].dot(sides[j]).powi(2) / (sides[i].length() * sides[j].length() * area);

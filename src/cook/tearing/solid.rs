@@ -83,8 +83,8 @@ fn have_faces(body: &CookedBody, collision: &CollisionMesh) -> Vec<bool> {
     have_faces
 }
 
-/// A crumb or a shaving that is too thin to have any of the collision mesh is stopped by its particles, or it would fall
-/// through the floor.
+/// A crumb or a shaving that is too thin to have any of the collision mesh is stopped by its particles, or it would
+/// fall through the floor.
 pub fn expose_shavings(body: &mut CookedBody, collision: &CollisionMesh) {
     let (lattice, mut is_carrier) = (lattice_of(body), vec![false; body.rest.len()]);
     let nodes = collision.faces.iter().flatten().flat_map(|&point| collision.bindings[point as usize].nodes());

@@ -1,7 +1,7 @@
 //! A body that tears has another mesh after each tear, and no format but OBJ lets a mesh change. So each of its
 //! *stages* is an actor of its own, which comes as the last one goes.
 //!
-//! A bake has to know its actors before it starts. It finds them in a rehearsal, which the run then repeats bit for bit.
+//! A bake has to know its actors before it starts. It finds them in a rehearsal, which the run repeats bit for bit.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -73,7 +73,7 @@ fn presets_keep_their_values() {
 fn presets_of_real_materials_keep_their_values() {
     // young, poisson, density, bend_stiffness, damping_ratio, thickness, shear_stiffness, yield_strain, strands
     let frozen = [
-        (Preset::WovenCotton, [4e6, 0.3, 300.0, 1.6e-5, 0.1, 5e-4, 20.0, 0.0, 1.0]),
+        (Preset::WovenCotton, [4e6, 0.3, 300.0, 2e-5, 0.1, 5e-4, 20.0, 0.0, 1.0]),
         (Preset::WovenSilk, [4e6, 0.3, 250.0, 1e-6, 0.05, 2e-4, 5.0, 0.0, 1.0]),
         (Preset::WovenDenim, [5e6, 0.3, 450.0, 1.7e-4, 0.15, 1e-3, 50.0, 0.0, 1.0]),
         (Preset::Leather, [8e6, 0.3, 800.0, 3e-3, 0.3, 1.5e-3, 0.0, 0.0, 1.0]),

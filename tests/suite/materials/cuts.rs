@@ -65,7 +65,8 @@ fn what_hangs_from_a_piece_or_rides_on_it_goes_with_that_piece() {
          [[attachment]]\nbody = 'stays'\nto = 'it'\ncollide = false
          [[attachment]]\nbody = 'falls'\nto = 'it'\ncollide = false
          [[skin]]\nbody = 'it'\nshape.sphere = 0.01\nposition = [0.04, 0, 0]
-         [[cut]]\nat = 0.05\nbody = 'it'\nwidth = 0.02\ncorners = [[0.01, 1, -1], [0.01, 1, 1], [0.01, -1, 1], [0.01, -1, -1]]"
+         [[cut]]\nat = 0.05\nbody = 'it'\nwidth = 0.02
+         corners = [[0.01, 1, -1], [0.01, 1, 1], [0.01, -1, 1], [0.01, -1, -1]]"
     ));
     let end = trial.at(0.5);
     assert_near(end.bodies[1].center.y, -0.12, 0.02);

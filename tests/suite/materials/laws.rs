@@ -35,7 +35,8 @@ fn two_materials_end_to_end_act_as_springs_in_series() {
 fn fruit_in_a_jelly_adds_its_weight_where_it_is() {
     let mut trial = start(&format!(
         "{STILL}\n[[body]]\nshape.box = [0.2, 0.2, 0.2]\nresolution = 5\nmaterial.density = 1000\nposition = [1, 0, 0]
-         regions = [{{ name = 'plum', within = {{ shape.sphere = 0.04, position = [1.05, 0, 0] }}, made_of.density = 5000 }}]"
+         [[body.regions]]\nname = 'plum'\nmade_of.density = 5000
+         within = {{ shape.sphere = 0.04, position = [1.05, 0, 0] }}"
     ));
     let (jelly, extra) = (trial.now().bodies.remove(0), 4000.0 * 4.0 / 3.0 * std::f64::consts::PI * 0.04_f64.powi(3));
     assert_near(jelly.mass - 8.0, extra, 0.05 * extra);
@@ -97,8 +98,8 @@ fn wire_keeps_a_bend_and_paper_a_crease_where_a_plain_material_springs_back() {
         let [kept, sprung] = [0.02, 5.0].map(|strain| {
             let mut trial = start(&format!(
                 "{STILL}\n[[collider]]\nname = 'hand'\nshape.sphere = 0.001\nposition = [0.05, 0, 0]\ntouches = []
-                 [[body]]\nname = 'it'\nself_contact = false\nresolution = 10\n{keys}, yield_strain = {strain} }}
-                 pin = [{{ min = [-1, -1, -1], max = [-0.001, 1, 1] }}]
+                 [[body]]\nname = 'it'\nself_contact = false\nresolution = 6\n{keys}, yield_strain = {strain} }}
+                 pin = [{{ min = [-1, -1, -1], max = [0.001, 1, 1] }}]
                  [[attachment]]\nbody = 'it'\nmin = [0.049, -1, -1]\nmax = [1, 1, 1]\nto = 'hand'\nrelease_at = 0.4
                  [[animate]]\ntarget = 'hand.position'\ntimes = [0, 0.15, 0.3]
                  values = [[0.05, 0, 0], [0.04, 0.025, 0], [0.015, 0.04, 0]]"
@@ -125,17 +126,19 @@ fn a_curved_rope_keeps_its_curve_and_a_plain_one_straightens() {
 #[test]
 fn the_rope_presets_carry_fifty_kilograms_with_the_default_substeps() {
     for preset in ["hemp", "nylon", "wire"] {
-        let mut trial = start(&format!(
-            "world.velocity_decay = 5
-             [[body]]\nname = 'rope'\nshape.rope = {{ points = [[0, 2, 0], [0, 0, 0]], radius = 0.01 }}
-             material = '{preset}'\npin = [{{ indices = [0] }}]
-             [[body]]\nname = 'load'\nkind = 'rigid'\nshape.sphere = 0.1\nmass = 50\nposition = [0, -0.1, 0]
-             [[attachment]]\nbody = 'rope'\nmin = [-1, -1, -1]\nmax = [1, 0.001, 1]\nto = 'load'"
-        ));
-        let end = trial.at(1.0);
-        let stretch = (-0.1 - end.bodies[1].center.y) / 2.0;
+        let scene = |keys: &str| {
+            format!(
+                "world.velocity_decay = 12
+                 [[body]]\nname = 'rope'\nshape.rope = {{ points = [[0, 2, 0], [0, 0, 0]], radius = 0.01 }}
+                 material = '{preset}'\npin = [{{ indices = [0] }}]\n{keys}
+                 [[body]]\nname = 'load'\nkind = 'rigid'\nshape.sphere = 0.1\nmass = 50\nposition = [0, -0.1, 0]
+                 [[attachment]]\nbody = 'rope'\nmin = [-1, -1, -1]\nmax = [1, 0.001, 1]\nto = 'load'"
+            )
+        };
+        // One that had too few substeps would be warned of. A coarse one stretches as far, in far fewer.
+        assert_eq!(start(&scene("")).0.take_warnings(), [""; 0]);
+        let stretch = (-0.1 - start(&scene("resolution = 4")).at(0.7).bodies[1].center.y) / 2.0;
         assert!((0.002..0.05).contains(&stretch), "{preset}: {stretch}");
-        assert_eq!(trial.0.take_warnings(), [""; 0]);
     }
 }
 

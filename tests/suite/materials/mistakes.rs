@@ -30,7 +30,7 @@ fn what_cannot_work_is_refused_with_its_key() {
         (format!("{sheet}\n[[attachment]]\nbody = 'it'\nto = [0, 0, 0]\nsew_to = {{}}"), ["sew_to", "two cloths"]),
         (format!("{cube}\n{cut}]"), ["corners", "three"]),
         (format!("{cube}\n{cut}, [1, 1, 0], [0, 1, 1]]"), ["corners", "one plane"]),
-        (format!("{cube}\n{cut}, [1, 1, 0]]\nbody = 'its'"), ["its", "\"it\""]),
+        (format!("{cube}\n{cut}, [1, 1, 0]]\nbody = 'its'"), ["its", "did you mean `it`"]),
         (format!("{cube}\nkind = 'rigid'\n{cut}, [1, 1, 0]]\nbody = 'it'"), ["body", "can be cut"]),
     ] {
         assert_says(&refusal(&text, &[]), &words);

@@ -1,5 +1,7 @@
 //! What a strain past `tear_strain` does.
 
+use glam::{DQuat, DVec3};
+use wobble::def::{Shape, SkinDef};
 use wobble::{EventKind, Snapshot};
 
 use super::{ENDS, STILL, open_edges, pull, size, start};
@@ -56,6 +58,31 @@ fn the_pieces_of_a_body_that_spins_apart_fly_off_with_its_momentum() {
         let end = trial.at(0.3);
         assert!(end.bodies[0].pieces > 1 && size(&end.bodies[0]).length() > 1.0, "{body}");
         assert_at(momentum(&end) / end.bodies[0].mass, [1.0, 2.0, 3.0], 2e-3);
+    }
+}
+
+#[test]
+fn a_hand_tears_a_piece_off_and_keeps_hold_and_the_pieces_take_skins_and_a_teleport() {
+    for body in BODIES {
+        let pin = "pin = [{ min = [-1, -1, -1], max = [-0.199, 1, 1] }]";
+        let mut trial =
+            start(&format!("{STILL}\n[[body]]\nname = 'it'\n{pin}\n{}", body.replace("= 0.3 }", "= 0.05 }")));
+        let hit = trial.0.cast_ray(DVec3::new(0.19, 1.0, 0.0), DVec3::NEG_Y).unwrap().unwrap();
+        trial.0.grab(&hit).unwrap();
+        for frame in 1..=40 {
+            trial.0.drag_to(hit.point + DVec3::X * 0.02 * f64::from(frame));
+            trial.0.step().unwrap();
+        }
+        let torn = trial.now().bodies.remove(0);
+        assert!(torn.pieces > 1 && torn.bounds.1.x > 0.9, "{body}: {} pieces, to {}", torn.pieces, torn.bounds.1);
+
+        trial.0.release();
+        trial.0.add_skin(&SkinDef::new("it", Shape::Sphere(0.01))).unwrap();
+        trial.0.teleport("it", DVec3::Y, DQuat::IDENTITY).unwrap();
+        let back = trial.now();
+        assert_eq!(back.bodies[0].pieces, torn.pieces);
+        assert_near(size(&back.bodies[0]).x, 0.4, 0.03);
+        assert_at(back.skins[0].vertices[0], DVec3::Y, 0.02);
     }
 }
 
