@@ -8,12 +8,12 @@
 // is linear in the positions.
 
 import package::common::buffers::{at, bodies};
-import package::common::math::{NEAR_ZERO, square};
+import package::common::math::{NEAR_ZERO, ZERO, square};
 import package::common::particles::{Particle, particle_at, position_of};
-import package::common::slots::{HELD_FORCE, slot_of, write_short};
+import package::common::slots::{HELD_FORCE, read_short, slot_of, write_short};
 import package::physics::air::air_on_cloth;
-import package::physics::bending::{ahead, around, line_bending};
-import package::shared::{COMPRESSION_SHARE, NONE};
+import package::physics::bending::{ahead, around, clamp_bending, line_bending};
+import package::shared::{COMPRESSION_SHARE, HAS_CLAMP, NONE};
 
 // `spring` is the rest length, the stiffness, and the damping as a time.
 fn thread_force(d: vec3<f32>, rate: vec3<f32>, spring: vec3<f32>) -> vec3<f32> {
@@ -78,14 +78,14 @@ fn slow_sheet_forces(body: u32, strip: u32) {
 
     let start = around(top, rows) * columns;
     var here = ahead(body, own + top * columns);
-    var line = mat4x4(ahead(body, own + start.x), ahead(body, own + start.y), ahead(body, own + start.z), vec4(0.0));
-    var beside = mat2x4(ahead(body, sides.y + top * columns), ahead(body, sides.z + top * columns));
-    var above = mat2x4(ahead(body, sides.y + start.y), ahead(body, sides.z + start.y));
+    var line = mat4x3(ahead(body, own + start.x), ahead(body, own + start.y), ahead(body, own + start.z), ZERO);
+    var beside = mat2x3(ahead(body, sides.y + top * columns), ahead(body, sides.z + top * columns));
+    var above = mat2x3(ahead(body, sides.y + start.y), ahead(body, sides.z + start.y));
     for (var row = top; row < min(top + at.strip_rows, rows); row++) {
         let near = around(row, rows);
         line[3] = ahead(body, own + near.w * columns);
-        let below = mat2x4(ahead(body, sides.y + near.z * columns), ahead(body, sides.z + near.z * columns));
-        let across = mat4x4(
+        let below = mat2x3(ahead(body, sides.y + near.z * columns), ahead(body, sides.z + near.z * columns));
+        let across = mat4x3(
             ahead(body, sides.x + row * columns),
             beside[0],
             beside[1],
@@ -95,13 +95,25 @@ fn slow_sheet_forces(body: u32, strip: u32) {
             + 2.0 * ((line[1] - here) + (line[2] - here));
         let bending = line_bending(here, across, column, columns) * (stiffness.x * 0.5 * f32(near.z - near.y))
             + line_bending(here, line, row, rows) * (stiffness.y * width)
-            + twist.xyz * stiffness.z;
-        let area = 0.25 * cross((line[2] - line[1]).xyz, (beside[1] - beside[0]).xyz);
+            + twist * stiffness.z;
+        let area = 0.25 * cross(line[2] - line[1], beside[1] - beside[0]);
         write_short(held + row * columns, bending + air_on_cloth(body, own + row * columns, area));
         let next = line[2];
-        line = mat4x4(line[1], here, line[3], vec4(0.0));
+        line = mat4x3(line[1], here, line[3], ZERO);
         here = next;
         above = beside;
         beside = below;
+    }
+    if (bodies[body].flags & HAS_CLAMP) == 0u {
+        return;
+    }
+    for (var row = top; row < min(top + at.strip_rows, rows); row++) {
+        let near = around(row, rows);
+        let point = own + row * columns;
+        let extra = clamp_bending(body, point, 1u, column, columns) * (stiffness.x * 0.5 * f32(near.z - near.y))
+            + clamp_bending(body, point, columns, row, rows) * (stiffness.y * width);
+        if any(extra != ZERO) {
+            write_short(held + row * columns, read_short(held + row * columns) + extra);
+        }
     }
 }

@@ -10,15 +10,15 @@ import package::common::particles::{particle_at, position_of, velocity_of};
 import package::common::slots::{AREA, FORCE, HELD_FORCE, read_short, slot_of, write_full, write_short};
 import package::common::topology::{list_of, real, word_at};
 import package::physics::air::{air_resistance, relative_wind};
-import package::physics::bending::{ahead, around, line_bending};
+import package::physics::bending::{ahead, around, clamp_bending, line_bending};
 import package::physics::gas::add_volume;
-import package::shared::{ENCLOSES, END_WORDS, EXPLICIT_END_WORDS, EXPLICIT_SPRINGS, ROPE};
+import package::shared::{ENCLOSES, END_WORDS, EXPLICIT_END_WORDS, EXPLICIT_SPRINGS, HAS_CLAMP, ROPE};
 
 fn repulsion(body: u32, x: vec3<f32>) -> vec3<f32> {
     let reach = bodies[body].repulsion_distance;
     var force = ZERO;
     for (var other = 0u; other < bodies[body].count; other++) {
-        let d = x - ahead(body, bodies[body].first + other).xyz;
+        let d = x - ahead(body, bodies[body].first + other);
         force += direction(d) * max(reach - length(d), 0.0);
     }
     return force * bodies[body].repulsion;
@@ -32,8 +32,12 @@ fn rope_forces(body: u32, local: u32) -> vec3<f32> {
     let across = wind - direction(span) * dot(wind, direction(span));
     let drag = air_resistance(body, i, length(span) * bodies[body].cell.y, length(across));
     let near = bodies[body].first + around(local, count);
-    let line = mat4x4(ahead(body, near.x), ahead(body, near.y), ahead(body, near.z), ahead(body, near.w));
-    return line_bending(ahead(body, i), line, local, count) * bodies[body].bend + across * drag;
+    let line = mat4x3(ahead(body, near.x), ahead(body, near.y), ahead(body, near.z), ahead(body, near.w));
+    var bending = line_bending(ahead(body, i), line, local, count);
+    if (bodies[body].flags & HAS_CLAMP) != 0u {
+        bending += clamp_bending(body, i, 1u, local, count);
+    }
+    return bending * bodies[body].bend + across * drag;
 }
 
 // A blob's ring runs anticlockwise, and stands for a slab one metre deep.
@@ -79,7 +83,7 @@ fn spring_forces(body: u32, local: u32) {
             held = rope_forces(body, local);
         }
         if bodies[body].repulsion > 0.0 {
-            held += repulsion(body, ahead(body, i).xyz);
+            held += repulsion(body, ahead(body, i));
         }
         write_short(slot_of(body, i, HELD_FORCE), held);
     }

@@ -172,7 +172,10 @@ impl ResidentBody {
         memory.write(Section::Info, self.points, &info);
 
         memory.free(std::mem::take(&mut self.embedded));
-        self.record.flags &= !HAS_EMBEDDED_POINTS;
+        self.record.flags &= !(HAS_EMBEDDED_POINTS | HAS_CLAMP);
+        if info.iter().filter(|&&word| word & PINNED != 0).count() > 1 {
+            self.record.flags |= HAS_CLAMP;
+        }
         if wiring.has_links || !wiring.embedded.is_empty() {
             let mut entries = Vec::new();
             for &(point, binding) in &wiring.embedded {

@@ -72,6 +72,8 @@ shared_constants! {
     WEIGHTLESS = 1 << 18;
     /// Each of its pieces has a rigid motion of its own.
     IN_PIECES = 1 << 19;
+    /// It has more than one pinned particle, so that two of them may be neighbours.
+    HAS_CLAMP = 1 << 20;
 
     // A body's first word in `Layout::troubles`. The second is one more than a surface that it cuts.
     /// This one lasts until it is placed again, and the others for a frame.
