@@ -229,11 +229,10 @@ test("a loop brings back what it started with", async () => {
 
 test("a body that is cut gives way to a new mesh on the very frame", async () => {
   const gltf = await bake(SLICED);
-  /** @type {string[]} */
-  const names = gltf.parser.json.nodes.flatMap((/** @type {{ name: string, mesh?: number }} */ node) =>
-    node.mesh === undefined ? [] : [node.name],
-  );
-  const spans = names.map((name) => shownFrames(gltf, name)).map((frames) => [frames[0], frames.at(-1)]);
+  const names = ["block", "block stage 2", "block stage 3"];
+  const spans = names
+    .map((name) => shownFrames(gltf, name))
+    .map((frames) => [frames[0], frames.at(-1)]);
   assert.deepEqual(spans, [
     [0, 8],
     [9, 17],

@@ -66,11 +66,10 @@ pub fn rehearse(
             let within = timing.records_within(from..until, step);
             let records = within.start.max(actor.records.start)..within.end.min(actor.records.end);
             if !records.is_empty() && timing.shown(&records).count() > 0 {
-                staged.push((
-                    thing,
-                    from..until,
-                    Actor { mesh, draw, shown: timing.shown(&records), records, ..actor.clone() },
-                ));
+                let number = staged.len() - firsts[firsts.len() - 1] + 1;
+                let name = if number == 1 { actor.name.clone() } else { format!("{} stage {number}", actor.name) };
+                let shown = timing.shown(&records);
+                staged.push((thing, from..until, Actor { name, mesh, draw, shown, records, ..actor.clone() }));
             }
         }
     }
