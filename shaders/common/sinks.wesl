@@ -6,8 +6,9 @@
 
 import package::common::buffers::{at, counter, counters};
 import package::common::math::{ZERO, direction};
-import package::common::pairs::{Pair, feature_surfaces, is_first_rigid, is_soft_on_rigid};
-import package::shared::EDGES;
+import package::common::pairs::{Pair, feature_surfaces, is_first_rigid, is_soft_on_rigid, surfaces_of};
+import package::common::surfaces::{is_character, surface_at};
+import package::shared::{EDGES, KINEMATIC, SOLID, SWAPPED};
 
 // A word holds one more than the other surface, above three components of this many bits each.
 const COMPONENT_BITS = 6u;
@@ -69,6 +70,12 @@ fn way_out_for(pair: Pair, weights: vec4<f32>, side: u32) -> vec3<f32> {
     if is_soft_on_rigid(pair) {
         of_first = select(of_first, ZERO, is_first_rigid(pair) && (pair.flags & EDGES) != 0u);
         of_second = select(ZERO, of_second, is_first_rigid(pair));
+    }
+    // So may a mesh collider's be, where a solid sinks far enough to reach round them. A character's are all short.
+    let collider = surface_at(surfaces_of(pair).y);
+    let is_on_mesh = (collider.flags & KINEMATIC) != 0u && !is_character(collider);
+    if is_on_mesh && (pair.flags & SWAPPED) == 0u && (surface_at(surfaces_of(pair).x).flags & SOLID) != 0u {
+        of_second = ZERO;
     }
     return direction(of_first - of_second);
 }

@@ -2,6 +2,7 @@
 
 mod damping;
 mod drawing;
+mod edges;
 mod loads;
 mod random;
 mod throws;
