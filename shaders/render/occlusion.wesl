@@ -32,9 +32,13 @@ fn point_at(wanted: vec2i, size: vec2i) -> vec3f {
     return vec3f(way, 1.0) * metres_deep(textureLoad(front_depths, texel, 0).r);
 }
 
-// Along the surface, on the side where it does not end.
-fn tangent(before: vec3f, point: vec3f, after: vec3f) -> vec3f {
-    let takes_after = all(before == point) || (any(after != point) && abs(after.z - point.z) < abs(point.z - before.z));
+// Along the surface, on the side where neither it nor the picture ends. That is asked of the texels and not of their
+// points: a GPU that fuses multiplications may give one texel two points that differ in the last bit.
+fn tangent(center: vec2i, way: vec2i, size: vec2i, point: vec3f) -> vec3f {
+    let before = point_at(center - way, size);
+    let after = point_at(center + way, size);
+    let is_after_nearer = all(center + way < size) && abs(after.z - point.z) < abs(point.z - before.z);
+    let takes_after = any(center < way) || is_after_nearer;
     return select(point - before, after - point, takes_after);
 }
 
@@ -46,8 +50,8 @@ fn horizon_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if point.z > FARTHEST * frame.focus {
         return vec4f(0.0, 0.0, 0.0, (FARTHEST - 1.0) * frame.focus);
     }
-    let across = tangent(point_at(center - vec2i(1, 0), size), point, point_at(center + vec2i(1, 0), size));
-    let down = tangent(point_at(center - vec2i(0, 1), size), point, point_at(center + vec2i(0, 1), size));
+    let across = tangent(center, vec2i(1, 0), size, point);
+    let down = tangent(center, vec2i(0, 1), size, point);
     let area = cross(down, across);
     let normal = area / max(length(area), 1e-30);
 
@@ -67,14 +71,16 @@ fn horizon_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         for (var tap = 0; tap < frame.horizon_taps; tap++) {
             // Denser near the point, where things touch.
             let share = (f32(tap) + start) / f32(frame.horizon_taps);
-            let texel = center + vec2i(round(way * (1.0 + texels * share * share)));
+            let texel = clamp(center + vec2i(round(way * (1.0 + texels * share * share))), vec2i(0), size - 1);
             let ray = point_at(texel, size) - point;
             let span = max(length(ray), 1e-12);
             let rise = (dot(ray, normal) / span - BIAS) * saturate(1.0 - span / reach) * (1.0 + CONTACT / (1.0 + 25.0 * span / reach));
-            occluder = select(occluder, texel, rise > highest);
-            highest = max(highest, rise);
+            // At the picture's edge a tap can come back to the point itself, and its ray is then only rounding.
+            let is_higher = rise > highest && any(texel != center);
+            occluder = select(occluder, texel, is_higher);
+            highest = select(highest, rise, is_higher);
         }
-        let bounced = textureLoad(fronts, clamp(occluder, vec2i(0), size - 1), 0).rgb;
+        let bounced = textureLoad(fronts, occluder, 0).rgb;
         hidden += highest * (1.0 - bounced);
     }
     return vec4f(hidden / f32(DIRECTIONS), point.z - frame.focus);
