@@ -44,7 +44,7 @@ mod cook;
 pub mod def;
 mod geometry;
 mod gpu;
-#[cfg(feature = "app")]
+#[cfg(feature = "export")]
 mod render;
 mod scene;
 mod shaders;
@@ -52,8 +52,11 @@ mod simulation;
 mod solver;
 mod world;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "export")]
 mod export;
+
+#[doc(hidden)]
+pub mod bridge;
 
 #[cfg(feature = "app")]
 #[doc(hidden)]

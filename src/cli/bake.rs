@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Options, clip, output};
-use crate::cook::Meshes;
-use crate::export::bake::{self, Bake, Budget, Cast, Choice, Format, InPlace, Timing};
-use crate::simulation::Setup;
-use crate::{Error, Result};
+use indicatif::ProgressBar;
 
-/// Unless the user says, a loop fades over a quarter of the clip, up to this many seconds.
-const LONGEST_FADE: f64 = 0.5;
+use super::{Options, output};
+use crate::Result;
+use crate::cook::Meshes;
+use crate::export::bake::{InPlace, Job, Progress, Request};
+use crate::simulation::Setup;
 
 /// Export the animation for Blender, game engines and the web
 #[derive(clap::Args)]
@@ -33,7 +32,7 @@ pub struct Args {
     #[arg(long, visible_alias = "at", value_name = "S", default_value = "0", value_parser = output::seconds)]
     start: f64,
     /// Samples a second; never changes the physics
-    #[arg(long, value_name = "N", default_value = "30", value_parser = clip::fps)]
+    #[arg(long, value_name = "N", default_value = "30", value_parser = output::fps)]
     fps: f64,
     /// Bake only this body, skin, character or collider, with all its copies; may be repeated [default: all
     /// visible bodies and characters]
@@ -67,78 +66,49 @@ fn millimetres(text: &str) -> std::result::Result<f32, &'static str> {
     number.ok_or("give a number of millimetres above 0, with no unit, such as 2")
 }
 
-pub fn run(args: Args, options: &Options) -> Result<()> {
-    let plan = args.plan()?;
-    let (timing, has_skeletons) = (plan.timing, plan.format == Format::Glb);
-    let mut simulation = options.simulate(&args.file, Meshes::Refined, &Setup::default())?;
-    let steps = ((args.start + args.seconds) / simulation.frame_time()).ceil() as u64;
-    let bar = output::progress("looking for tears", steps);
-    let choice = Choice { names: &args.bodies, colliders: args.colliders, has_skeletons, timing };
-    let mut cast = Cast::choose(&mut simulation, choice, &|| bar.inc(1))?;
-    drop(bar);
-    let mut bake = Bake::create(cast.actors.clone(), plan, &crate::export::inputs(simulation.cooked()))?;
-    bake.portability_warning().iter().for_each(output::warn);
-
-    let bar = output::progress("simulating", steps);
-    for time in timing.times() {
-        bake.push(&cast.at(&mut simulation, time, &|| bar.inc(1))?)?;
-        output::relay_warnings(&mut simulation, &bar);
-        output::fail_if_frozen(&simulation)?;
+impl Progress for ProgressBar {
+    fn begin(&mut self, stage: &'static str, steps: u64) {
+        self.finish_and_clear();
+        *self = output::progress(stage, steps);
     }
-    drop(bar);
 
-    let bar = output::progress("writing", bake.writing_steps() as u64);
-    let report = bake.finish(&|| bar.inc(1))?;
-    drop(bar);
-    report.warnings.iter().for_each(output::warn);
+    fn advance(&mut self) -> Result<()> {
+        self.inc(1);
+        Ok(())
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.suspend(|| output::warn(warning));
+    }
+}
+
+pub fn run(args: Args, options: &Options) -> Result<()> {
+    let Args {
+        file,
+        output: path,
+        seconds,
+        start,
+        fps,
+        bodies,
+        colliders,
+        clip,
+        in_place,
+        targets,
+        bones,
+        tolerance,
+        ..
+    } = args;
+    let (is_loop, fade) = (args.fade.is_some(), args.fade.flatten());
+    let request =
+        Request { seconds, start, fps, bodies, colliders, clip, in_place, is_loop, fade, targets, bones, tolerance };
+    let job = Job::new(request, &path)?;
+    let mut simulation = options.simulate(&file, Meshes::Refined, &Setup::default())?;
+    let report = job.run(&mut simulation, &mut ProgressBar::hidden())?;
     for (name, fitted) in report.fits {
         let (millimetres, means) = (f64::from(fitted.error) * 1e3, output::counted(fitted.count, fitted.unit));
         output::note(format_args!("{name:?}: worst error {} mm with {means}", output::figure(millimetres)));
-        if args.tolerance.is_some_and(|tolerance| fitted.error > tolerance / 1e3) {
-            let limit = if args.bones.is_some() { "--bones" } else { "--targets" };
-            output::warn(format_args!("{name:?} is not within --tolerance; raise {limit}, or the tolerance"));
-        }
     }
     let (size, files) = (indicatif::DecimalBytes(report.written.bytes), output::counted(report.written.files, "file"));
-    output::note(format_args!("wrote {}: {size} in {files}", args.output.display()));
+    output::note(format_args!("wrote {}: {size} in {files}", path.display()));
     Ok(())
-}
-
-impl Args {
-    fn plan(&self) -> Result<bake::Options> {
-        let format = Format::of(&self.output)?;
-        let fitting = [
-            ("--targets", self.targets.is_some()),
-            ("--bones", self.bones.is_some()),
-            ("--tolerance", self.tolerance.is_some()),
-        ];
-        if let Some((flag, _)) = fitting.iter().find(|(_, is_given)| *is_given && format != Format::Glb) {
-            return Err(Error::Input(format!(
-                "only a .glb has morph targets and bones: leave out {flag}, or bake to a .glb"
-            )));
-        }
-        let fade = (self.fade).map(|given| given.unwrap_or(LONGEST_FADE.min(self.seconds / 4.0)));
-        if fade.is_some_and(|fade| fade > self.seconds) {
-            let message = "the fade of --loop is longer than the clip: shorten it, or raise --seconds";
-            return Err(Error::Input(message.into()));
-        }
-        let stem = self.output.file_stem().unwrap_or_default();
-        Ok(bake::Options {
-            path: self.output.clone(),
-            format,
-            clip_name: (self.clip.clone()).unwrap_or_else(|| stem.to_string_lossy().into()),
-            timing: Timing {
-                start: self.start,
-                fps: self.fps,
-                last_frame: clip::frames(self.seconds, self.fps)? as usize,
-                loop_frames: fade.map_or(0, |fade| (fade * self.fps).round().max(1.0) as usize),
-                in_place: self.in_place,
-            },
-            budget: Budget {
-                targets: self.targets.map(usize::from),
-                bones: self.bones.map(usize::from),
-                tolerance: self.tolerance.map(|millimetres| millimetres / 1e3),
-            },
-        })
-    }
 }

@@ -3,7 +3,6 @@
 mod bake;
 mod bench;
 mod check;
-mod clip;
 mod completions;
 mod contents;
 mod examples;

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::export::clip;
 use crate::gpu::Gpu;
 use crate::simulation::Simulation;
 use crate::solver::Schedule;
@@ -53,18 +54,6 @@ pub fn relay_warnings(sim: &mut Simulation, bar: &ProgressBar) {
     }
 }
 
-/// The last word of a command that simulated: a body that had to be frozen is a failure.
-pub fn fail_if_frozen(sim: &Simulation) -> Result<()> {
-    let frozen = sim.frozen();
-    if frozen.is_empty() {
-        return Ok(());
-    }
-    Err(Error::Device(format!(
-        "the result is incomplete, because these bodies went non-finite and were frozen: {}",
-        frozen.join(", ")
-    )))
-}
-
 /// The schedule that the solver takes on this device, as `--schedule` spells it.
 pub fn schedule(gpu: &Gpu) -> Result<&'static str> {
     Ok(if Schedule::of(gpu)? == Schedule::GPU { "gpu" } else { "software" })
@@ -72,8 +61,14 @@ pub fn schedule(gpu: &Gpu) -> Result<&'static str> {
 
 /// Reads an argument that is a time in seconds.
 pub fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+    let seconds = text.parse().ok().filter(|seconds| clip::SECONDS.contains(seconds));
     seconds.ok_or_else(|| "give a number of seconds from 0 to 1000000, such as 2.5".into())
+}
+
+/// Reads an argument that is a number of frames a second.
+pub fn fps(text: &str) -> Result<f64, String> {
+    let fps = text.parse().ok().filter(|fps| clip::FPS.contains(fps));
+    fps.ok_or_else(|| "give a number of frames a second from 0.01 to 10000, such as 30".into())
 }
 
 /// A number to four significant digits.

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Options, clip, output};
+use super::{Options, output};
 use crate::cook::Meshes;
+use crate::export::clip;
 use crate::export::film::{Film, Format};
-use crate::render::{Camera, Cut, Offscreen, Style, Views};
+use crate::render::{Camera, Cut, Level, MAX_SAMPLES, Offscreen, Style, Views};
 use crate::simulation::Setup;
 use crate::{Error, Result};
 
 const DEFAULT_SECONDS: f64 = 4.0;
-/// With fewer, the steps between the shadows of single samples show.
-const HIGH_SAMPLES: u32 = 64;
 
 /// Draw a picture or a clip without a window
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "S", value_parser = output::seconds)]
     seconds: Option<f64>,
     /// A clip's frames a second
-    #[arg(long, value_name = "N", default_value = "30", value_parser = clip::fps)]
+    #[arg(long, value_name = "N", default_value = "30", value_parser = output::fps)]
     fps: f64,
     /// In pixels [default: 1280x720, or 640x360 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = size)]
@@ -44,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "LEVEL", default_value = "standard")]
     quality: Level,
     /// High quality with this many samples [default for high: 64]
-    #[arg(long, value_name = "N", conflicts_with = "quality", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    #[arg(long, value_name = "N", conflicts_with = "quality", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SAMPLES)))]
     samples: Option<u32>,
     /// Leave a PNG's background transparent, and of the floor only the shadows
     #[arg(long)]
@@ -54,16 +53,6 @@ pub struct Args {
     environment: Option<PathBuf>,
     #[command(flatten)]
     views: ViewFlags,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Level {
-    /// As a window on a software driver draws while the scene runs
-    Draft,
-    /// As the window draws
-    Standard,
-    /// The mean of many samples, with true soft shadows from the lamp and the sky
-    High,
 }
 
 #[derive(clap::Args)]
@@ -127,7 +116,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Format::Gif => [640, 360],
         _ => [1280, 720],
     });
-    let style = args.style(format)?;
+    format.check_alpha(args.transparent)?;
+    let style = Style::new(args.quality, args.samples, args.transparent);
     let mut options = options.clone();
     options.set.extend(args.environment.as_deref().map(environment_override).transpose()?);
     let meshes = if style.is_draft { Meshes::Refined } else { Meshes::Smooth };
@@ -162,7 +152,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         }
         film.push(&offscreen.picture(&mut simulation, &camera, args.views.views())?)?;
         output::relay_warnings(&mut simulation, &bar);
-        output::fail_if_frozen(&simulation)?;
+        simulation.fail_if_frozen()?;
         bar.inc(1);
     }
     bar.set_message("encoding");
@@ -173,29 +163,9 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 }
 
 impl Args {
-    fn style(&self, format: Format) -> Result<Style> {
-        if self.transparent && matches!(format, Format::Gif | Format::Mp4) {
-            return Err(Error::Input(
-                "only a PNG keeps a transparent background; for a clip, write numbered ones, as in `-o f_####.png`"
-                    .into(),
-            ));
-        }
-        Ok(Style {
-            is_draft: self.quality == Level::Draft,
-            samples: self.samples.or((self.quality == Level::High).then_some(HIGH_SAMPLES)),
-            is_transparent: self.transparent,
-        })
-    }
-
     /// How many pictures to draw.
     fn pictures(&self, format: Format) -> Result<u64> {
-        if self.fps > format.max_fps() {
-            return Err(Error::Input(format!(
-                "players show a GIF at no more than {} frames a second: lower --fps, or write an \
-                 .mp4",
-                format.max_fps()
-            )));
-        }
+        format.check_fps(self.fps)?;
         match self.seconds.unwrap_or(DEFAULT_SECONDS) {
             _ if format == Format::Picture => Ok(1),
             seconds => clip::frames(seconds, self.fps),

@@ -72,7 +72,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         )?;
         output::print(summary.text(&sim))?;
     }
-    output::fail_if_frozen(&sim)
+    sim.fail_if_frozen()
 }
 
 /// Steps through `frames` and reports those that are due, and the last. It stops

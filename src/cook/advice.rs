@@ -65,7 +65,7 @@ pub fn burst(body: &CookedBody, name: &str, live: &Live, tracked: Option<f64>) -
     let law = live.material.law;
     let most = live.material.stretch_stiffness / width * if law.model == Model::NeoHookean { RUBBER_PEAK } else { 1.0 };
     // One that can tear is meant to burst.
-    (pressure > most && law.tear_strain.is_none()).then(|| {
+    (pressure > most && !body.def.can_tear()).then(|| {
         let cause = format!("the skin of \"{name}\" holds a pressure of about {most:.0} Pa, and not {pressure} Pa");
         Fault::new(key, format!("{cause}; lower that, raise `stretch_stiffness`, or give an `inflation` instead"))
     })

@@ -263,13 +263,7 @@ struct EventLine<'a> {
 
 impl<'a> From<&'a Event> for EventLine<'a> {
     fn from(event: &'a Event) -> Self {
-        let kind = match event.kind {
-            EventKind::Begin => "begin",
-            EventKind::End => "end",
-            EventKind::Tear => "tear",
-            EventKind::Cut => "cut",
-        };
-        Self { time: event.time, kind, between: &event.between }
+        Self { time: event.time, kind: event.kind.word(), between: &event.between }
     }
 }
 

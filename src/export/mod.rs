@@ -1,27 +1,23 @@
 //! Files for other programs: pictures, clips, baked meshes and tables.
 
 pub mod bake;
+pub mod clip;
 mod csv;
 mod distinct;
 pub mod film;
+mod inputs;
 mod json;
 mod numbered;
 mod staging;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use csv::CsvTable;
 use distinct::Distinct;
+pub use inputs::inputs;
 pub use json::JsonLines;
 use numbered::Numbered;
 pub use staging::{Staging, Written};
-
-use crate::scene::CookedScene;
-
-/// The files that a scene was read from, which no output may replace.
-pub fn inputs(cooked: &CookedScene) -> Vec<PathBuf> {
-    [cooked.scene.watched_files(), cooked.files().to_vec()].concat()
-}
 
 /// A path's extension in lower case, or nothing.
 fn extension(path: &Path) -> String {

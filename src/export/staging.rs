@@ -17,6 +17,8 @@ fn open_folders() -> MutexGuard<'static, Vec<PathBuf>> {
     OPEN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Only the program does this. A library leaves signals to its host.
+#[cfg(feature = "app")]
 fn clean_up_when_interrupted() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
@@ -57,6 +59,7 @@ impl Staging {
     pub fn beside(output: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let target = follow_links(output)?;
         let parent = target.ancestors().skip(1).find(|folder| folder.exists());
+        #[cfg(feature = "app")]
         clean_up_when_interrupted();
         let mut folders = open_folders();
         let folder = tempfile::Builder::new()

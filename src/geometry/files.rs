@@ -14,7 +14,7 @@ pub const MAX_FILE_BYTES: u64 = 2 << 30;
 pub enum Files {
     /// A folder on disk.
     Folder(PathBuf),
-    /// A folder among files compiled into the program.
+    /// A folder among files compiled into the program. Any other file is looked for from the working directory.
     BuiltIn {
         /// Such as `"scenes"`.
         folder: &'static str,
@@ -34,24 +34,22 @@ impl Files {
     pub fn read(&self, path: &str) -> Result<Cow<'static, [u8]>> {
         match self {
             Self::Folder(folder) => read_from_disk(&locate(folder, path)).map(Cow::Owned),
-            Self::BuiltIn { .. } if Path::new(path).is_absolute() => Self::default().read(path),
-            Self::BuiltIn { folder, table } => {
-                let wanted = resolve(&format!("{folder}/{path}"));
-                let found = table.iter().find(|(name, _)| *name == wanted);
-                found.map(|(_, bytes)| Cow::Borrowed(*bytes)).ok_or_else(|| {
-                    Error::Input(format!(
-                        "{path} is not among the built-in files; save the scene to disk to use files of your own"
-                    ))
-                })
-            }
+            Self::BuiltIn { .. } => self.built_in(path).map_or_else(|| Self::default().read(path), |it| Ok(it.into())),
         }
+    }
+
+    fn built_in(&self, path: &str) -> Option<&'static [u8]> {
+        let Self::BuiltIn { folder, table } = self else { return None };
+        let wanted = resolve(&format!("{folder}/{path}"));
+        let found = table.iter().find(|(name, _)| *name == wanted).filter(|_| !Path::new(path).is_absolute());
+        found.map(|(_, bytes)| *bytes)
     }
 
     /// Where `path` is on disk, whether or not it exists; `None` for built-in files.
     pub fn on_disk(&self, path: &str) -> Option<PathBuf> {
         match self {
             Self::Folder(folder) => Some(locate(folder, path)),
-            Self::BuiltIn { .. } => Path::new(path).is_absolute().then(|| locate(Path::new(""), path)),
+            Self::BuiltIn { .. } => self.built_in(path).is_none().then(|| locate(Path::new(""), path)),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod adapter;
 mod cache;
-mod compile;
 mod device;
 mod panics;
 #[cfg(test)]
@@ -10,13 +9,14 @@ mod pool;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod transfer;
 
 pub use adapter::{Choice, adapters, instance_for_display};
 pub use cache::ShaderCache;
-pub use compile::compile_each;
 pub use device::{Gpu, WIDE_FEATURES, is_software};
 #[cfg(test)]
 pub use pool::test_gpu;
 pub use schedule::ScheduleKind;
-pub use transfer::{Download, Upload};
+pub use threads::side_by_side;
+pub use transfer::{Download, Upload, await_callback};

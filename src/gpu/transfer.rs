@@ -2,12 +2,29 @@
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use super::Gpu;
 use crate::Result;
 
 /// The size of a staging buffer. It holds a usual frame's input; a larger write gets its own.
 const CHUNK_BYTES: u64 = 1 << 16;
+
+/// How long another thread may be held up between taking a callback and running it.
+const CALLBACK_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Whether the callback of work that is done has run. Any thread that polls or submits takes all the callbacks that
+/// are due, so on a shared device a wait can end just before one of them has.
+pub fn await_callback(has_run: impl Fn() -> bool) -> bool {
+    let mut since = None;
+    while !has_run() {
+        if since.get_or_insert_with(Instant::now).elapsed() > CALLBACK_PATIENCE {
+            return false;
+        }
+        std::thread::yield_now();
+    }
+    true
+}
 
 /// Writes that take effect at their place in an encoder, unlike the queue's, which precede it.
 ///
@@ -89,6 +106,15 @@ impl Download {
         self.arrival.lock().unwrap().is_some()
     }
 
+    /// Waits for a copy that has been submitted, and returns its words.
+    pub fn wait(&self, gpu: &Gpu) -> Result<Vec<u32>> {
+        gpu.wait()?;
+        if !self.is_void {
+            await_callback(|| self.has_arrived());
+        }
+        self.take(gpu)
+    }
+
     /// The words that have arrived.
     pub fn take(&self, gpu: &Gpu) -> Result<Vec<u32>> {
         // A lost device unmaps nothing, so after a failure the range may still hold the last copy.
@@ -128,7 +154,6 @@ impl Gpu {
         let mut encoder = self.encoder();
         download.request(&mut encoder, &[(buffer, range)]);
         self.queue.submit([encoder.finish()]);
-        self.wait()?;
-        download.take(self)
+        download.wait(self)
     }
 }

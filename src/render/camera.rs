@@ -6,7 +6,7 @@ use glam::{DMat4, DVec2, DVec3, DVec4};
 use super::following::{self, Entrance};
 use super::framing;
 use crate::Result;
-use crate::scene::{CookedScene, Scene, Target};
+use crate::scene::{self, CookedScene, Scene, Target};
 use crate::simulation::Simulation;
 use crate::world::Thing;
 
@@ -45,26 +45,51 @@ struct Followed {
 impl Camera {
     /// The scene's `[camera]` at time 0, with what it leaves out chosen to frame the scene.
     pub fn for_scene(simulation: &Simulation, aspect: f64) -> Self {
-        let (cooked, scene) = (simulation.cooked(), simulation.scene());
+        Self::of_scene(simulation.cooked(), || framing::whole_scene(simulation.cooked()), aspect)
+    }
+
+    /// The same, framing too what a program has added. It waits for the GPU.
+    pub fn for_world(simulation: &mut Simulation, aspect: f64) -> Result<Self> {
+        let points = framing::whole_world(simulation)?;
+        Ok(Self::of_scene(simulation.cooked(), || points, aspect))
+    }
+
+    /// Likewise with other keys than the scene's, and without its tracks.
+    pub fn standing(simulation: &mut Simulation, keys: &scene::Camera, aspect: f64) -> Result<Self> {
+        let points = framing::whole_world(simulation)?;
+        Ok(Self::framing(keys, &points, simulation.scene().world.is_flat(), aspect))
+    }
+
+    /// `everything` is what to frame, unless it follows something.
+    fn of_scene(cooked: &CookedScene, everything: impl FnOnce() -> Vec<DVec3>, aspect: f64) -> Self {
+        let scene = &cooked.scene;
         let tracked = |target| scene.track(target).map(|track| track.at(0.0));
-        let position = tracked(Target::CameraPosition).or(scene.camera.position);
-        let target = tracked(Target::CameraTarget).or(scene.camera.target);
-        let entrance = Entrance::of(cooked);
-        let points = match &entrance {
-            Some(entrance) => framing::around(entrance.span()),
-            None => framing::whole_scene(cooked),
+        let keys = scene::Camera {
+            position: tracked(Target::CameraPosition).or(scene.camera.position),
+            target: tracked(Target::CameraTarget).or(scene.camera.target),
+            fov: tracked(Target::CameraFov).map_or(scene.camera.fov, |fov| fov.x),
+            height: tracked(Target::CameraHeight).map(|height| height.x).or(scene.camera.height),
+            follow: None,
         };
-        let is_flat = scene.world.is_flat();
-        let middle = target.unwrap_or_else(|| framing::Span::of(&points).center());
+        let entrance = Entrance::of(cooked);
+        let points = entrance.as_ref().map_or_else(everything, |entrance| framing::around(entrance.span()));
+        let followed = entrance.map(|it| Followed { thing: Some(it.thing()), start: it.center(), travel: DVec3::ZERO });
+        Self { followed, ..Self::framing(&keys, &points, scene.world.is_flat(), aspect) }
+    }
+
+    /// As its `keys` say. What they leave out is chosen to show the `points`.
+    fn framing(keys: &scene::Camera, points: &[DVec3], is_flat: bool, aspect: f64) -> Self {
+        let scene::Camera { position, target, fov, height, .. } = *keys;
+        let middle = target.unwrap_or_else(|| framing::Span::of(points).center());
         let toward_camera = position.map(|position| position - middle).filter(|_| !is_flat);
         let usual = if is_flat { DVec3::Z } else { THREE_QUARTERS.normalize() };
         let mut camera = Self {
             position: middle + toward_camera.filter(|way| way.length() > 1e-9).unwrap_or(usual),
             target: middle,
-            fov: tracked(Target::CameraFov).map_or(scene.camera.fov, |fov| fov.x),
+            fov,
             height: is_flat.then_some(1.0),
             widening: 1.0,
-            followed: entrance.map(|it| Followed { thing: Some(it.thing()), start: it.center(), travel: DVec3::ZERO }),
+            followed: None,
             time: 0.0,
         };
         if is_flat || position.is_none() {
@@ -75,8 +100,7 @@ impl Camera {
             camera.shift(target.map_or(DVec3::ZERO, |target| target - camera.target));
         }
         if is_flat {
-            let given = tracked(Target::CameraHeight).map(|height| height.x);
-            camera.height = given.or(scene.camera.height).or(camera.height);
+            camera.height = height.or(camera.height);
             let center = target.or(position).unwrap_or(camera.target);
             camera.shift(center.with_z(0.0) - camera.target);
         }

@@ -2,14 +2,18 @@
 
 use glam::{BVec3, DAffine3, DVec3};
 
+use crate::Result;
 use crate::def::{BodySetting, Gas, Look, PoseSetting, Shape, orientation};
 use crate::scene::{CookedScene, SceneBody, SceneCollider, Target};
-use crate::world::inherited;
+use crate::simulation::{Detail, Simulation};
+use crate::world::{When, inherited};
 
 /// More vertices than this say nothing new about a mesh's extent.
 const MAX_SAMPLES: usize = 2000;
 /// A character is framed as if it were this much larger than in its default pose.
 const ROOM_TO_MOVE: f64 = 1.15;
+/// A collider that is this many times as large as the action is scenery, and is not framed.
+const SCENERY: f64 = 14.0;
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy)]
@@ -117,7 +121,7 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
         return colliders.concat();
     }
     // Twice, because what a body lands on may hand it on to something else.
-    let widest = 14.0 * Span::of(&points).size().max_element();
+    let widest = SCENERY * Span::of(&points).size().max_element();
     for _ in 0..2 {
         let action = Span::of(&points);
         let near = action.grown(0.5 * action.size().max_element());
@@ -132,6 +136,37 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
     }
     points.extend(foot_of_stairs(&placed, widest));
     points
+}
+
+/// The [whole scene](whole_scene), and the things that a program has added, as they are now. It waits for the GPU.
+pub fn whole_world(simulation: &mut Simulation) -> Result<Vec<DVec3>> {
+    let cooked = simulation.cooked().clone();
+    let mut points = whole_scene(&cooked);
+    if simulation.world().names().all(|(_, name)| cooked.has_name(name)) {
+        return Ok(points);
+    }
+    let bodies = simulation.read(Detail::Summary)?.bodies;
+    let added = bodies.iter().filter(|body| !cooked.has_name(&body.name));
+    let corners: Vec<DVec3> = added.flat_map(|body| around(Span::of(&[body.bounds.0, body.bounds.1]))).collect();
+    points.extend(&corners);
+    let widest = SCENERY * Span::of(&points).size().max_element();
+    let world = simulation.world();
+    for collider in world.colliders() {
+        let pose = world.collider_pose(collider.id, When::Next);
+        match collider.bounds(pose) {
+            // A plane, on which the newcomers may land.
+            None => {
+                let normal = pose.transform_vector3(DVec3::Y);
+                let below = |point: &DVec3| *point - (*point - pose.translation).project_onto_normalized(normal);
+                points.extend(corners.iter().map(below));
+            }
+            Some((min, max)) if !cooked.has_name(&collider.name) && (max - min).max_element() < widest => {
+                points.extend(Span { min, max }.corners());
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(points)
 }
 
 fn collider_points(cooked: &CookedScene, (collider, pose): &Placed) -> Vec<DVec3> {

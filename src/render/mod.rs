@@ -39,7 +39,7 @@ mod views;
 pub use camera::Camera;
 pub use frame::{STRAIN_COLORS, STRAIN_LIMIT};
 pub use framing::Span;
-pub use offscreen::{Offscreen, Style};
+pub use offscreen::{Level, MAX_SAMPLES, Offscreen, Style};
 pub use quality::Quality;
 pub use renderer::Renderer;
 pub use views::{Cut, Views};

@@ -10,6 +10,23 @@ use crate::{Error, Result};
 /// The shaders encode to sRGB, so these bytes go into a file as they are.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// With fewer, the steps between the shadows of single samples show.
+const HIGH_SAMPLES: u32 = 64;
+pub const MAX_SAMPLES: u32 = 4096;
+
+/// How much work goes into a picture.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    /// As a window on a software driver draws while the scene runs
+    Draft,
+    /// As the window draws
+    Standard,
+    /// The mean of many samples, with true soft shadows from the lamp and the sky
+    High,
+}
+
 /// How a picture is finished.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Style {
@@ -17,6 +34,13 @@ pub struct Style {
     /// With a count, the picture is the mean of that many.
     pub samples: Option<u32>,
     pub is_transparent: bool,
+}
+
+impl Style {
+    pub fn new(level: Level, samples: Option<u32>, is_transparent: bool) -> Self {
+        let samples = samples.or((level == Level::High).then_some(HIGH_SAMPLES));
+        Self { is_draft: level == Level::Draft, samples, is_transparent }
+    }
 }
 
 /// Draws one simulation into pictures of one size.

@@ -10,7 +10,7 @@ use super::shading::{Depth, Geometry, Module, Shading, Tier, ways};
 use super::shared;
 use super::vertices::{Corner, Piece, Placement, Vertex};
 use crate::geometry::{Sampler, Wrap};
-use crate::gpu::{Gpu, ShaderCache, compile_each};
+use crate::gpu::{Gpu, ShaderCache, side_by_side};
 use crate::shaders::Linker;
 
 /// Every WebGPU adapter has four.
@@ -82,7 +82,7 @@ impl Pipelines {
 
     pub fn compile_all(&self, tier: Tier) {
         let compile = |(geometry, shading)| self.get(geometry, shading, tier);
-        compile_each(&self.device, self.made.keys().copied().collect(), compile);
+        side_by_side(&self.device, self.made.keys().copied().collect(), compile);
     }
 
     /// Binds `resources` in order, from binding 0.

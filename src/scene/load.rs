@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::contents::Scene;
 use super::entry::Entry;
 use super::file::{FORMAT, File};
 use super::source::Source;
+use super::tree::read_tree;
 use super::{gallery, strict};
 use crate::def::{CharacterDef, ColliderDef, WorldDef, check, suggest};
 use crate::geometry::{Files, decode_text};
@@ -68,6 +71,21 @@ impl Scene {
         Self::read(Source::parse(name, gallery::find(name)?.text())?, gallery::files(), None)
     }
 
+    /// The scene whose file would have these values.
+    pub(crate) fn of_tree(mut tree: Value) -> Result<Self> {
+        let Some(keys) = tree.as_object_mut() else {
+            return Err(Error::Input("a scene is a table of keys, such as `body` and `collider`; give one".into()));
+        };
+        // A blank file is a mistake, but a program may start from nothing.
+        keys.entry("format").or_insert(FORMAT.into());
+        Self::read(Source::of_tree("scene", tree)?, Files::default(), None)
+    }
+
+    /// Its values, with overrides and default names.
+    pub(crate) fn tree(&self) -> &Value {
+        self.source.tree()
+    }
+
     /// For a world that a program fills.
     pub(crate) fn empty(world: &WorldDef) -> Result<Self> {
         check::world(world).map_err(|fault| fault.into_error("world"))?;
@@ -83,8 +101,16 @@ impl Scene {
         Ok(())
     }
 
+    /// The same for several values from a program.
+    pub(crate) fn set_trees(&mut self, values: impl IntoIterator<Item = (String, Value)>) -> Result<()> {
+        let mut source = self.source.clone();
+        values.into_iter().try_for_each(|(path, value)| source.set_tree(&path, value))?;
+        *self = Self::read(source, self.files.clone(), self.path_on_disk.clone())?;
+        Ok(())
+    }
+
     /// The meshes, fonts and pictures that the scene names, as it writes them.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "export")]
     pub(crate) fn named_files(&self) -> impl Iterator<Item = &str> {
         use crate::def::{MeshSource, Shape};
         let of_bodies = self.bodies.iter().flat_map(|body| [&body.placement, body.visible_placement()]);
@@ -101,7 +127,7 @@ impl Scene {
     }
 
     /// The files on disk that the scene is made from, itself included.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "export")]
     pub(crate) fn watched_files(&self) -> Vec<PathBuf> {
         let named = self.named_files().filter_map(|path| self.files.on_disk(path));
         let mut paths: Vec<PathBuf> = self.path_on_disk.clone().into_iter().chain(named).collect();
@@ -119,10 +145,7 @@ impl Scene {
             return Err(source.error("format", message));
         }
         strict::check(&source)?;
-        let file: File = serde_path_to_error::deserialize(source.tree()).map_err(|error| {
-            let key = error.path().to_string().replace('[', ".").replace(']', "");
-            source.error(&key, error.inner())
-        })?;
+        let file: File = read_tree(source.tree()).map_err(|fault| source.error(&fault.key, fault.message))?;
         debug_assert!(file.format <= FORMAT);
         let as_collider =
             |it: Entry<CharacterDef>| Entry { def: ColliderDef::of_character(&it.def), presence: it.presence };

@@ -54,5 +54,7 @@ pub use reuse::is_same_collider;
 pub use save::{SceneFile, create_file};
 #[cfg(feature = "app")]
 pub use spell::written;
+pub use strict::check_table;
 pub use target::Target;
-pub use view::Stage;
+pub use tree::{as_in_a_file, read_tree};
+pub use view::{Camera, Stage};

@@ -9,9 +9,8 @@ use super::tree::tree_of_item;
 use crate::def::WorldDef;
 
 /// Returns the steps of the key that was set.
-pub fn apply(tree: &mut Value, names: &Names, path: &str, value: &str) -> Result<Vec<String>, String> {
+pub fn apply(tree: &mut Value, names: &Names, path: &str, value: Value) -> Result<Vec<String>, String> {
     let mut key = path::resolve(tree, names, path.trim())?;
-    let value = parse_value(value.trim())?;
     let dimensions = if tree["world"]["dimensions"] == 2 { 2 } else { 3 };
     let mut node = tree;
     for depth in 0..key.len() {
@@ -65,7 +64,7 @@ fn default_list(key: &[String], dimensions: usize) -> Value {
 }
 
 /// Shells strip quotes, so a word that is not TOML counts as a string.
-fn parse_value(text: &str) -> Result<Value, String> {
+pub fn parse_value(text: &str) -> Result<Value, String> {
     match text.parse::<toml_edit::Value>() {
         Ok(value) => Ok(tree_of_item(&Item::Value(value))),
         Err(_) if text.is_empty() => Err("the value is missing".into()),

@@ -47,6 +47,12 @@ impl Source {
         })
     }
 
+    /// Values from a program, which have no text.
+    pub fn of_tree(name: &str, mut tree: Value) -> Result<Self> {
+        path::give_default_names(&mut tree);
+        Ok(Self { names: Arc::new(Names::new(&tree)), tree: Arc::new(tree), ..Self::parse(name, String::new())? })
+    }
+
     /// Makes the scene for a bare mesh out of its template.
     pub fn around_mesh(name: &str, file_name: &str) -> Result<Self> {
         let mut template = Self::parse(name, include_str!("../../assets/bare-mesh.toml").into())?.document();
@@ -103,9 +109,20 @@ impl Source {
 
     /// Replaces the value at `path` with `value`, which is TOML or a bare word.
     pub fn set(&mut self, path: &str, value: &str) -> Result<()> {
-        let text = format!("{path}={value}");
+        self.apply(path, overrides::parse_value(value.trim()), format!("{path}={value}"))
+    }
+
+    /// The same with a value from a program, which may be too long to show in a message.
+    pub fn set_tree(&mut self, path: &str, value: Value) -> Result<()> {
+        let spelt = Some(value.to_string()).filter(|spelt| spelt.len() <= CONTEXT);
+        self.apply(path, Ok(value), format!("{path}={}", spelt.as_deref().unwrap_or("...")))
+    }
+
+    /// `text` is what messages call this override.
+    fn apply(&mut self, path: &str, value: Result<Value, String>, text: String) -> Result<()> {
         let tree = Arc::make_mut(&mut self.tree);
-        let key = overrides::apply(tree, &self.names, path, value)
+        let key = value
+            .and_then(|value| overrides::apply(tree, &self.names, path, value))
             .map_err(|fault| Error::Input(printable(&format!("{}: cannot set `{text}`: {fault}", self.name))))?;
         path::give_default_names(tree);
         self.names = Arc::new(Names::new(tree));

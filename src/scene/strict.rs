@@ -10,7 +10,7 @@ use super::schema::{definition, root};
 use super::source::Source;
 use crate::Result;
 use crate::def::schema::{self, branches, referent, words};
-use crate::def::{Color, suggest};
+use crate::def::{Color, Fault, suggest};
 use crate::geometry::is_mesh_path;
 
 /// Where a key that strayed into another table belongs.
@@ -34,6 +34,14 @@ pub fn check(source: &Source) -> Result<()> {
         walk.value(tree, root())
     });
     checked.map_err(|fault| source.error(&path::join(&walk.key), fault))
+}
+
+/// Checks one table by itself. `name` is that of its type in the schema, such as `Body`.
+pub fn check_table(table: &Value, name: &str, is_flat: bool) -> crate::def::Checked {
+    // It stands two deep, as in a file, where the advice at the top is about brackets.
+    let place = [name, "0"];
+    let mut walk = Walk { is_flat, key: place.map(String::from).into() };
+    walk.value(table, definition(name)).map_err(|fault| Fault::new(path::join(&walk.key[place.len()..]), fault))
 }
 
 /// After a fault, `key` is left at the value that has it.
@@ -122,7 +130,7 @@ impl Walk {
         let last = self.key.last().map_or("", String::as_str);
         if self.key.len() == 1 && (value.is_object() || value.is_array()) {
             return match schema["type"] == "array" {
-                true => format!("write `[[{last}]]`, with double brackets"),
+                true => format!("write `[[{last}]]`, with double brackets: it is a list of tables"),
                 false => format!("write `[{last}]`, with single brackets"),
             };
         }

@@ -94,6 +94,12 @@ impl Scene {
         doubts
     }
 
+    /// Without the doubt over its having no body, for a program that adds its own.
+    pub(crate) fn awaiting_bodies(mut self) -> Self {
+        self.warnings.retain(|warning| !warning.ends_with(NO_BODY));
+        self
+    }
+
     fn is_wave_center(&self, track: &Track) -> bool {
         let wave = format!("animate.{}.wave", self.track_places[&track.target]);
         path::lookup(self.source.tree(), &wave).is_some_and(|wave| wave.get("center").is_none())

@@ -25,7 +25,7 @@ impl Simulation {
         let value = match address.form() {
             Form::Number(..) => DVec3::X * value,
             Form::Angles if self.world().def.is_flat() => DVec3::Z * value,
-            _ => return Err(Error::Input(format!("{path} is a vector; use `set_vector`"))),
+            _ => return Err(Error::Input(format!("{path} is a vector; give one, in Rust with `set_vector`"))),
         };
         self.director.set_all(&[(path, address, value)])
     }
@@ -35,7 +35,7 @@ impl Simulation {
     pub fn set_vector(&mut self, path: &str, value: DVec3) -> Result<()> {
         let address = self.director.address(path)?;
         if let Form::Number(..) = address.form() {
-            return Err(Error::Input(format!("{path} is one number; use `set`")));
+            return Err(Error::Input(format!("{path} is one number; give that, in Rust with `set`")));
         }
         self.director.set_all(&[(path, address, value)])
     }

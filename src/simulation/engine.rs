@@ -48,7 +48,7 @@ pub struct Simulation {
     pub(super) watching: Option<Watching>,
     pub(super) latest: Option<Latest>,
     pub(super) events: Vec<Event>,
-    pub(super) warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     /// From a call that has no way to return it.
     pub(super) deferred: Option<Error>,
 }
@@ -219,6 +219,18 @@ impl Simulation {
     /// The names of the bodies that went non-finite and were stopped.
     pub fn frozen(&self) -> Vec<String> {
         self.log.mishaps.frozen.iter().map(|(_, name)| name.clone()).collect()
+    }
+
+    /// The last word of a run that was to be kept: a body that had to be frozen is a failure.
+    pub(crate) fn fail_if_frozen(&self) -> Result<()> {
+        let frozen = self.frozen();
+        if frozen.is_empty() {
+            return Ok(());
+        }
+        Err(Error::Device(format!(
+            "the result is incomplete, because these bodies went non-finite and were frozen: {}",
+            frozen.join(", ")
+        )))
     }
 
     /// What is in it now.

@@ -34,6 +34,18 @@ pub enum EventKind {
     Cut,
 }
 
+impl EventKind {
+    /// Its name in output.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Begin => "begin",
+            Self::End => "end",
+            Self::Tear => "tear",
+            Self::Cut => "cut",
+        }
+    }
+}
+
 #[cfg(feature = "app")]
 impl Event {
     /// In words, without its time.

@@ -150,8 +150,7 @@ impl Observer {
     pub fn read(&mut self, mut encoder: wgpu::CommandEncoder, extents: Extents, buffers: &Buffers) -> Result<Vec<u32>> {
         let download = self.request_state(&mut encoder, extents, buffers);
         self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.wait()?;
-        let words = download.take(&self.gpu)?;
+        let words = download.wait(&self.gpu)?;
         self.spare_states.push(download);
         Ok(words)
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::observer::{Observation, Observer, Watch};
-use crate::gpu::{Download, Gpu};
+use crate::gpu::{Download, Gpu, await_callback};
 use crate::solver::plan::{self, Dispatch};
 use crate::solver::{Buffer, Halt, Input, Phase, Report, Solver, Work, Workload};
 use crate::world::Roster;
@@ -183,7 +183,7 @@ impl Runner {
     pub fn await_oldest(&self) -> Result<()> {
         let Some(oldest) = self.pending.iter().find(|pending| pending.report.is_some()) else { return Ok(()) };
         self.gpu.poll(wgpu::PollType::Wait { submission_index: oldest.submission.clone(), timeout: None })?;
-        if oldest.submission.is_none() && !oldest.is_back() {
+        if oldest.submission.is_none() && !await_callback(|| oldest.is_back()) {
             return Err(Error::Input(
                 "a recorded frame was never submitted; submit its encoder before waiting for it".into(),
             ));

@@ -25,7 +25,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn open(&self) -> Result<Gpu> {
+    pub(crate) fn open(&self) -> Result<Gpu> {
         let mut gpu = match &self.device {
             None => self.shared.clone().map_or_else(|| Gpu::open(&Choice::default()), Ok)?,
             Some((device, _)) if device.limits().max_storage_buffers_per_shader_stage < STORAGE_BUFFERS => {

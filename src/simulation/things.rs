@@ -56,7 +56,7 @@ impl Simulation {
         self.world().body(id).map(|body| body.name.as_str())
     }
 
-    pub(super) fn find_body(&self, body: &Reference<BodyId>) -> Result<&Body> {
+    pub(crate) fn find_body(&self, body: &Reference<BodyId>) -> Result<&Body> {
         let mut bodies = self.world().bodies();
         match body {
             Reference::Id(id) => self.world().body(*id).ok_or_else(|| stale("body")),

@@ -9,7 +9,7 @@ use super::pass_row::Group;
 use super::passes::Pass;
 use super::schedule::Schedule;
 use super::source;
-use crate::gpu::{Gpu, compile_each};
+use crate::gpu::{Gpu, side_by_side};
 
 pub struct Program {
     gpu: Gpu,
@@ -78,7 +78,7 @@ impl Program {
         let compile = |pass: Pass| {
             ((features, pass), shaders.compute_pipeline(&module, pass.name(), &self.layouts[pass.group() as usize].1))
         };
-        self.pipelines.extend(compile_each(&self.gpu.device, missing, compile));
+        self.pipelines.extend(side_by_side(&self.gpu.device, missing, compile));
     }
 
     /// Compiles it, if that has not been done.

@@ -67,7 +67,7 @@ fn time_scene(file: &Path, args: &Args, options: &Options) -> Result<()> {
     let mut tally = Tally::default();
     tally.time_frames(&mut simulation, frames, &|| bar.inc(1))?;
     output::relay_warnings(&mut simulation, &bar);
-    output::fail_if_frozen(&simulation)?;
+    simulation.fail_if_frozen()?;
     drop(bar);
     let timing = Timing::of(&mut simulation, &tally)?;
     let tables = table::single(simulation.scene().name(), &timing);

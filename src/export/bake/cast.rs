@@ -28,7 +28,7 @@ pub struct Cast {
 
 impl Cast {
     /// As [`choose`] has it. If anything may come apart, that takes a [rehearsal](rehearse).
-    pub fn choose(simulation: &mut Simulation, choice: Choice, stepped: &dyn Fn()) -> Result<Self> {
+    pub fn choose(simulation: &mut Simulation, choice: Choice, stepped: &dyn Fn() -> Result<()>) -> Result<Self> {
         let chosen = choose(simulation.cooked(), choice)?.into_iter();
         let mut staged = chosen.map(|(thing, actor)| (thing, 0..u64::MAX, actor)).collect();
         if simulation.cooked().may_part() {
@@ -40,7 +40,12 @@ impl Cast {
 
     /// Steps on to `time`, which must not run backwards, and blends the frames on either side of
     /// it. The steps are always the scene's own, so the rate of a bake never changes the physics.
-    pub fn at(&mut self, simulation: &mut Simulation, time: f64, stepped: &dyn Fn()) -> Result<Placements> {
+    pub fn at(
+        &mut self,
+        simulation: &mut Simulation,
+        time: f64,
+        stepped: &dyn Fn() -> Result<()>,
+    ) -> Result<Placements> {
         let (before, share) = steps_until(time, simulation.frame_time());
         let earlier = self.frame(simulation, before, stepped)?;
         if share == 0.0 {
@@ -55,13 +60,18 @@ impl Cast {
         Ok(earlier.into_iter().zip(later).map(blend).collect())
     }
 
-    fn frame(&mut self, simulation: &mut Simulation, frame: u64, stepped: &dyn Fn()) -> Result<Placements> {
+    fn frame(
+        &mut self,
+        simulation: &mut Simulation,
+        frame: u64,
+        stepped: &dyn Fn() -> Result<()>,
+    ) -> Result<Placements> {
         if let Some((_, placements)) = self.recent.iter().find(|(known, _)| *known == frame) {
             return Ok(placements.clone());
         }
         while simulation.frame() < frame {
             simulation.step()?;
-            stepped();
+            stepped()?;
         }
         let placements = self.read(simulation)?;
         self.recent.insert(0, (frame, placements.clone()));

@@ -29,7 +29,7 @@ pub fn rehearse(
     simulation: &mut Simulation,
     actors: Vec<Staged>,
     timing: Timing,
-    stepped: &dyn Fn(),
+    stepped: &dyn Fn() -> Result<()>,
 ) -> Result<Vec<Staged>> {
     let step = simulation.frame_time();
     let last = timing.times().last().map_or(0, |time| steps_until(time, step).0);
@@ -46,7 +46,7 @@ pub fn rehearse(
             break;
         }
         simulation.step()?;
-        stepped();
+        stepped()?;
     }
     // They would all come again.
     simulation.take_warnings();

@@ -14,7 +14,9 @@ use std::ops::Range;
 use crate::world::FRAME_ROUNDING;
 
 /// Which of a body's travel to take out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
 pub enum InPlace {
     /// Its centre stays where the clip starts
     All,

@@ -41,13 +41,27 @@ impl Format {
         }
     }
 
-    /// The highest frame rate that players honour.
-    pub fn max_fps(self) -> f64 {
-        match self {
-            // Browsers slow a delay under 2/100 s down to 10/100 s.
-            Self::Gif => 50.0,
-            _ => f64::INFINITY,
+    /// Refuses a frame rate that players would not honour.
+    pub fn check_fps(self, fps: f64) -> Result<()> {
+        /// Browsers slow a delay under 2/100 s down to 10/100 s.
+        const MAX_GIF_FPS: f64 = 50.0;
+        if self == Self::Gif && fps > MAX_GIF_FPS {
+            return Err(Error::Input(format!(
+                "players show a GIF at no more than {MAX_GIF_FPS} frames a second: lower --fps, or write an .mp4"
+            )));
         }
+        Ok(())
+    }
+
+    /// Refuses a transparent background that it would lose.
+    pub fn check_alpha(self, is_transparent: bool) -> Result<()> {
+        if is_transparent && matches!(self, Self::Gif | Self::Mp4) {
+            return Err(Error::Input(
+                "only a PNG keeps a transparent background; for a clip, write numbered ones, as in `-o f_####.png`"
+                    .into(),
+            ));
+        }
+        Ok(())
     }
 }
 

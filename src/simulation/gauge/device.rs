@@ -169,8 +169,7 @@ impl Gauge {
         let download = Download::fitting(&self.gpu, &mut self.spare_downloads, &parts);
         download.request(&mut encoder, &parts);
         self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.wait()?;
-        let words = download.take(&self.gpu)?;
+        let words = download.wait(&self.gpu)?;
         self.spare_downloads.push(download);
         Ok(bytemuck::cast_slice(&words)[0])
     }

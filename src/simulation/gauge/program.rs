@@ -1,7 +1,7 @@
 //! The gauge's shader, its bindings and its pipelines.
 
 use super::shared;
-use crate::gpu::{Gpu, compile_each};
+use crate::gpu::{Gpu, side_by_side};
 use crate::solver::{self, Features, Schedule};
 
 /// The uniform, seven buffers to read and one to write, in the order of `gauge/buffers.wesl`.
@@ -80,7 +80,7 @@ impl Program {
         }
         let compile =
             |stage: usize| (stage, self.gpu.shaders.compute_pipeline(&self.module, ENTRY_POINTS[stage], &self.layout));
-        for (stage, pipeline) in compile_each(&self.gpu.device, missing, compile) {
+        for (stage, pipeline) in side_by_side(&self.gpu.device, missing, compile) {
             self.pipelines[stage] = Some(pipeline);
         }
     }
