@@ -59,3 +59,11 @@ install_readers() {
   command -v npm >/dev/null || install_packages "Node.js, to run the glTF readers" nodejs npm
   npm --prefix tests/readers ci --ignore-scripts --loglevel=error >&2
 }
+
+# install_python FOLDER ARGUMENT_OF_PIP...
+# Installs packages into a virtual environment, which it makes if need be.
+install_python() {
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python" python3-venv
+  [[ -x $1/bin/pip ]] || python3 -m venv "$1"
+  "$1/bin/pip" install -q --disable-pip-version-check "${@:2}"
+}
