@@ -21,4 +21,4 @@ pub use keys::{Described, add_to_scene, describe, examples, path_of, scene_of, s
 pub use meshes::{Structure, Surface, Vertex, structure, surfaces};
 #[cfg(feature = "export")]
 pub use pictures::{Picture, Studio, write_clip};
-pub use running::{angles_to_rotation, event_word, is_flat, start, step_together, warn, world_of};
+pub use running::{angles_to_rotation, event_word, is_flat, rotation_to_angles, start, step_together, warn, world_of};

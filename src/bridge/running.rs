@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::def::{WorldDef, orientation};
+use crate::def::{WorldDef, angles_of, orientation};
 use crate::gpu::side_by_side;
 use crate::simulation::{EventKind, Setup, Simulation};
 use crate::{Result, Scene};
@@ -35,6 +35,11 @@ pub fn is_flat(simulation: &Simulation) -> bool {
 /// What a `rotation` key with these degrees means.
 pub fn angles_to_rotation(degrees: DVec3) -> DQuat {
     orientation(degrees)
+}
+
+/// The degrees of the `rotation` key that means this turn.
+pub fn rotation_to_angles(rotation: DQuat) -> DVec3 {
+    angles_of(rotation, false)
 }
 
 /// As `wobble run --json` spells it.

@@ -26,13 +26,13 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The length of the clip
-    #[arg(long, value_name = "S", default_value = "4", value_parser = output::seconds)]
+    #[arg(long, value_name = "S", default_value_t = Request::default().seconds, value_parser = output::seconds)]
     seconds: f64,
     /// The simulation's time at which the clip starts
-    #[arg(long, visible_alias = "at", value_name = "S", default_value = "0", value_parser = output::seconds)]
+    #[arg(long, visible_alias = "at", value_name = "S", default_value_t = Request::default().start, value_parser = output::seconds)]
     start: f64,
     /// Samples a second; never changes the physics
-    #[arg(long, value_name = "N", default_value = "30", value_parser = output::fps)]
+    #[arg(long, value_name = "N", default_value_t = Request::default().fps, value_parser = output::fps)]
     fps: f64,
     /// Bake only this body, skin, character or collider, with all its copies; may be repeated [default: all
     /// visible bodies and characters]

@@ -27,6 +27,12 @@ fn positions(motion: &Motion) -> Vec<Vec3> {
     motion.particles.iter().map(|particle| particle.position).collect()
 }
 
+/// Those of a [`Scar`], for the elements of a body as it was before it parted.
+struct Strains<'a> {
+    borne: &'a [f32],
+    kept: &'a [f32],
+}
+
 impl World {
     /// Whether any body has a `tear_strain`.
     pub fn may_tear(&self) -> bool {
@@ -70,7 +76,8 @@ impl World {
             body.resident.write_states(&mut self.memory, &motion.states);
             return Ok(false);
         };
-        self.change(|world| world.part(id, &cooked, parting, &motion, [&borne, &kept])).map(|()| true)
+        self.change(|world| world.part(id, &cooked, parting, &motion, Strains { borne: &borne, kept: &kept }))
+            .map(|()| true)
     }
 
     /// The same with a blade. The body's positions count from `origin`.
@@ -82,11 +89,11 @@ impl World {
         let cooked = CookedBody::clone(&body.cooked).with_elements().map_err(|fault| fault.into_error(&body.name))?;
         let Some(parting) = tearing::cut(&cooked, &x, &knife) else { return Ok(false) };
         let kept = body.kept_strains().to_vec();
-        self.change(|world| world.part(id, &cooked, parting, motion, [&[], &kept])).map(|()| true)
+        self.change(|world| world.part(id, &cooked, parting, motion, Strains { borne: &[], kept: &kept }))
+            .map(|()| true)
     }
 
-    /// `strains` are `borne` and `kept` of a [`Scar`], for the elements of the body as it was `before`.
-    fn part(&mut self, id: BodyId, before: &CookedBody, parting: Parting, motion: &Motion, strains: [&[f32]; 2]) {
+    fn part(&mut self, id: BodyId, before: &CookedBody, parting: Parting, motion: &Motion, strains: Strains) {
         let Self { bodies, skins, attachments, surfaces, memory, shared, .. } = self;
         let Some(body) = bodies.get_mut(&id) else { return };
         let (parted, cooked) = (&parting.parted, Arc::new(parting.parted.body.clone()));
@@ -117,10 +124,9 @@ impl World {
         });
         let crossing = f64::from(cooked.shape.extent.max_element()) / body.material.wave_speed();
         let copies = |all: &[f32]| parted.elements.iter().map(|&it| *all.get(it as usize).unwrap_or(&0.0)).collect();
-        let [borne, kept] = strains.map(copies);
         body.scar = Some(Scar {
-            borne,
-            kept,
+            borne: copies(strains.borne),
+            kept: copies(strains.kept),
             until: self.time + (RELIEF_CROSSINGS * crossing).max(RELIEF_FRAMES / self.def.frame_rate),
         });
         (body.cooked, body.is_as_cooked) = (cooked, false);

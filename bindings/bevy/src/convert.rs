@@ -3,7 +3,7 @@
 use bevy::mesh::{MeshAccessError, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use wobble::def::{MeshData, Placement, Shape};
-use wobble::glam::{DQuat, DVec3, EulerRot};
+use wobble::glam::{DQuat, DVec3};
 use wobble::{Error, Result, bridge};
 
 pub fn vector(vector: Vec3) -> DVec3 {
@@ -36,9 +36,8 @@ impl Pose {
 
     /// Puts a shape here.
     pub fn place(self, placement: &mut Placement) {
-        let (z, y, x) = self.rotation.to_euler(EulerRot::ZYX);
         placement.position = self.position;
-        placement.rotation = DVec3::new(x, y, z).map(f64::to_degrees);
+        placement.rotation = bridge::rotation_to_angles(self.rotation);
     }
 }
 
