@@ -1,8 +1,8 @@
 //! Experiments with closed-form answers. The tests hold these same ones to their tolerances.
 
+use std::cell::RefCell;
 use std::f64::consts::{PI, TAU};
 use std::fmt::Write;
-use std::sync::OnceLock;
 
 use wobble::glam::DVec3;
 use wobble::{BodyState, Detail, Result, Scene, Setup, Simulation, Snapshot};
@@ -45,10 +45,10 @@ impl Curve {
 
 /// The start, and then every `every`th of `frames` frames.
 pub fn record(scene: &str, frames: u32, every: u32) -> Result<Vec<Snapshot>> {
-    // After the first, the experiments share its device and its shaders.
-    static SETUP: OnceLock<Setup> = OnceLock::new();
-    let mut simulation = Simulation::start(&Scene::parse(scene)?, &SETUP.get().cloned().unwrap_or_default())?;
-    SETUP.get_or_init(|| simulation.shared_setup());
+    // The experiments of a thread share a device and its shaders. Threads that shared one would wait for each other.
+    thread_local!(static SETUP: RefCell<Setup> = RefCell::default());
+    let mut simulation = Simulation::start(&Scene::parse(scene)?, &SETUP.take())?;
+    SETUP.set(simulation.shared_setup());
     let mut states = vec![simulation.read(Detail::Full)?];
     for frame in 1..=frames {
         simulation.step()?;

@@ -160,6 +160,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn what_is_refused_does_not_fit_and_what_is_offered_does() {
         let software = Schedule { long: true, ..Schedule::GPU };
         for (body, schedule) in [

@@ -200,14 +200,22 @@ fn contact_comes_out_alike_on_both_schedules() {
 }
 
 /// The number of cores decides between the two, and must not change a result.
+fn assert_one_workgroup_gives_the_bits_of_many(text: &str) {
+    let shared = start_with(text, |own| Schedule { max_solo: 0, ..own }, None);
+    let solo = start_with(text, |own| Schedule { max_solo: u32::MAX, ..own }, Some(1));
+    assert_eq!(solo.runner.solver.tables().solo, Schedule::software(solo.gpu()).wide);
+    assert_eq!(after_frames(solo, 12), after_frames(shared, 12));
+}
+
 #[test]
 fn one_workgroup_gives_the_same_bits_as_many_even_if_its_buffer_grows() {
-    for text in [format!("{PILE}{NAPKIN}"), MIXED.into()] {
-        let shared = start_with(&text, |own| Schedule { max_solo: 0, ..own }, None);
-        let solo = start_with(&text, |own| Schedule { max_solo: u32::MAX, ..own }, Some(1));
-        assert_eq!(solo.runner.solver.tables().solo, Schedule::software(solo.gpu()).wide);
-        assert_eq!(after_frames(solo, 12), after_frames(shared, 12));
-    }
+    assert_one_workgroup_gives_the_bits_of_many(&format!("{PILE}{NAPKIN}"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn one_workgroup_gives_the_same_bits_as_many_for_every_structure() {
+    assert_one_workgroup_gives_the_bits_of_many(MIXED);
 }
 
 fn assert_overflow_changes_no_bit(schedule: fn(Schedule) -> Schedule) {

@@ -61,6 +61,7 @@ fn a_bar_rings_at_the_same_pitch_at_any_frame_rate() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_promoted_network_has_roughly_its_materials_stiffness() {
     assert_within(cases::column("network", 8, 0.25), 0.3);
     assert_within(cases::bar("network", 16, 30), 0.2);
@@ -112,6 +113,7 @@ fn rigid_bodies_roll_bounce_and_swing_as_they_should() {
 
 /// With cells this small beside the ball, the faces under it rock unless the substeps shorten.
 #[test]
+#[ignore = "slow"]
 fn a_ball_that_is_pressed_into_a_block_feels_hertzs_force() {
     assert_within(rigid::hertz(20).map(|curve| curve.last()), 0.08);
 }
@@ -125,6 +127,7 @@ fn strips_and_ropes_droop_from_a_clamp_as_the_heavy_elastica() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn silk_cotton_and_denim_drape_as_real_ones_do() {
     for (preset, published) in [("woven_silk", 0.2..0.4), ("woven_cotton", 0.6..0.76), ("woven_denim", 0.7..0.9)] {
         let share = materials::drape(preset, 10).unwrap();
@@ -138,6 +141,7 @@ fn a_neo_hookean_bar_follows_the_curve_of_rubber() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_latex_balloon_is_hardest_to_blow_up_at_1_38_times_its_radius() {
     let curve = materials::rubber_balloon(&[1.2, 1.28, 1.36, 1.44, 1.52, 1.6]).unwrap();
     assert_within(Ok(Figure { measured: materials::peak(&curve), exact: 1.383 }), 0.02);

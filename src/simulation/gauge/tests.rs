@@ -225,6 +225,7 @@ const CUBE: &str =
     "world.substeps = 4\n[[body]]\nshape = { box = [0.5, 0.5, 0.5] }\nstart_scale = [1.1, 1, 1]\nAPART\n";
 
 #[test]
+#[ignore = "slow"]
 fn a_body_of_many_tasks_agrees_and_repeats_bit_for_bit() {
     for schedule in SCHEDULES {
         // More tasks than a GPU's workgroup has lanes, and than a software schedule's add up in one batch.

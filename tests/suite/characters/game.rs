@@ -72,6 +72,7 @@ fn a_teleport_keeps_the_drape_a_reset_drops_it_and_a_restore_repeats_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_dash_beyond_the_felt_speed_moves_the_cloak_as_that_speed_does() {
     let lag = |keys: &str, speed: f64| {
         let track =

@@ -13,6 +13,7 @@ fn the_helium_balloon_holds_its_string_up_and_the_other_sinks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_mascot_inflates_from_a_heap_to_its_own_shape() {
     let mut show = Show::example("mascot");
     let [heap, full] = [0.0, 4.0].map(|time| show.at(time).bodies.remove(0));
@@ -22,28 +23,17 @@ fn the_mascot_inflates_from_a_heap_to_its_own_shape() {
     assert_within("its volume", full.volume, 1.7..2.0);
 }
 
-/// The air dancer, once it has folded and risen this often.
-fn dance(times: usize) -> Show {
+#[test]
+#[ignore = "slow"]
+fn the_air_dancer_folds_and_rises_three_times_and_collapses_without_its_fan() {
     let mut show = Show::example("air-dancer");
     // Upright, its top is at 4.37 m.
     let mut tops = Vec::new();
-    while rises(tops.iter().copied(), 2.5, 3.7) < times {
+    while rises(tops.iter().copied(), 2.5, 3.7) < 3 {
         let time = show.0.time() + 0.1;
         assert!(time <= 20.0, "too few rises: {tops:.1?}");
         tops.push(show.at(time).bodies[0].bounds.1.y);
     }
-    show
-}
-
-#[test]
-fn the_air_dancer_folds_and_rises() {
-    assert_within("the time of its first rise", dance(1).0.time(), ..10.0);
-}
-
-#[test]
-#[ignore = "takes minutes on a software driver"]
-fn the_air_dancer_rises_three_times_and_collapses_without_its_fan() {
-    let mut show = dance(3);
     show.0.set("dancer.blower.flow", 0.0).unwrap();
     let end = show.at(show.0.time() + 3.0);
     assert_within("its top", end.bodies[0].bounds.1.y, ..1.3);

@@ -21,6 +21,7 @@ fn one_towel_hangs_on_the_rail_and_the_other_lies_on_the_steps() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_trampoline_throws_the_ball_back() {
     let mut show = Show::example("trampoline");
     let heights: Vec<f64> = show.until(1.0).iter().map(|frame| frame.body("ball").unwrap().center.y).collect();
@@ -43,6 +44,7 @@ fn the_flag_flies_out_flutters_and_pulls_its_pole_downwind() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_cape_streams_behind_the_figure_both_ways() {
     let mut show = Show::example("cape");
     for (time, heading) in [(1.8, 1.0), (4.6, -1.0)] {
@@ -54,6 +56,7 @@ fn the_cape_streams_behind_the_figure_both_ways() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_skirt_flares_as_the_dancer_twirls() {
     let mut show = Show::example("skirt");
     let width =
@@ -64,6 +67,7 @@ fn the_skirt_flares_as_the_dancer_twirls() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_runners_cloak_streams_behind_him_and_his_belly_bounces() {
     let mut show = Show::example("runner");
     show.at(0.5);

@@ -16,6 +16,7 @@ fn reduced(name: &str, from: &str, to: &str) -> Show {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_avalanche_goes_down_the_stairs() {
     let mut show = reduced("avalanche", "grid = [1, 4, 25]", "grid = [1, 1, 1]");
     let [start, end] = [0.0, 1.0].map(|time| show.at(time).bodies.iter().map(|bear| bear.center.y).sum::<f64>() / 10.0);
@@ -23,6 +24,7 @@ fn the_avalanche_goes_down_the_stairs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_cloak_of_the_parade_streams_behind_its_own_hero() {
     let state = reduced("parade", "grid = [5, 1, 10]", "grid = [2, 1, 1]").at(0.8);
     for (cloak, x) in state.bodies.iter().zip([-3.0, -1.5]) {

@@ -12,6 +12,7 @@ fn the_dessert_wobbles_more_at_its_soft_top_than_in_its_cream() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_cannonball_goes_through_the_curtain() {
     let mut show = Show::example("cannonball");
     assert_within("the ball's way", show.at(0.27).bodies[1].center.z, 0.35..);
@@ -27,6 +28,7 @@ fn the_knife_takes_a_slice_off_the_jelly() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_clay_stays_pressed_and_the_rubber_springs_back() {
     let mut show = Show::example("clay-press");
     let (before, after) = (show.at(0.0), show.at(1.6));

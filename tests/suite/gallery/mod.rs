@@ -109,6 +109,14 @@ fn every_scene_is_on_the_gallery_page_with_a_picture() {
 }
 
 #[test]
+fn every_scene_cooks_without_a_warning() {
+    let sandbox = Sandbox::new();
+    for name in names() {
+        assert_eq!(sandbox.wobble(&["check", &name]).stderr, "", "{name}");
+    }
+}
+
+#[test]
 #[ignore = "takes many minutes on a software driver"]
 fn every_scene_runs_for_twenty_seconds_without_a_warning() {
     let sandbox = Sandbox::new();

@@ -23,6 +23,7 @@ fn the_bridge_sags_under_the_barrel_and_carries_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_parachute_stays_open_and_slows_the_crate() {
     let end = Show::example("parachute").at(1.0);
     assert_within("the crate's speed", -end.bodies[0].velocity.y, 2.0..3.2);

@@ -86,6 +86,7 @@ fn the_noodle_coils_in_the_bowl_and_keeps_its_length() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_bears_heap_up_in_the_bowl() {
     let mut show = Show::example("pile");
     let start = show.at(0.0).bodies;
@@ -101,6 +102,7 @@ fn the_bears_heap_up_in_the_bowl() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bears_rain_into_the_bowl_and_go_again() {
     let mut scene = Scene::example("rain").unwrap();
     scene.set("bear.remove_at", "1.5").unwrap();

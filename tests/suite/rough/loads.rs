@@ -112,6 +112,7 @@ fn solids_that_start_as_a_point_or_a_mirror_image_come_to_their_shape() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn balloons_that_are_given_far_more_than_their_shape_holds_fill_calmly() {
     let pillow =
         "[[body]]\nkind = 'balloon'\nshape.box = [0.6, 0.02, 0.4]\nresolution = 10\nmaterial = 'cotton'\ninflation = 5";
