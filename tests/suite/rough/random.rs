@@ -126,7 +126,7 @@ fn play(seeds: impl Iterator<Item = u64>) -> Vec<(Target, Verdict)> {
 
 #[test]
 fn nothing_that_is_thrown_goes_through() {
-    let verdicts = play(1..=TARGETS.len() as u64);
+    let verdicts = play(1..9);
     assert!(verdicts.iter().all(|(_, verdict)| verdict.faults.is_empty()));
 }
 
