@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sourced by scripts/run, scripts/test and .ci/run: finds what the machine lacks and installs it.
+# Sourced by the other scripts and by .ci/run: finds what the machine lacks and installs it.
 
 # A Rust that rustup has just installed is not on the path until the next login.
 command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
@@ -57,7 +57,43 @@ install_x11_libraries() {
 # compiles the shaders.
 install_readers() {
   command -v npm >/dev/null || install_packages "Node.js, to run the glTF readers" nodejs npm
-  npm --prefix tests/readers ci --ignore-scripts --loglevel=error >&2
+  install_npm_packages tests/readers
+}
+
+# install_npm_packages FOLDER
+install_npm_packages() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
+    npm --prefix "$1" ci --ignore-scripts --loglevel=error >&2
+}
+
+# install_from_conda_forge FOLDER PACKAGE...
+# Puts them first on the path. It fails if they are not there yet and there is no micromamba.
+install_from_conda_forge() {
+  if [[ ! -d $1/bin ]]; then
+    command -v micromamba >/dev/null || return 1
+    echo "Installing from conda-forge into $1: ${*:2}" >&2
+    micromamba create --quiet --yes --prefix "$PWD/$1" --channel conda-forge "${@:2}" >&2 || return 1
+  fi
+  PATH=$PWD/$1/bin:$PATH
+}
+
+# Vite needs 20.19, which is later than Debian 12's.
+has_node() {
+  node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(+(a * 100 + b < 2019))' 2>/dev/null
+}
+
+install_node() {
+  has_node || install_from_conda_forge target/node nodejs || install_packages "Node.js" nodejs npm
+  has_node || { echo "The site needs Node.js 20.19 or later; get it from https://nodejs.org" >&2 && return 1; }
+}
+
+# Makes `cargo` one that can build for browsers: rustup's if that can fetch the target, or else conda-forge's.
+use_wasm_rust() {
+  local target=wasm32-unknown-unknown
+  [[ -d $(rustc --print target-libdir --target $target) ]] && return
+  [[ ! -d target/wasm-rust ]] && RUSTUP_MAX_RETRIES=0 rustup target add $target >&2 && return
+  install_from_conda_forge target/wasm-rust rust=1.96 rust-std-$target ||
+    { echo "Rust cannot build for browsers here; run: rustup target add $target" >&2 && return 1; }
 }
 
 # install_python FOLDER ARGUMENT_OF_PIP...

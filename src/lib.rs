@@ -18,9 +18,9 @@
 //! | Add them with no pause | [`Prefab`], [`Simulation::add_copy`], [`Setup::every_feature`] |
 //! | Step in your encoder | [`Simulation::record`], and [`Simulation::poll`] after submitting |
 //! | Draw with no copy | [`Simulation::record_surfaces`], [`Simulation::vertex_buffer`], [`Simulation::meshes`] |
-//! | Know when to fetch those again | [`Simulation::version`] |
+//! | Know when to fetch those again | [`Simulation::mesh_version`] |
 //! | Move colliders and pins | [`Simulation::set_pose`], [`Simulation::move_collider`], [`Simulation::move_pin`] |
-//! | Dress and pose a character | [`Simulation::add_character`], [`Simulation::set_joints`], [`Simulation::reset_character`] |
+//! | Dress and pose a character | [`Simulation::add_character`], [`Simulation::set_bones`], [`Simulation::reset_character`] |
 //! | Change materials, gas and wind | [`Simulation::set`], [`Simulation::set_vector`] |
 //! | Push or place a body | [`Simulation::push_at`], [`Simulation::set_velocity`], [`Simulation::teleport`] |
 //! | Read what things feel from each other | [`Simulation::measure_forces`], [`Simulation::contact_forces`], [`Simulation::force_on`] |
@@ -55,21 +55,25 @@ mod world;
 #[cfg(feature = "export")]
 mod export;
 
+#[cfg(feature = "viewer")]
+mod bench;
+
 #[doc(hidden)]
 pub mod bridge;
 
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "app")]
-mod viewer;
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod viewer;
 
 pub use error::{Error, Result};
 pub use gpu::ScheduleKind;
 pub use scene::Scene;
 pub use simulation::{
-    BodyState, CharacterMesh, CharacterState, ContactForce, Detail, Event, EventKind, Hit, Joint, Mesh, Prefab,
-    ProbeState, RegionState, RigidState, Setup, Simulation, SkinState, Snapshot, State,
+    BodyState, Bone, CharacterMesh, CharacterState, Checkpoint, ContactForce, Detail, Event, EventKind, Hit, Mesh,
+    Prefab, ProbeState, RegionState, RigidState, Setup, Simulation, SkinState, Snapshot,
 };
 pub use {glam, wgpu};
 

@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::device::shared_setup;
 use crate::Result;
 use crate::cook::Meshes;
-use crate::export::bake::{Job, Progress, Request};
+use crate::export::bake::{Job, Progress, Report, Request};
+use crate::gpu::block_on;
 use crate::scene::{self, Scene};
-use crate::simulation::{Simulation, cook_for};
+use crate::simulation::{Setup, Simulation, cook_for};
 
 /// Lets the caller stop a bake between two steps, and keeps the warnings.
 struct Quiet<'a> {
@@ -38,12 +39,30 @@ pub fn bake(
     keys: Value,
     carry_on: &mut dyn FnMut() -> Result<()>,
 ) -> Result<Vec<String>> {
-    let request: Request = scene::read_tree(&scene::as_in_a_file(keys)).map_err(|fault| fault.into_error("bake"))?;
-    let job = Job::new(request, output)?;
-    let setup = shared_setup()?;
+    let (job, setup) = (Job::new(request_of(keys)?, output)?, shared_setup()?);
+    let mut quiet = Quiet { carry_on, warnings: Vec::new() };
+    block_on(run(job, scene, &setup, &mut quiet))?;
+    Ok(quiet.warnings)
+}
+
+/// The same into the bytes of a `.glb`. Its clip is called `name` unless the keys say.
+pub async fn bake_in_memory(
+    scene: &Scene,
+    name: &str,
+    keys: Value,
+    setup: &Setup,
+    progress: &mut dyn Progress,
+) -> Result<Vec<u8>> {
+    Ok(run(Job::in_memory(request_of(keys)?, name)?, scene, setup, progress).await?.bytes)
+}
+
+fn request_of(keys: Value) -> Result<Request> {
+    scene::read_tree(&scene::as_in_a_file(keys)).map_err(|fault| fault.into_error("bake"))
+}
+
+async fn run(job: Job, scene: &Scene, setup: &Setup, progress: &mut dyn Progress) -> Result<Report> {
     let gpu = setup.open();
     let cooked = Arc::new(cook_for(scene.clone(), Meshes::Refined, gpu.as_ref().ok())?);
-    let mut quiet = Quiet { carry_on, warnings: cooked.warnings.clone() };
-    job.run(&mut Simulation::from_cooked_with(cooked, gpu?, &setup)?, &mut quiet)?;
-    Ok(quiet.warnings)
+    cooked.warnings.iter().for_each(|warning| progress.warn(warning.clone()));
+    job.run(&mut Simulation::from_cooked_with(cooked, gpu?, setup).await?, progress).await
 }

@@ -43,19 +43,26 @@ pub fn surfaces(simulation: &Simulation) -> Vec<Surface> {
     carried.chain(characters).collect()
 }
 
+/// Brings the [`vertex_buffer`](Simulation::vertex_buffer) up to date.
+pub fn submit_surfaces(simulation: &mut Simulation) {
+    let mut encoder = simulation.gpu().encoder();
+    simulation.record_surfaces(&mut encoder);
+    simulation.gpu().queue.submit([encoder.finish()]);
+}
+
 impl Surface {
     /// Waits for the GPU, and returns every surface with its vertices as they are now.
-    pub fn read_all(simulation: &mut Simulation) -> Result<Vec<(Self, Vec<Vertex>)>> {
+    pub async fn read_all(simulation: &mut Simulation) -> Result<Vec<(Self, Vec<Vertex>)>> {
         // A tear may open while it waits, so the meshes are listed afterwards.
-        simulation.finish()?;
+        simulation.finish_async().await?;
         let (gpu, all) = (simulation.gpu().clone(), surfaces(simulation));
         let count = all.iter().map(|surface| surface.vertices.end).max().unwrap_or(0);
-        let words = gpu.guard(|| {
-            let mut encoder = gpu.encoder();
-            simulation.record_surfaces(&mut encoder);
-            gpu.queue.submit([encoder.finish()]);
-            gpu.read_words(simulation.vertex_buffer(), 0..u64::from(count) * size_of::<Vertex>() as u64)
-        })??;
+        let words = gpu
+            .guard_async(async {
+                submit_surfaces(simulation);
+                gpu.read_words(simulation.vertex_buffer(), 0..u64::from(count) * size_of::<Vertex>() as u64).await
+            })
+            .await?;
         let vertices: &[Vertex] = if count == 0 { &[] } else { bytemuck::cast_slice(&words) };
         let with_own = |surface: Self| {
             let own = vertices[surface.vertices.start as usize..surface.vertices.end as usize].to_vec();

@@ -89,6 +89,13 @@ pub struct Picture {
     pub bytes: Vec<u8>,
 }
 
+impl Picture {
+    /// Its bytes with alpha, whether or not it has that.
+    pub fn rgba(&self) -> Vec<u8> {
+        self.bytes.chunks(self.channels).flat_map(|it| [it[0], it[1], it[2], *it.get(3).unwrap_or(&u8::MAX)]).collect()
+    }
+}
+
 /// Draws one simulation, and keeps its camera steady from one picture to the next.
 #[derive(Default)]
 pub struct Studio {
@@ -99,23 +106,23 @@ pub struct Studio {
 
 impl Studio {
     /// Waits for a picture of the present moment. The `keys` are those of `wobble render`'s flags.
-    pub fn picture(&mut self, simulation: &mut Simulation, keys: Value) -> Result<Picture> {
+    pub async fn picture(&mut self, simulation: &mut Simulation, keys: Value) -> Result<Picture> {
         let (shot, given) = Shot::read(keys, simulation).map_err(|fault| fault.into_error("render"))?;
         let gpu = simulation.gpu().clone();
         let mut offscreen = match self.offscreen.take().filter(|(size, _)| *size == shot.size) {
             Some((_, offscreen)) => offscreen,
             None => {
                 self.camera = None;
-                gpu.guard(|| Offscreen::new(simulation, shot.size))??
+                gpu.guard_async(Offscreen::new(simulation, shot.size)).await?
             }
         };
         offscreen.style = Style::new(shot.quality, shot.samples, shot.transparent);
         let aspect = f64::from(shot.size[0]) / f64::from(shot.size[1]);
         let camera = match given {
-            Some(given) => Camera::standing(simulation, &given, aspect)?,
-            None => self.own_camera(simulation, aspect)?,
+            Some(given) => Camera::standing(simulation, &given, aspect).await?,
+            None => self.own_camera(simulation, aspect).await?,
         };
-        let image = gpu.guard(|| offscreen.picture(simulation, &camera, shot.views()))??;
+        let image = gpu.guard_async(offscreen.picture(simulation, &camera, shot.views())).await?;
         self.offscreen = Some((shot.size, offscreen));
         let channels = if shot.transparent { 4 } else { 3 };
         let bytes = image.pixels().flat_map(|pixel| &pixel.0[..channels]).copied().collect();
@@ -123,13 +130,13 @@ impl Studio {
     }
 
     /// It is framed afresh after a step back in time, and when things were added with no step.
-    fn own_camera(&mut self, simulation: &mut Simulation, aspect: f64) -> Result<Camera> {
+    async fn own_camera(&mut self, simulation: &mut Simulation, aspect: f64) -> Result<Camera> {
         let time = simulation.time();
         let mut camera = match self.camera.take() {
             Some((camera, then)) if then < time || (then == time && time > 0.0) => camera,
-            _ => Camera::for_world(simulation, aspect)?,
+            _ => Camera::for_world(simulation, aspect).await?,
         };
-        camera.update(simulation)?;
+        camera.update(simulation).await?;
         self.camera = Some((camera.clone(), time));
         Ok(camera)
     }
@@ -146,10 +153,8 @@ pub fn write_clip(path: &Path, fps: f64, pictures: Vec<Picture>) -> Result<Vec<S
     let mut film = Film::create(path, format, size, fps, &[])?;
     film.keeps_alpha = channels == 4;
     for picture in pictures {
-        let pixels =
-            picture.bytes.chunks(channels).flat_map(|it| [it[0], it[1], it[2], *it.get(3).unwrap_or(&u8::MAX)]);
         let is_alike = picture.size == size && picture.channels == channels;
-        let image = is_alike.then(|| RgbaImage::from_vec(size[0], size[1], pixels.collect())).flatten();
+        let image = is_alike.then(|| RgbaImage::from_vec(size[0], size[1], picture.rgba())).flatten();
         film.push(&image.ok_or_else(|| Error::Input("the clip's pictures differ in size; give them one".into()))?)?;
     }
     film.finish()

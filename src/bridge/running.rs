@@ -8,11 +8,12 @@ use crate::simulation::{EventKind, Setup, Simulation};
 use crate::{Result, Scene};
 
 /// As [`Simulation::start`], with no warning over a scene that has no body, since the program may add some.
-pub fn start(scene: &Scene, setup: &Setup) -> Result<Simulation> {
-    Simulation::start(&scene.clone().awaiting_bodies(), setup)
+pub async fn start(scene: &Scene, setup: &Setup) -> Result<Simulation> {
+    Simulation::start_async(&scene.clone().awaiting_bodies(), setup).await
 }
 
 /// Advances each by one frame, recording them on several threads.
+#[cfg(not(target_family = "wasm"))]
 pub fn step_together(simulations: Vec<&mut Simulation>) -> Result<()> {
     let Some(device) = simulations.first().map(|first| first.gpu().device.clone()) else { return Ok(()) };
     side_by_side(&device, simulations, Simulation::step).into_iter().collect()

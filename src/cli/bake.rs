@@ -8,6 +8,7 @@ use super::{Options, output};
 use crate::Result;
 use crate::cook::Meshes;
 use crate::export::bake::{InPlace, Job, Progress, Request};
+use crate::gpu::block_on;
 use crate::simulation::Setup;
 
 /// Export the animation for Blender, game engines and the web
@@ -103,7 +104,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Request { seconds, start, fps, bodies, colliders, clip, in_place, is_loop, fade, targets, bones, tolerance };
     let job = Job::new(request, &path)?;
     let mut simulation = options.simulate(&file, Meshes::Refined, &Setup::default())?;
-    let report = job.run(&mut simulation, &mut ProgressBar::hidden())?;
+    let report = block_on(job.run(&mut simulation, &mut ProgressBar::hidden()))?;
     for (name, fitted) in report.fits {
         let (millimetres, means) = (f64::from(fitted.error) * 1e3, output::counted(fitted.count, fitted.unit));
         output::note(format_args!("{name:?}: worst error {} mm with {means}", output::figure(millimetres)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::output;
 use crate::cook::Meshes;
-use crate::gpu::{Choice, Gpu, ScheduleKind};
+use crate::gpu::{Choice, Gpu, ScheduleKind, block_on};
 use crate::scene::CookedScene;
 use crate::simulation::{Setup, Simulation, cook_for};
 use crate::{Error, Result, Scene};
@@ -43,7 +43,7 @@ impl Options {
         let gpu = Gpu::open(&self.choice());
         gpu.iter().filter_map(Gpu::slow_start).for_each(|why| output::note(format_args!("note: {why}")));
         let cooked = cook(scene, meshes, gpu.as_ref().ok())?;
-        Simulation::from_cooked_with(Arc::new(cooked), gpu?, setup)
+        block_on(Simulation::from_cooked_with(Arc::new(cooked), gpu?, setup))
     }
 
     /// Given a global option on both sides of the command, clap keeps only the later side.

@@ -56,7 +56,7 @@ pub fn relay_warnings(sim: &mut Simulation, bar: &ProgressBar) {
 
 /// The schedule that the solver takes on this device, as `--schedule` spells it.
 pub fn schedule(gpu: &Gpu) -> Result<&'static str> {
-    Ok(if Schedule::of(gpu)? == Schedule::GPU { "gpu" } else { "software" })
+    Schedule::of(gpu).map(Schedule::word)
 }
 
 /// Reads an argument that is a time in seconds.

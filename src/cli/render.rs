@@ -6,6 +6,7 @@ use super::{Options, output};
 use crate::cook::Meshes;
 use crate::export::clip;
 use crate::export::film::{Film, Format};
+use crate::gpu::block_on;
 use crate::render::{Camera, Cut, Level, MAX_SAMPLES, Offscreen, Style, Views};
 use crate::simulation::Setup;
 use crate::{Error, Result};
@@ -80,8 +81,8 @@ struct ViewFlags {
     #[arg(long)]
     forces: bool,
     /// Open the bodies at a plane, such as z=0.1, and show their springs
-    #[arg(long, value_name = "AXIS=M", value_parser = cut)]
-    cut: Option<Cut>,
+    #[arg(long, value_name = "AXIS=M", value_parser = plane)]
+    section: Option<Cut>,
     /// Hide the bodies' surfaces
     #[arg(long)]
     no_skin: bool,
@@ -104,7 +105,7 @@ impl ViewFlags {
             forces: self.forces,
             cut: None,
         };
-        self.cut.into_iter().for_each(|cut| views.cut_at(cut));
+        self.section.into_iter().for_each(|cut| views.cut_at(cut));
         views
     }
 }
@@ -123,10 +124,10 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let meshes = if style.is_draft { Meshes::Refined } else { Meshes::Smooth };
     let setup = Setup { forces: args.views.forces, ..Setup::default() };
     let mut simulation = options.simulate(&args.file, meshes, &setup)?;
-    if args.views.cut.is_some() && simulation.scene().world.is_flat() {
-        return Err(Error::Input("a flat scene has no inside to cut open; use --springs in place of --cut".into()));
+    if args.views.section.is_some() && simulation.scene().world.is_flat() {
+        return Err(Error::Input("a flat scene has no inside to cut open; use --springs in place of --section".into()));
     }
-    let mut offscreen = Offscreen::new(&simulation, size)?;
+    let mut offscreen = block_on(Offscreen::new(&simulation, size))?;
     offscreen.style = style;
     let mut camera = Camera::for_scene(&simulation, f64::from(size[0]) / f64::from(size[1]));
     let inputs = crate::export::inputs(simulation.cooked());
@@ -147,10 +148,10 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         while simulation.frame() < frame_of(picture) {
             simulation.step()?;
             // After every step, so that a following camera's path does not depend on --at or --fps.
-            camera.update(&mut simulation)?;
+            block_on(camera.update(&mut simulation))?;
             bar.inc(1);
         }
-        film.push(&offscreen.picture(&mut simulation, &camera, args.views.views())?)?;
+        film.push(&block_on(offscreen.picture(&mut simulation, &camera, args.views.views()))?)?;
         output::relay_warnings(&mut simulation, &bar);
         simulation.fail_if_frozen()?;
         bar.inc(1);
@@ -187,7 +188,7 @@ fn environment_override(path: &Path) -> Result<String> {
     Ok(format!("stage.environment={}", toml_edit::Value::from(whole.to_string_lossy().as_ref())))
 }
 
-fn cut(text: &str) -> Result<Cut, String> {
+fn plane(text: &str) -> Result<Cut, String> {
     let parts = text.split_once('=').and_then(|(axis, at)| {
         let axis = Cut::AXES.iter().position(|name| name.eq_ignore_ascii_case(axis.trim()))?;
         Some(Cut { axis, at: at.trim().parse().ok().filter(|at: &f64| at.is_finite())? })

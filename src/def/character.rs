@@ -39,7 +39,7 @@ pub struct CharacterDef {
     /// With `repeat`: each copy starts this much later in the clip than the one before, s.
     #[serde(default)]
     #[schemars(range(min = 0, max = 1e6))]
-    pub stagger: f64,
+    pub(crate) stagger: f64,
     /// The names of the only parts or bones that are there. Default: the whole file.
     #[schemars(length(min = 1))]
     pub parts: Option<Vec<String>>,
@@ -66,7 +66,7 @@ pub struct CharacterDef {
 
     /// What stops bodies: its deforming surface, or capsules that are fitted to its bones, which cost less.
     #[serde(default)]
-    pub collide_with: Proxy,
+    pub collide_with: CharacterCollideWith,
     /// Edges along its longest side in the surface that collides, or that the capsules are fitted to.
     #[serde(default = "usual_resolution")]
     #[schemars(range(min = 4, max = 256))]
@@ -114,7 +114,7 @@ impl From<&str> for ClipChoice {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 #[serde(rename_all = "snake_case")]
-pub enum Proxy {
+pub enum CharacterCollideWith {
     /// An even copy of its skin.
     #[default]
     Surface,
@@ -140,7 +140,7 @@ impl CharacterDef {
             up: Up::Y,
             position: DVec3::ZERO,
             rotation: DVec3::ZERO,
-            collide_with: Proxy::default(),
+            collide_with: CharacterCollideWith::default(),
             resolution: usual_resolution(),
             max_felt_speed: None,
             max_felt_spin: None,

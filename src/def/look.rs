@@ -142,7 +142,7 @@ pub struct LookDef {
     #[schemars(range(min = 0, max = 1))]
     pub roughness: Option<f32>,
     /// 1 reflects as fabric does, in its own colour and at a slant; 0 as a coat of plastic. Default: 1 for
-    /// cotton, silk and denim, otherwise 0.
+    /// cotton, silk, denim, their woven forms, hemp and nylon, otherwise 0.
     #[schemars(range(min = 0, max = 1))]
     pub sheen: Option<f32>,
     /// 0 is opaque; 1 lets light through like clear jelly. Default: the preset's.

@@ -1,7 +1,7 @@
 //! Plain descriptions of what a world holds: bodies, colliders, characters, skins and attachments.
 //!
-//! Their fields are the keys of a scene file, with the same names, units and defaults. Start from
-//! `new` or `default` and change what you need; later versions will add fields.
+//! Their fields are the keys of a scene file, with the same units and defaults. Keys that several kinds of thing
+//! share are grouped, as under `placement` and `look`. Start from `new` or `default` and change what you need; later versions will add fields.
 //!
 //! ```
 //! use wobble::def::{BodyDef, MaterialChoice, Preset, Shape};
@@ -45,7 +45,7 @@ pub use attachment::{AttachmentDef, To};
 pub use blade::Blade;
 pub(crate) use body::Gas;
 pub use body::{Blower, BodyDef, CollideWith};
-pub use character::{CharacterDef, ClipChoice, Proxy};
+pub use character::{CharacterCollideWith, CharacterDef, ClipChoice};
 pub use collider::ColliderDef;
 pub use contact::Contact;
 pub(crate) use contact::MAX_GROUPS;
@@ -64,7 +64,7 @@ pub use selector::{Pin, Selector};
 pub(crate) use setting::{BodySetting, Form, PoseSetting, WorldSetting};
 pub use shape::{Placement, Shape, Up};
 pub(crate) use shape::{angles_of, orientation};
-pub use shape_sizes::{Blob, Caps, Column, Layout, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
+pub use shape_sizes::{Blob, Caps, Cylinder, Layout, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
 pub use skin::{Bind, SkinDef};
 pub use spring::{Masses, Repulsion, Spring};
 pub(crate) use vector::{Angles, FASTEST, LARGEST, LONGEST, Numbers, SHORTEST, Vector};

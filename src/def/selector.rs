@@ -58,7 +58,7 @@ impl Default for Selector {
 
 impl Selector {
     /// What lies in a box in the world at the start.
-    pub fn within(min: DVec3, max: DVec3) -> Self {
+    pub fn in_box(min: DVec3, max: DVec3) -> Self {
         Self { min: Some(min), max: Some(max), ..Self::default() }
     }
 

@@ -128,11 +128,6 @@ impl Staging {
         tempfile::tempfile_in(self.folder.path()).map_err(|error| self.failed(&error))
     }
 
-    /// The hidden folder, for a working file that needs a name.
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
-    }
-
     /// The error for a failure to write the output or its working files.
     pub fn failed(&self, cause: &dyn std::fmt::Display) -> Error {
         cannot_write(&self.output, cause)

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::bundle::{Bundle, resolve};
 use crate::{Error, Result};
 
 /// The largest file that is read, in bytes.
@@ -21,6 +22,8 @@ pub enum Files {
         /// Paths such as `"meshes/bear.obj"`, and their contents.
         table: &'static [(&'static str, &'static [u8])],
     },
+    /// Files in memory, and behind them any that are built in. The disk is never read.
+    Bundled(Bundle, Box<Files>),
 }
 
 impl Default for Files {
@@ -35,6 +38,14 @@ impl Files {
         match self {
             Self::Folder(folder) => read_from_disk(&locate(folder, path)).map(Cow::Owned),
             Self::BuiltIn { .. } => self.built_in(path).map_or_else(|| Self::default().read(path), |it| Ok(it.into())),
+            Self::Bundled(bundle, behind) => {
+                let found = bundle.find(path)?.map(|bytes| bytes.to_vec().into());
+                found.or_else(|| behind.built_in(path).map(Cow::from)).ok_or_else(|| {
+                    Error::Input(format!(
+                        "cannot read {path}: no such file; add it to the scene's files, or check its name"
+                    ))
+                })
+            }
         }
     }
 
@@ -45,11 +56,12 @@ impl Files {
         found.map(|(_, bytes)| *bytes)
     }
 
-    /// Where `path` is on disk, whether or not it exists; `None` for built-in files.
+    /// Where `path` is on disk, whether or not it exists; `None` for files in memory.
     pub fn on_disk(&self, path: &str) -> Option<PathBuf> {
         match self {
             Self::Folder(folder) => Some(locate(folder, path)),
             Self::BuiltIn { .. } => self.built_in(path).is_none().then(|| locate(Path::new(""), path)),
+            Self::Bundled(..) => None,
         }
     }
 }
@@ -95,21 +107,6 @@ fn read_from_disk(path: &Path) -> Result<Vec<u8>> {
         )));
     }
     std::fs::read(path).map_err(explain)
-}
-
-/// Removes the `.` and `..` steps of a path.
-fn resolve(path: &str) -> String {
-    let mut steps = Vec::new();
-    for step in path.split(['/', '\\']) {
-        match step {
-            "" | "." => {}
-            ".." if steps.last().is_some_and(|&last| last != "..") => {
-                steps.pop();
-            }
-            _ => steps.push(step),
-        }
-    }
-    steps.join("/")
 }
 
 /// Decodes UTF-8, UTF-16 or Latin-1 text, with or without a byte-order mark, and ends every line

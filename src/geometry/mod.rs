@@ -1,5 +1,6 @@
 //! Meshes with no physics: reading, repairing, measuring and making them.
 
+mod bundle;
 mod bvh;
 mod draw;
 mod easing;
@@ -31,6 +32,7 @@ mod uv;
 mod voxels;
 mod weld;
 
+pub use bundle::Bundle;
 pub use bvh::Bvh;
 pub use easing::smoothstep;
 pub use files::{Files, decode_text};

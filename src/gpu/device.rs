@@ -13,6 +13,9 @@ use crate::{Error, Result};
 pub const WIDE_FEATURES: wgpu::Features =
     wgpu::Features::SHADER_INT64.union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
 
+/// Shaders count bytes in 32 bits. WebAssembly has only 4 GiB in all, and cooking takes several times what it makes.
+const MAX_BINDING: u64 = if cfg!(target_family = "wasm") { 512 << 20 } else { u32::MAX as u64 };
+
 const LOST: &str = "it was lost";
 
 /// Whether an adapter runs its shaders on the CPU.
@@ -51,7 +54,10 @@ impl Gpu {
 
     /// Opens the best adapter that fits the choice and can draw to `surface`.
     pub fn open_on(instance: &wgpu::Instance, choice: &Choice, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let adapter = adapter::choose(instance, choice, surface)?;
+        pollster::block_on(Self::on_adapter(adapter::choose(instance, choice, surface)?, choice.schedule))
+    }
+
+    pub(super) async fn on_adapter(adapter: wgpu::Adapter, schedule: Option<ScheduleKind>) -> Result<Self> {
         let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
         wanted.set(WIDE_FEATURES, is_software(&adapter.get_info()));
         let descriptor = wgpu::DeviceDescriptor {
@@ -61,13 +67,15 @@ impl Gpu {
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
-            let name = adapter.get_info().name;
-            Error::NoAdapter(format!(
-                "cannot open {name}: {cause}; update its driver, or choose another with --adapter"
-            ))
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
+            Error::NoAdapter(if cfg!(target_family = "wasm") {
+                format!("cannot open the GPU: {cause}; update the browser, or start it again")
+            } else {
+                let name = adapter.get_info().name;
+                format!("cannot open {name}: {cause}; update its driver, or choose another with --adapter")
+            })
         })?;
-        let gpu = Self { adapter: Some(adapter), schedule: choice.schedule, ..Self::borrowed(&device, &queue) };
+        let gpu = Self { adapter: Some(adapter), schedule, ..Self::borrowed(&device, &queue) };
         let fault = gpu.fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| drop(fault.set(error.to_string()))));
         let fault = gpu.fault.clone();
@@ -120,7 +128,11 @@ impl Gpu {
     }
 
     fn error(&self, cause: impl Display) -> Error {
-        let remedy = "try a smaller scene, a newer driver, or another --backend or --adapter";
+        let remedy = if cfg!(target_family = "wasm") {
+            "start again, and if it goes on, try a smaller scene or another browser"
+        } else {
+            "try a smaller scene, a newer driver, or another --backend or --adapter"
+        };
         Error::Device(format!("{} failed: {cause}; {remedy}", self.info.name))
     }
 
@@ -149,11 +161,6 @@ impl Gpu {
         }
     }
 
-    /// Blocks until all submitted work is done.
-    pub fn wait(&self) -> Result<()> {
-        self.poll(wgpu::PollType::wait_indefinitely())
-    }
-
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
     }
@@ -167,6 +174,6 @@ impl Gpu {
     /// The most bytes that a shader can be given in one buffer.
     pub fn largest_binding(&self) -> u64 {
         let limits = self.device.limits();
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u64::from(u32::MAX))
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(MAX_BINDING)
     }
 }

@@ -1,6 +1,8 @@
 //! Adapters and devices, and getting data to and from them.
 
 mod adapter;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod cache;
 mod device;
 mod panics;
@@ -11,6 +13,7 @@ mod schedule;
 mod tests;
 mod threads;
 mod transfer;
+mod waiting;
 
 pub use adapter::{Choice, adapters, instance_for_display};
 pub use cache::ShaderCache;
@@ -19,4 +22,5 @@ pub use device::{Gpu, WIDE_FEATURES, is_software};
 pub use pool::test_gpu;
 pub use schedule::ScheduleKind;
 pub use threads::side_by_side;
-pub use transfer::{Download, Upload, await_callback};
+pub use transfer::{Download, Upload};
+pub use waiting::{Fence, await_callback, block_on};

@@ -14,7 +14,9 @@ fn fill_a_buffer(gpu: &Gpu, usage: wgpu::BufferUsages) {
 fn a_panic_over_a_lost_device_becomes_an_error_that_lasts() {
     let gpu = Gpu::open(&Choice::default()).unwrap();
     gpu.device.destroy();
-    for result in [gpu.guard(|| fill_a_buffer(&gpu, wgpu::BufferUsages::VERTEX)), gpu.check(), gpu.wait()] {
+    for result in
+        [gpu.guard(|| fill_a_buffer(&gpu, wgpu::BufferUsages::VERTEX)), gpu.check(), super::block_on(gpu.wait())]
+    {
         assert!(matches!(&result, Err(Error::Device(message)) if message.contains("was lost")), "{result:?}");
     }
 }

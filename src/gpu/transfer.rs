@@ -2,29 +2,13 @@
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use super::Gpu;
+use super::waiting::{await_callback, callback_has_run};
 use crate::Result;
 
 /// The size of a staging buffer. It holds a usual frame's input; a larger write gets its own.
 const CHUNK_BYTES: u64 = 1 << 16;
-
-/// How long another thread may be held up between taking a callback and running it.
-const CALLBACK_PATIENCE: Duration = Duration::from_secs(2);
-
-/// Whether the callback of work that is done has run. Any thread that polls or submits takes all the callbacks that
-/// are due, so on a shared device a wait can end just before one of them has.
-pub fn await_callback(has_run: impl Fn() -> bool) -> bool {
-    let mut since = None;
-    while !has_run() {
-        if since.get_or_insert_with(Instant::now).elapsed() > CALLBACK_PATIENCE {
-            return false;
-        }
-        std::thread::yield_now();
-    }
-    true
-}
 
 /// Writes that take effect at their place in an encoder, unlike the queue's, which precede it.
 ///
@@ -99,6 +83,7 @@ impl Download {
         let arrival = self.arrival.clone();
         encoder.map_buffer_on_submit(&self.buffer, wgpu::MapMode::Read, .., move |outcome| {
             *arrival.lock().unwrap() = Some(outcome);
+            callback_has_run();
         });
     }
 
@@ -107,10 +92,10 @@ impl Download {
     }
 
     /// Waits for a copy that has been submitted, and returns its words.
-    pub fn wait(&self, gpu: &Gpu) -> Result<Vec<u32>> {
-        gpu.wait()?;
+    pub async fn wait(&self, gpu: &Gpu) -> Result<Vec<u32>> {
+        gpu.poll(wgpu::PollType::wait_indefinitely())?;
         if !self.is_void {
-            await_callback(|| self.has_arrived());
+            await_callback(|| self.has_arrived()).await;
         }
         self.take(gpu)
     }
@@ -144,16 +129,16 @@ impl Gpu {
     }
 
     /// Waits for a range of a buffer, whose ends are multiples of four.
-    pub fn read_buffer(&self, buffer: &wgpu::Buffer, range: Range<u64>) -> Result<Vec<u8>> {
-        Ok(bytemuck::cast_slice(&self.read_words(buffer, range)?).to_vec())
+    pub async fn read_buffer(&self, buffer: &wgpu::Buffer, range: Range<u64>) -> Result<Vec<u8>> {
+        Ok(bytemuck::cast_slice(&self.read_words(buffer, range).await?).to_vec())
     }
 
     /// The same as words.
-    pub fn read_words(&self, buffer: &wgpu::Buffer, range: Range<u64>) -> Result<Vec<u32>> {
+    pub async fn read_words(&self, buffer: &wgpu::Buffer, range: Range<u64>) -> Result<Vec<u32>> {
         let download = Download::new(self, range.end - range.start);
         let mut encoder = self.encoder();
         download.request(&mut encoder, &[(buffer, range)]);
         self.queue.submit([encoder.finish()]);
-        download.wait(self)
+        download.wait(self).await
     }
 }

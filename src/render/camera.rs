@@ -49,14 +49,14 @@ impl Camera {
     }
 
     /// The same, framing too what a program has added. It waits for the GPU.
-    pub fn for_world(simulation: &mut Simulation, aspect: f64) -> Result<Self> {
-        let points = framing::whole_world(simulation)?;
+    pub async fn for_world(simulation: &mut Simulation, aspect: f64) -> Result<Self> {
+        let points = framing::whole_world(simulation).await?;
         Ok(Self::of_scene(simulation.cooked(), || points, aspect))
     }
 
     /// Likewise with other keys than the scene's, and without its tracks.
-    pub fn standing(simulation: &mut Simulation, keys: &scene::Camera, aspect: f64) -> Result<Self> {
-        let points = framing::whole_world(simulation)?;
+    pub async fn standing(simulation: &mut Simulation, keys: &scene::Camera, aspect: f64) -> Result<Self> {
+        let points = framing::whole_world(simulation).await?;
         Ok(Self::framing(keys, &points, simulation.scene().world.is_flat(), aspect))
     }
 
@@ -115,9 +115,12 @@ impl Camera {
 
     /// Applies tracks and following up to now. It waits for the GPU if it follows a body, so that
     /// a clip comes out the same every time.
-    pub fn update(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let center = self.thing().map(|thing| following::read_center(simulation, thing)).transpose()?;
-        self.advance_with(simulation.scene(), simulation.time(), center.flatten());
+    pub async fn update(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let center = match self.thing() {
+            Some(thing) => following::read_center(simulation, thing).await?,
+            None => None,
+        };
+        self.advance_with(simulation.scene(), simulation.time(), center);
         Ok(())
     }
 

@@ -43,7 +43,7 @@ impl Contents {
         }
         surfaces.extend(letters::draw(device, world));
         Self {
-            version: simulation.version(),
+            version: simulation.mesh_version(),
             placements: Placements::new(device, colliders.len()),
             outlines: outlines::strokes(simulation, pipelines, size),
             overlays: Overlays::default(),

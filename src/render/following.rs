@@ -55,9 +55,9 @@ impl<'a> Entrance<'a> {
 }
 
 /// The middle of what is followed, if it is in the world. For a body this waits for the GPU.
-pub fn read_center(simulation: &mut Simulation, thing: Thing) -> Result<Option<DVec3>> {
+pub async fn read_center(simulation: &mut Simulation, thing: Thing) -> Result<Option<DVec3>> {
     match thing {
-        Thing::Body(id) => simulation.read_center(id),
+        Thing::Body(id) => simulation.read_center(id).await,
         _ => Ok(latest_center(simulation, thing)),
     }
 }

@@ -139,13 +139,13 @@ pub fn whole_scene(cooked: &CookedScene) -> Vec<DVec3> {
 }
 
 /// The [whole scene](whole_scene), and the things that a program has added, as they are now. It waits for the GPU.
-pub fn whole_world(simulation: &mut Simulation) -> Result<Vec<DVec3>> {
+pub async fn whole_world(simulation: &mut Simulation) -> Result<Vec<DVec3>> {
     let cooked = simulation.cooked().clone();
     let mut points = whole_scene(&cooked);
     if simulation.world().names().all(|(_, name)| cooked.has_name(name)) {
         return Ok(points);
     }
-    let bodies = simulation.read(Detail::Summary)?.bodies;
+    let bodies = simulation.read_async(Detail::Summary).await?.bodies;
     let added = bodies.iter().filter(|body| !cooked.has_name(&body.name));
     let corners: Vec<DVec3> = added.flat_map(|body| around(Span::of(&[body.bounds.0, body.bounds.1]))).collect();
     points.extend(&corners);

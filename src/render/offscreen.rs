@@ -55,7 +55,7 @@ pub struct Offscreen {
 
 impl Offscreen {
     /// Refuses a size that the adapter cannot draw.
-    pub fn new(simulation: &Simulation, [width, height]: [u32; 2]) -> Result<Self> {
+    pub async fn new(simulation: &Simulation, [width, height]: [u32; 2]) -> Result<Self> {
         let device = &simulation.gpu().device;
         let limits = device.limits();
         let side = limits.max_texture_dimension_2d;
@@ -89,12 +89,12 @@ impl Offscreen {
             }),
             row_bytes: row_bytes as u32,
         };
-        check_memory(memory, [width, height]).map(|()| offscreen)
+        check_memory(memory, [width, height]).await.map(|()| offscreen)
     }
 
     /// The simulation as it is once its submitted frames are done.
-    pub fn picture(&mut self, simulation: &mut Simulation, camera: &Camera, views: Views) -> Result<RgbaImage> {
-        simulation.finish()?;
+    pub async fn picture(&mut self, simulation: &mut Simulation, camera: &Camera, views: Views) -> Result<RgbaImage> {
+        simulation.finish_async().await?;
         self.renderer.is_cut_out = self.style.is_transparent;
         let qualities: Vec<Quality> = match self.style.samples {
             Some(count) => (0..count).map(|index| Quality::Sample(Sample { index, count })).collect(),
@@ -102,11 +102,11 @@ impl Offscreen {
         };
         let (width, height) = (self.texture.width(), self.texture.height());
         if let (&[quality], false) = (&qualities[..], self.style.is_transparent) {
-            return self.draw(simulation, camera, views, quality);
+            return self.draw(simulation, camera, views, quality).await;
         }
         let mut sums = vec![0_u32; 4 * width as usize * height as usize];
         for &quality in &qualities {
-            let sample = self.draw(simulation, camera, views, quality)?;
+            let sample = self.draw(simulation, camera, views, quality).await?;
             sums.iter_mut().zip(sample.as_raw()).for_each(|(sum, byte)| *sum += u32::from(*byte));
         }
         let mut picture = RgbaImage::new(width, height);
@@ -118,7 +118,7 @@ impl Offscreen {
         Ok(picture)
     }
 
-    fn draw(
+    async fn draw(
         &mut self,
         simulation: &mut Simulation,
         camera: &Camera,
@@ -130,13 +130,13 @@ impl Offscreen {
         let mut encoder = gpu.encoder();
         self.renderer.quality = quality;
         let memory = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        self.renderer.record(&mut encoder, simulation, (&self.texture, size.width), camera, views);
-        check_memory(memory, [size.width, size.height])?;
+        self.renderer.record(&mut encoder, simulation, (&self.texture, [size.width, size.height]), camera, views);
+        check_memory(memory, [size.width, size.height]).await?;
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row_bytes), ..Default::default() };
         let rows = wgpu::TexelCopyBufferInfo { buffer: &self.rows, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), rows, size);
         gpu.queue.submit([encoder.finish()]);
-        let padded = gpu.read_buffer(&self.rows, 0..self.rows.size())?;
+        let padded = gpu.read_buffer(&self.rows, 0..self.rows.size()).await?;
         let mut picture = RgbaImage::new(size.width, size.height);
         let width_bytes = 4 * size.width as usize;
         for (row, source) in picture.chunks_mut(width_bytes).zip(padded.chunks(self.row_bytes as usize)) {
@@ -146,8 +146,8 @@ impl Offscreen {
     }
 }
 
-fn check_memory(scope: wgpu::ErrorScopeGuard, [width, height]: [u32; 2]) -> Result<()> {
-    match pollster::block_on(scope.pop()) {
+async fn check_memory(scope: wgpu::ErrorScopeGuard, [width, height]: [u32; 2]) -> Result<()> {
+    match scope.pop().await {
         None => Ok(()),
         Some(_) => Err(Error::Device(format!(
             "the adapter has no memory left for a picture of {width}x{height} pixels; ask for a smaller one"

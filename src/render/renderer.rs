@@ -75,25 +75,25 @@ impl Renderer {
         self
     }
 
-    /// Records a picture into the first `width` columns of `target`; the rest get the background.
+    /// Records a picture into this many pixels at the top left of `target`; the rest get the background.
     /// Submit it before recording another.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &mut Simulation,
-        (target, width): (&wgpu::Texture, u32),
+        (target, [width, height]): (&wgpu::Texture, [u32; 2]),
         camera: &Camera,
         views: Views,
     ) {
         simulation.record_surfaces(encoder);
-        if simulation.version() != self.contents.version {
+        if simulation.mesh_version() != self.contents.version {
             self.contents = Contents::new(simulation, &self.pipelines, self.diagonal, Some(&mut self.contents));
             self.viewpoints = bind(&self.frames, simulation, &self.pipelines);
         }
         if views.pins {
             self.contents.overlays.notice_holds(simulation.world());
         }
-        let pixels = [width.clamp(1, target.width()), target.height()];
+        let pixels = [width.clamp(1, target.width()), height.clamp(1, target.height())];
         let mirror = mirror::plane(simulation.world(), camera.position);
         let sizes = self.sizes(simulation, target, pixels, views, mirror.is_some());
         let (lamp, panorama) = self.environment.as_ref().map(|(lamp, panorama)| (*lamp, panorama)).unzip();

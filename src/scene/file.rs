@@ -27,9 +27,9 @@ pub struct File {
     pub camera: Camera,
     /// Background and light.
     pub stage: Stage,
-    /// The soft bodies.
+    /// The bodies, soft and rigid.
     pub body: Vec<Entry<BodyDef>>,
-    /// Rigid shapes. There is no floor unless one of these is a plane.
+    /// Obstacles, which bodies do not move. There is no floor unless one of these is a plane.
     pub collider: Vec<Entry<ColliderDef>>,
     /// Animated figures, which can wear bodies.
     pub character: Vec<Entry<CharacterDef>>,

@@ -1,6 +1,6 @@
 //! The scenes and meshes that are built into the program.
 
-use crate::geometry::{Files, decode_text};
+use crate::geometry::{Bundle, Files, decode_text};
 
 /// Paths such as `scenes/flag.toml`, sorted, and their contents.
 static TABLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
@@ -8,6 +8,11 @@ static TABLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"
 /// Reads what a built-in scene names.
 pub fn files() -> Files {
     Files::BuiltIn { folder: "scenes", table: TABLE }
+}
+
+/// The same behind some files of the user's, so that a built-in scene's text still works once it is theirs.
+pub fn files_behind(bundle: &Bundle) -> Files {
+    Files::Bundled(bundle.clone(), Box::new(files()))
 }
 
 /// One built-in scene.
@@ -24,7 +29,7 @@ impl Example {
     }
 
     /// The file's first comment line.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "viewer")]
     pub fn description(self) -> String {
         let text = self.text();
         text.lines().find_map(|line| line.strip_prefix('#')).unwrap_or_default().trim().into()

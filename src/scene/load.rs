@@ -11,7 +11,7 @@ use super::source::Source;
 use super::tree::read_tree;
 use super::{gallery, strict};
 use crate::def::{CharacterDef, ColliderDef, WorldDef, check, suggest};
-use crate::geometry::{Files, decode_text};
+use crate::geometry::{Bundle, Files, decode_text};
 use crate::{Error, Result};
 
 /// The largest scene file, in bytes. Parsing takes many times a file's size in memory.
@@ -36,7 +36,7 @@ impl Scene {
     }
 
     /// A glTF file on a floor, playing the clip with this number.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "viewer")]
     pub(crate) fn playing(path: &Path, clip: usize) -> Result<Self> {
         /// A model that is longer than this, m, is taken to be in centimetres, or in a smaller unit yet.
         const MAX_LENGTH: f64 = 20.0;
@@ -64,6 +64,29 @@ impl Scene {
     /// Reads a scene from TOML. The paths in it start from the working directory.
     pub fn parse(text: &str) -> Result<Self> {
         Self::read(Source::parse("scene", decode_text(text.as_bytes()))?, Files::default(), None)
+    }
+
+    /// Reads a scene from TOML, with its files in memory. Messages call it `name`.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn bundled(name: &str, text: &str, bundle: &Bundle) -> Result<Self> {
+        Self::read(Source::parse(name, decode_text(text.as_bytes()))?, gallery::files_behind(bundle), None)
+    }
+
+    /// As [`Scene::load`] does with a mesh, for one of the `bundle`.
+    pub(crate) fn around_bundled_mesh(path: &str, bundle: &Bundle) -> Result<Self> {
+        Self::read(Source::around_mesh(path, path)?, gallery::files_behind(bundle), None)
+    }
+
+    /// The same scene, with its files looked for in a bundle.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn with_bundle(self, bundle: &Bundle) -> Self {
+        Self { files: gallery::files_behind(bundle), ..self }
+    }
+
+    /// Without its overrides.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn text(&self) -> &str {
+        self.source.text()
     }
 
     /// One of the scenes that are built in, such as `"staircase"`.

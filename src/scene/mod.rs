@@ -7,9 +7,9 @@
 mod contents;
 mod cooked;
 mod cut;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod deletion;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod edit;
 mod entry;
 mod file;
@@ -19,18 +19,18 @@ mod loads;
 mod names;
 mod overrides;
 mod path;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod placing;
 mod probe;
 mod read_track;
 mod reuse;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod rewrite;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod save;
 pub mod schema;
 mod source;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod spell;
 mod strict;
 mod target;
@@ -44,15 +44,15 @@ mod wearing;
 
 pub use contents::Scene;
 pub use cooked::{CookedScene, Planned, SceneBody, SceneCollider, copies_of};
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 pub use edit::Edit;
 pub use entry::{Item, Life, Variation};
 pub use load::is_mesh_name;
 pub use path::{join as join_path, split as split_path};
 pub use reuse::is_same_collider;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 pub use save::{SceneFile, create_file};
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 pub use spell::written;
 pub use strict::check_table;
 pub use target::Target;

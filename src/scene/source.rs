@@ -62,7 +62,7 @@ impl Source {
     }
 
     /// The same for a model that plays a clip, at this `scale`.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "viewer")]
     pub fn around_character(name: &str, file_name: &str, clip: usize, scale: f64) -> Result<Self> {
         let mut template = Self::parse(name, include_str!("../../assets/bare-character.toml").into())?.document();
         let character = &mut template["character"][0];

@@ -57,6 +57,7 @@ pub struct Stage {
     /// Default: none.
     pub environment: Option<String>,
     /// Turns that panorama about the vertical, degrees.
+    #[schemars(range(min = -1e6, max = 1e6))]
     pub environment_rotation: f64,
     /// Draws a grid on planes, for a sense of scale.
     pub grid: bool,

@@ -12,7 +12,7 @@ impl Scene {
     }
 
     /// The tables of the bodies that the collider at `entry` wears.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "viewer")]
     pub(super) fn worn_by(&self, entry: usize) -> Vec<usize> {
         let is_worn = |body: &usize| self.wearer_of(&self.bodies[*body]).is_some_and(|it| it.entry == entry);
         (0..self.bodies.len()).filter(is_worn).collect()

@@ -15,8 +15,8 @@ use crate::solver::{Phase, Section};
 
 impl Simulation {
     /// Waits for the frames so far, and takes any later changes to the GPU.
-    fn bring_up_to_date(&mut self) -> Result<()> {
-        self.finish()?;
+    async fn bring_up_to_date(&mut self) -> Result<()> {
+        self.finish_async().await?;
         if self.world().is_ahead() { self.catch_up(self.gpu().encoder()) } else { Ok(()) }
     }
 
@@ -27,58 +27,59 @@ impl Simulation {
     }
 
     /// What `read` makes of the whole state.
-    pub(super) fn with_reading<T>(&mut self, read: impl FnOnce(&Self, Reading) -> T) -> Result<T> {
-        self.bring_up_to_date()?;
+    pub(super) async fn with_reading<T>(&mut self, read: impl FnOnce(&Self, Reading) -> T) -> Result<T> {
+        self.bring_up_to_date().await?;
         let extents = Extents::of(self.world());
-        let words = self.gpu().clone().guard(|| {
-            let encoder = self.skinning_encoder();
-            self.runner.observer.read(encoder, extents, self.runner.solver.buffers())
-        })??;
+        let gpu = self.gpu().clone();
+        let encoder = gpu.guard(|| self.skinning_encoder())?;
+        let words = gpu.guard_async(self.runner.observer.read(encoder, extents, self.runner.solver.buffers())).await?;
         Ok(read(self, Reading::new(extents, &words)))
     }
 
-    /// Waits for the GPU, and measures the scene. At either detail it reads every particle back, and sums
-    /// in 64-bit floats.
-    pub fn read(&mut self, detail: Detail) -> Result<Snapshot> {
+    #[doc(hidden)]
+    pub async fn read_async(&mut self, detail: Detail) -> Result<Snapshot> {
         self.with_reading(|this, reading| {
             let surroundings = Surroundings::new(&this.director.settings, this.time(), this.world().substep());
             this.with_forces(reading.snapshot(this.world(), &this.cooked().probes, &surroundings, detail))
         })
+        .await
     }
 
-    /// The first body along a ray. It waits for the GPU, and the first call compiles a shader.
-    pub fn cast_ray(&mut self, origin: DVec3, direction: DVec3) -> Result<Option<Hit>> {
-        self.bring_up_to_date()?;
+    #[doc(hidden)]
+    pub async fn cast_ray_async(&mut self, origin: DVec3, direction: DVec3) -> Result<Option<Hit>> {
+        self.bring_up_to_date().await?;
         let Some(direction) = direction.try_normalize() else { return Ok(None) };
         let Some(survey) = self.survey()? else {
             let census = self.runner.observer.census(&self.director.world);
-            return self.with_reading(|_, reading| reading.cast_ray(&census, origin, direction));
+            return self.with_reading(|_, reading| reading.cast_ray(&census, origin, direction)).await;
         };
-        self.gpu().clone().guard(|| {
-            let encoder = self.skinning_encoder();
-            self.runner.observer.gauge.cast_ray(encoder, &survey, self.runner.solver.buffers(), origin, direction)
-        })?
+        let gpu = self.gpu().clone();
+        let encoder = gpu.guard(|| self.skinning_encoder())?;
+        let (gauge, buffers) = (&mut self.runner.observer.gauge, self.runner.solver.buffers());
+        gpu.guard_async(gauge.cast_ray(encoder, &survey, buffers, origin, direction)).await
     }
 
     /// Waits for a body's centre of mass, if it is in the world.
-    pub(crate) fn read_center(&mut self, id: BodyId) -> Result<Option<DVec3>> {
-        self.bring_up_to_date()?;
+    pub(crate) async fn read_center(&mut self, id: BodyId) -> Result<Option<DVec3>> {
+        self.bring_up_to_date().await?;
         let Some(place) = self.world().bodies().position(|body| body.id == id) else { return Ok(None) };
-        let Some(survey) = self.survey()? else { return Ok(Some(self.read(Detail::Summary)?.bodies[place].center)) };
+        let Some(survey) = self.survey()? else {
+            return Ok(Some(self.read_async(Detail::Summary).await?.bodies[place].center));
+        };
         let gpu = self.gpu().clone();
-        gpu.guard(|| self.runner.observer.gauge.center(&survey, self.runner.solver.buffers(), place))?.map(Some)
+        gpu.guard_async(self.runner.observer.gauge.center(&survey, self.runner.solver.buffers(), place)).await.map(Some)
     }
 
     /// Waits for the place of one particle, if its body is in the world. It reads nothing else back.
-    pub(crate) fn read_particle(&mut self, id: BodyId, particle: u32) -> Result<Option<DVec3>> {
-        self.finish()?;
+    pub(crate) async fn read_particle(&mut self, id: BodyId, particle: u32) -> Result<Option<DVec3>> {
+        self.finish_async().await?;
         let Some(resident) = self.world().body(id).map(|body| &body.resident) else { return Ok(None) };
-        let entry = |section: Section, index: u32| {
+        let entry = async |section: Section, index: u32| {
             let (buffer, bytes) = self.runner.solver.buffers().part(section, index + 1);
-            self.gpu().guard(|| self.gpu().read_words(buffer, bytes.end - 4 * section.stride()..bytes.end))?
+            self.gpu().guard_async(self.gpu().read_words(buffer, bytes.end - 4 * section.stride()..bytes.end)).await
         };
-        let point = entry(Section::Points, resident.particles().start + particle)?;
-        let state = entry(Section::BodyStates, resident.slot.start)?;
+        let point = entry(Section::Points, resident.particles().start + particle).await?;
+        let state = entry(Section::BodyStates, resident.slot.start).await?;
         Ok(Some(Reading::of_one(&point, &state).positions(0, &(0..1))[0]))
     }
 

@@ -13,10 +13,10 @@ use crate::{Error, Result};
 /// One bone of a character's skeleton.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Joint {
+pub struct Bone {
     /// Its node's name in the file, or `node` and that node's number.
     pub name: String,
-    /// The nearest joint above it, by its place in the list.
+    /// The nearest bone above it, by its place in the list.
     pub parent: Option<usize>,
     /// From its own coordinates to the file's, in the default pose.
     pub rest: Mat4,
@@ -60,28 +60,28 @@ impl Simulation {
     }
 
     /// A character's bones: the joints of its file's skins, in their order there. Without a skin, all its nodes.
-    pub fn joints(&self, character: impl Into<Reference<ColliderId>>) -> Result<Vec<Joint>> {
+    pub fn bones(&self, character: impl Into<Reference<ColliderId>>) -> Result<Vec<Bone>> {
         let rig = &self.find_character(&character.into())?.1.cooked.rig;
         let (bones, rest) = (rig.bones(), rig.matrices(&rig.rest, DAffine3::IDENTITY));
-        let joint = |&node: &usize| {
+        let bone = |&node: &usize| {
             let mut ancestors = std::iter::successors(rig.nodes[node].parent, |&above| rig.nodes[above].parent);
             let parent = ancestors.find_map(|above| bones.iter().position(|&bone| bone == above));
-            Joint { name: rig.nodes[node].name.clone(), parent, rest: DMat4::from(rest[node]).as_mat4() }
+            Bone { name: rig.nodes[node].name.clone(), parent, rest: DMat4::from(rest[node]).as_mat4() }
         };
-        Ok(bones.iter().map(joint).collect())
+        Ok(bones.iter().map(bone).collect())
     }
 
     /// Poses a character, in place of its clip from now on. It gets there steadily during the next frame.
     ///
-    /// There is a matrix for each of its [`joints`](Self::joints), from that one's own coordinates to the file's:
+    /// There is a matrix for each of its [`bones`](Self::bones), from that one's own coordinates to the file's:
     /// its global transform, without the inverse bind matrix or the character's place and scale.
-    pub fn set_joints(&mut self, character: impl Into<Reference<ColliderId>>, matrices: &[Mat4]) -> Result<()> {
+    pub fn set_bones(&mut self, character: impl Into<Reference<ColliderId>>, matrices: &[Mat4]) -> Result<()> {
         let (collider, character) = self.find_character(&character.into())?;
         let (cooked, name) = (&character.cooked, &collider.name);
         let (rig, bones) = (&cooked.rig, cooked.rig.bones());
         if matrices.len() != bones.len() {
-            let cause = format!("\"{name}\" has {} joints, and {} matrices were given", bones.len(), matrices.len());
-            return Err(Error::Input(format!("{cause}; give one for each that `joints` lists")));
+            let cause = format!("\"{name}\" has {} bones, and {} matrices were given", bones.len(), matrices.len());
+            return Err(Error::Input(format!("{cause}; give one for each that `bones` lists")));
         }
         let mut given = vec![None; rig.nodes.len()];
         for (&node, matrix) in bones.iter().zip(matrices) {
@@ -99,7 +99,7 @@ impl Simulation {
     }
 
     /// Gives a weight to each of a character's morph targets that has this name. As
-    /// [`set_joints`](Self::set_joints) does, it stops the clip.
+    /// [`set_bones`](Self::set_bones) does, it stops the clip.
     pub fn set_morph(&mut self, character: impl Into<Reference<ColliderId>>, name: &str, weight: f32) -> Result<()> {
         let (collider, character) = self.find_character(&character.into())?;
         let names = &character.cooked.rig.morph_names;

@@ -159,13 +159,15 @@ impl Simulation {
         Ok(())
     }
 
-    /// Takes hold of a body where a ray hit it. It waits for the GPU.
-    pub fn grab(&mut self, hit: &Hit) -> Result<()> {
-        let state = self.with_reading(|this, reading| {
-            let resident = &this.world().body(hit.id)?.resident;
-            let turning = resident.is_rigid().then(|| reading.turning(resident.particles().start));
-            Some((reading.positions(resident.slot.start, &resident.particles()), turning))
-        })?;
+    #[doc(hidden)]
+    pub async fn grab_async(&mut self, hit: &Hit) -> Result<()> {
+        let state = self
+            .with_reading(|this, reading| {
+                let resident = &this.world().body(hit.id)?.resident;
+                let turning = resident.is_rigid().then(|| reading.turning(resident.particles().start));
+                Some((reading.positions(resident.slot.start, &resident.particles()), turning))
+            })
+            .await?;
         let absent = || Error::Input("the hit is on a body that this scene does not have; cast the ray again".into());
         match state.ok_or_else(absent)? {
             (center, Some((axes, _))) => {

@@ -13,7 +13,7 @@ use super::setup::Setup;
 use super::timetable::foresee;
 use crate::cook::{Cooker, Meshes};
 use crate::def::WorldDef;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::scene::{CookedScene, Scene};
 use crate::solver::{Buffers, Features, Limit, Memory, Schedule, Solver};
 use crate::world::World;
@@ -80,10 +80,14 @@ impl Simulation {
 
     /// Starts a scene as `setup` says. It returns once the shaders are compiled and the scene has settled.
     pub fn start(scene: &Scene, setup: &Setup) -> Result<Self> {
+        block_on(Self::start_async(scene, setup))
+    }
+
+    pub(crate) async fn start_async(scene: &Scene, setup: &Setup) -> Result<Self> {
         // A mistake in the scene is the more useful news, so a missing adapter waits its turn.
         let gpu = setup.open();
         let cooked = Arc::new(cook_for(scene.clone(), Meshes::AsGiven, gpu.as_ref().ok())?);
-        let mut simulation = Self::launch(cooked.clone(), gpu?, setup, Trial::default())?;
+        let mut simulation = Self::launch(cooked.clone(), gpu?, setup, Trial::default()).await?;
         simulation.warnings.splice(..0, cooked.warnings.iter().cloned());
         Ok(simulation)
     }
@@ -101,16 +105,16 @@ impl Simulation {
     }
 
     /// The scene's own warnings are left to the caller.
-    pub(crate) fn from_cooked(cooked: Arc<CookedScene>, gpu: Gpu) -> Result<Self> {
-        Self::from_cooked_with(cooked, gpu, &Setup::default())
+    pub(crate) async fn from_cooked(cooked: Arc<CookedScene>, gpu: Gpu) -> Result<Self> {
+        Self::from_cooked_with(cooked, gpu, &Setup::default()).await
     }
 
     /// The same with the features of `setup`.
-    pub(crate) fn from_cooked_with(cooked: Arc<CookedScene>, gpu: Gpu, setup: &Setup) -> Result<Self> {
-        Self::launch(cooked, gpu, setup, Trial::default())
+    pub(crate) async fn from_cooked_with(cooked: Arc<CookedScene>, gpu: Gpu, setup: &Setup) -> Result<Self> {
+        Self::launch(cooked, gpu, setup, Trial::default()).await
     }
 
-    pub(super) fn launch(cooked: Arc<CookedScene>, gpu: Gpu, setup: &Setup, trial: Trial) -> Result<Self> {
+    pub(super) async fn launch(cooked: Arc<CookedScene>, gpu: Gpu, setup: &Setup, trial: Trial) -> Result<Self> {
         let every_feature = setup.every_feature;
         let schedule = trial.schedule.map_or_else(|| Schedule::of(&gpu), Ok)?;
         let foreseen = if cooked.changes() { foresee(&cooked) } else { Features::default() };
@@ -144,27 +148,26 @@ impl Simulation {
         simulation.keep_measuring();
         simulation.catch_up(gpu.encoder())?;
         gpu.guard(|| simulation.runner.solver.compile(schedule, may_change))?;
-        simulation.settle().map(|()| simulation)
+        simulation.settle().await.map(|()| simulation)
     }
 
-    fn settle(&mut self) -> Result<()> {
+    async fn settle(&mut self) -> Result<()> {
         while self.director.frame < 0 {
-            self.step()?;
+            self.step_async().await?;
         }
-        self.finish()
+        self.finish_async().await
     }
 
-    /// Goes back to time 0, with what the scene had then. Values that were [`set`](Self::set) for the
-    /// scene's own things stay as they are.
-    pub fn reset(&mut self) -> Result<()> {
+    #[doc(hidden)]
+    pub async fn reset_async(&mut self) -> Result<()> {
         let director = Director::new(self.cooked().clone(), self.director.settings.clone(), self.blank.clone())?;
-        self.go_back(director, Log::default(), None)?;
-        self.settle()
+        self.go_back(director, Log::default(), None).await?;
+        self.settle().await
     }
 
     /// `buffers` are those that go with `director`, unless it has sent nothing yet.
-    pub(super) fn go_back(&mut self, director: Director, log: Log, buffers: Option<&Buffers>) -> Result<()> {
-        self.finish()?;
+    pub(super) async fn go_back(&mut self, director: Director, log: Log, buffers: Option<&Buffers>) -> Result<()> {
+        self.finish_async().await?;
         let layout = |world: &World| {
             let carried = world.visibles().map(|it| (it.thing, it.mesh.vertices.start, it.body.resident.points.start));
             let characters = world.characters().map(|(_, character)| character.resident.mesh.vertices.start);

@@ -46,7 +46,7 @@ impl EventKind {
     }
 }
 
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 impl Event {
     /// In words, without its time.
     pub(crate) fn told(&self) -> String {

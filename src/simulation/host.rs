@@ -87,7 +87,7 @@ impl Mesh {
 
 impl Simulation {
     /// The bodies' meshes in a snapshot's order, then the skins'. They hold until the
-    /// [`version`](Self::version) changes.
+    /// [`mesh_version`](Self::mesh_version) changes.
     pub fn meshes(&self) -> Vec<Mesh> {
         let ids: Vec<BodyId> = self.world().bodies().map(|body| body.id).collect();
         self.world()
@@ -125,7 +125,7 @@ impl Simulation {
 
     /// The skinned vertices, 32 bytes each: the world position and the normal as three `f32` at
     /// bytes 0 and 16, and the strain as one at byte 12. It is replaced only if things are added or torn, and
-    /// then the [`version`](Self::version) changes.
+    /// then the [`mesh_version`](Self::mesh_version) changes.
     pub fn vertex_buffer(&self) -> &wgpu::Buffer {
         self.runner.solver.buffers().get(Buffer::Vertices)
     }
@@ -133,7 +133,7 @@ impl Simulation {
     /// A number that goes up whenever the [`meshes`](Self::meshes), the colliders or the
     /// [`vertex_buffer`](Self::vertex_buffer) are no longer what they were. Look at it after
     /// [`record_surfaces`](Self::record_surfaces). If nothing comes, goes or tears, it stays as it is.
-    pub fn version(&self) -> u64 {
+    pub fn mesh_version(&self) -> u64 {
         self.earlier_versions.wrapping_add(self.world().version()) + self.runner.replacements
     }
 

@@ -9,7 +9,7 @@ use super::census::Census;
 use super::observer::Positions;
 use super::reading::{Extents, Reading};
 use super::snapshot::{Detail, Hit, Snapshot};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 
 /// For this long after a ray, in simulated seconds, watched states bring their positions back. Shorter, a
 /// program that asks now and then waits each time. Longer, one ray costs many frames their copying.
@@ -61,7 +61,7 @@ impl Latest {
         let fetch = || {
             let kept = self.kept.as_ref()?;
             // A device that has failed says so at the next poll.
-            gpu.guard(|| gpu.read_words(kept, 0..kept.size())).ok()?.ok()
+            block_on(gpu.guard_async(gpu.read_words(kept, 0..kept.size()))).ok()
         };
         Reading::new(self.extents, self.words.get_or_init(fetch).as_ref()?).cast_ray(&self.census, origin, direction)
     }

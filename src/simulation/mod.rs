@@ -5,9 +5,11 @@
 //! back, and its `Observer` fetches watched states. Most other files each give `Simulation` one group of its methods.
 
 mod asking;
+mod blocking;
 mod capacity;
 mod census;
 mod characters;
+mod checkpoint;
 mod control;
 mod director;
 mod engine;
@@ -33,7 +35,6 @@ mod setup;
 #[cfg(test)]
 mod smoothing_tests;
 mod snapshot;
-mod state;
 mod stepping;
 #[cfg(test)]
 mod tests;
@@ -42,7 +43,8 @@ mod timetable;
 mod watching;
 
 pub(crate) use capacity::cook_for;
-pub use characters::Joint;
+pub use characters::Bone;
+pub use checkpoint::Checkpoint;
 pub use engine::Simulation;
 pub use events::{Event, EventKind};
 #[cfg(test)]
@@ -55,4 +57,3 @@ pub use setup::Setup;
 pub use snapshot::{
     BodyState, CharacterState, ContactForce, Detail, Hit, ProbeState, RegionState, RigidState, SkinState, Snapshot,
 };
-pub use state::State;

@@ -147,10 +147,15 @@ impl Observer {
     }
 
     /// Submits an encoder that has skinned the meshes, and waits for the words of [`Extents::parts`].
-    pub fn read(&mut self, mut encoder: wgpu::CommandEncoder, extents: Extents, buffers: &Buffers) -> Result<Vec<u32>> {
+    pub async fn read(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        extents: Extents,
+        buffers: &Buffers,
+    ) -> Result<Vec<u32>> {
         let download = self.request_state(&mut encoder, extents, buffers);
         self.gpu.queue.submit([encoder.finish()]);
-        let words = download.wait(&self.gpu)?;
+        let words = download.wait(&self.gpu).await?;
         self.spare_states.push(download);
         Ok(words)
     }

@@ -20,10 +20,14 @@ impl Prefab {
     /// Cooks a body for worlds with the `dimensions` of this one. The paths of mesh files count from the
     /// working directory.
     pub fn new(def: &BodyDef, world: &WorldDef) -> Result<Self> {
+        Self::among(Files::default(), def, world)
+    }
+
+    pub(crate) fn among(files: Files, def: &BodyDef, world: &WorldDef) -> Result<Self> {
         let name = if def.name.is_empty() { "body" } else { &def.name };
         let message = "a prefab cannot be worn; add the body with `add_body`, and repeat it with `copy_character`";
         require(def.wear.worn_by.is_none(), "worn_by", message).map_err(|fault| fault.into_error(name))?;
-        let mut cooker = Cooker::new(Files::default(), world.is_flat(), Meshes::AsGiven);
+        let mut cooker = Cooker::new(files, world.is_flat(), Meshes::AsGiven);
         let prefab = Self::cook(
             &mut cooker,
             &BodyDef { name: name.into(), ..def.clone() },

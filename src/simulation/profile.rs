@@ -10,12 +10,12 @@ const DISPATCHES_AT_ONCE: usize = 1024;
 
 impl Simulation {
     /// Steps one frame with a timestamp around every dispatch, and returns the milliseconds in each pass.
-    pub(crate) fn profile_frame(&mut self) -> Result<Vec<(&'static str, f64)>> {
+    pub(crate) async fn profile_frame(&mut self) -> Result<Vec<(&'static str, f64)>> {
         let gpu = self.gpu().clone();
         if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Err(Error::Device(format!("{} has no timestamp queries; try another --backend", gpu.info.name)));
         }
-        self.finish()?;
+        self.finish_async().await?;
         let (mut job, mut encoder) = (self.next_job(), gpu.encoder());
         self.runner.send(&mut encoder, &mut job.input, None);
         let mut totals: Vec<(&'static str, f64)> = Vec::new();
@@ -48,7 +48,7 @@ impl Simulation {
             });
             encoder.resolve_query_set(&query_set, 0..count, &stamps, 0);
             gpu.queue.submit([std::mem::replace(&mut encoder, gpu.encoder()).finish()]);
-            for (dispatch, bytes) in dispatches.iter().zip(gpu.read_buffer(&stamps, 0..size)?.chunks(16)) {
+            for (dispatch, bytes) in dispatches.iter().zip(gpu.read_buffer(&stamps, 0..size).await?.chunks(16)) {
                 let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(bytes);
                 let milliseconds = end.saturating_sub(start) as f64 * f64::from(gpu.queue.get_timestamp_period()) / 1e6;
                 match totals.iter_mut().find(|(pass, _)| *pass == dispatch.pass.name()) {
@@ -59,7 +59,7 @@ impl Simulation {
         }
         self.runner.send_off(&mut encoder, job);
         gpu.queue.submit([encoder.finish()]);
-        self.finish().map(|()| totals)
+        self.finish_async().await.map(|()| totals)
     }
 
     /// All the buffers of the solver and the skins.

@@ -39,9 +39,9 @@ impl Simulation {
 
     /// For a simulation that has nothing but its scene's things, and no values that were [`set`](Self::set). Of
     /// `[world]`, only what a track could animate may differ. After an error it is as it was.
-    pub(crate) fn revise(&mut self, cooked: Arc<CookedScene>, travel: Travel) -> Result<()> {
+    pub(crate) async fn revise(&mut self, cooked: Arc<CookedScene>, travel: Travel) -> Result<()> {
         // The reports of earlier frames go by the old ids.
-        self.finish()?;
+        self.finish_async().await?;
         let new_id = renumbering(self.cooked(), &cooked);
         let warning = (self.frame() > 0).then(|| displaced_joint(self.cooked(), &cooked)).flatten();
         self.director = self.director.revised(cooked, &new_id, travel)?;

@@ -180,10 +180,10 @@ impl Runner {
     }
 
     /// Waits until the oldest frame can be heard from.
-    pub fn await_oldest(&self) -> Result<()> {
+    pub async fn await_oldest(&self) -> Result<()> {
         let Some(oldest) = self.pending.iter().find(|pending| pending.report.is_some()) else { return Ok(()) };
         self.gpu.poll(wgpu::PollType::Wait { submission_index: oldest.submission.clone(), timeout: None })?;
-        if oldest.submission.is_none() && !await_callback(|| oldest.is_back()) {
+        if !await_callback(|| oldest.is_back()).await && oldest.submission.is_none() {
             return Err(Error::Input(
                 "a recorded frame was never submitted; submit its encoder before waiting for it".into(),
             ));

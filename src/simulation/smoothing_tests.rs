@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use pollster::FutureExt;
 
 use super::{Detail, Simulation, Snapshot, cook_for};
 use crate::cook::Meshes;
@@ -28,7 +29,7 @@ fn cook(text: &str, meshes: Meshes) -> CookedScene {
 }
 
 fn after_a_second(text: &str, meshes: Meshes, gpu: &Gpu) -> Snapshot {
-    let mut simulation = Simulation::from_cooked(Arc::new(cook(text, meshes)), gpu.clone()).unwrap();
+    let mut simulation = Simulation::from_cooked(Arc::new(cook(text, meshes)), gpu.clone()).block_on().unwrap();
     (0..60).for_each(|_| simulation.step().unwrap());
     simulation.read(Detail::Full).unwrap()
 }

@@ -4,6 +4,7 @@ use super::engine::Simulation;
 use super::forces::Forces;
 use super::runner::{Job, Outcome};
 use crate::Result;
+use crate::gpu::block_on;
 use crate::solver::Input;
 
 /// `step` waits once this many frames are unfinished. Fewer leave the GPU idle, and more add lag.
@@ -36,12 +37,11 @@ impl Simulation {
         gpu.guard(|| self.runner.submit(encoder, job, None))
     }
 
-    /// Advances by one frame. It returns once the work is submitted, unless several frames are
-    /// already waiting. In a world with something that can tear it waits for the frame, since the next depends on it.
-    pub fn step(&mut self) -> Result<()> {
+    #[doc(hidden)]
+    pub async fn step_async(&mut self) -> Result<()> {
         let (gpu, job) = (self.gpu().clone(), self.next_job());
         gpu.guard(|| self.runner.submit(gpu.encoder(), job, None))?;
-        self.wait_until_below(if self.world().may_tear() { 1 } else { MAX_IN_FLIGHT })
+        self.wait_until_below(if self.world().may_tear() { 1 } else { MAX_IN_FLIGHT }).await
     }
 
     /// Records one frame into your encoder. Until that is submitted you may record more, and add, remove
@@ -55,13 +55,17 @@ impl Simulation {
     /// Takes in whatever the GPU has finished: events, and the watched state. It waits only to open a tear or to make
     /// one of the scene's cuts.
     pub fn poll(&mut self) -> Result<()> {
+        block_on(self.poll_async())
+    }
+
+    pub(crate) async fn poll_async(&mut self) -> Result<()> {
         self.take_outcomes()?;
         if self.is_parting_due() {
             while self.frames_in_flight() > 0 {
-                self.runner.await_oldest()?;
+                self.runner.await_oldest().await?;
                 self.take_outcomes()?;
             }
-            self.part()?;
+            self.part().await?;
         }
         self.deferred.take().map_or(Ok(()), Err)
     }
@@ -75,16 +79,16 @@ impl Simulation {
         Ok(())
     }
 
-    /// Waits until every frame so far has run.
-    pub fn finish(&mut self) -> Result<()> {
-        self.wait_until_below(1)
+    #[doc(hidden)]
+    pub async fn finish_async(&mut self) -> Result<()> {
+        self.wait_until_below(1).await
     }
 
-    fn wait_until_below(&mut self, frames: usize) -> Result<()> {
-        self.poll()?;
+    async fn wait_until_below(&mut self, frames: usize) -> Result<()> {
+        self.poll_async().await?;
         while self.frames_in_flight() >= frames {
-            self.runner.await_oldest()?;
-            self.poll()?;
+            self.runner.await_oldest().await?;
+            self.poll_async().await?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use pollster::FutureExt;
 
 use super::Setup;
 use super::engine::Trial;
@@ -160,7 +161,7 @@ fn start_with(text: &str, schedule: impl FnOnce(Schedule) -> Schedule, pairs: Op
     let cooked = Arc::new(super::cook_for(Scene::parse(text).unwrap(), crate::cook::Meshes::AsGiven, None).unwrap());
     let gpu = test_gpu();
     let trial = Trial { schedule: Some(schedule(Schedule::software(&gpu))), pairs };
-    Simulation::launch(cooked, gpu, &Setup::default(), trial).unwrap()
+    Simulation::launch(cooked, gpu, &Setup::default(), trial).block_on().unwrap()
 }
 
 fn after_frames(mut simulation: Simulation, frames: usize) -> Snapshot {

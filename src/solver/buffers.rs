@@ -46,6 +46,11 @@ impl Buffers {
         &self.all[buffer as usize]
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn destroy(&self) {
+        self.all.iter().for_each(wgpu::Buffer::destroy);
+    }
+
     pub fn sizes(&self) -> &Sizes {
         &self.sizes
     }

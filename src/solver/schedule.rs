@@ -23,6 +23,11 @@ pub struct Schedule {
 impl Schedule {
     pub const GPU: Self = Self { long: false, wide: false, max_solo: 0 };
 
+    /// As `--schedule` spells it.
+    pub fn word(self) -> &'static str {
+        if self == Self::GPU { "gpu" } else { "software" }
+    }
+
     /// How many usual tasks' worth of a body with this many particles a workgroup takes. Once one body
     /// fills a GPU, that spares it from reading the clock and the material so often.
     pub fn rounds(self, particles: u32) -> u32 {

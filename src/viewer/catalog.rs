@@ -5,6 +5,7 @@ use std::path::Path;
 use glam::DVec3;
 use serde_json::{Value as Json, json};
 
+use super::theme::IN_BROWSER;
 use crate::def::{Form, LARGEST};
 use crate::render::Camera;
 use crate::scene::{Edit, Scene, written};
@@ -123,7 +124,7 @@ pub enum Addition {
 
 impl Addition {
     /// Its name, and the edit of `scene` that puts it in the middle of the view, at a size that suits that.
-    pub fn edit(&self, scene: &Scene, simulation: &mut Simulation, camera: &Camera) -> Result<(String, Edit)> {
+    pub async fn edit(&self, scene: &Scene, simulation: &mut Simulation, camera: &Camera) -> Result<(String, Edit)> {
         let size = one_digit(2.0 * SIZE_IN_VIEW * camera.half_view(1.0).y);
         let (role, name, keys) = match self {
             Self::Template(template) => (template.role, scene.free_name(template.stem), (template.table)(size)),
@@ -137,14 +138,18 @@ impl Addition {
         if table["shape"] != "plane" {
             // Stairs stand on their origin, and the others have it in their middle.
             let lift = if table["shape"].get("stairs").is_some() { 0.0 } else { size / 2.0 };
-            let position = free_place(simulation, camera, role, size, lift)?;
+            let position = free_place(simulation, camera, role, size, lift).await?;
             table["position"] = written(Form::Vector(LARGEST), scene.world.is_flat(), position);
         }
         Ok((name, Edit::Add { list: if role == Role::Body { "body" } else { "collider" }, table }))
     }
 }
 
+/// A page's files have no folder to start from.
 fn absolute(path: &Path) -> Result<String> {
+    if IN_BROWSER {
+        return Ok(path.to_string_lossy().into());
+    }
     let full = std::path::absolute(path).ok().and_then(|path| path.into_os_string().into_string().ok());
     full.ok_or_else(|| Error::Input(format!("cannot read {path:?}; give the path of a mesh file, in Unicode")))
 }
@@ -155,9 +160,9 @@ fn one_digit(value: f64) -> f64 {
 
 /// Near the camera's target. A body goes above what is there. A collider goes beside it, and `lift` above a floor
 /// that is in view.
-fn free_place(simulation: &mut Simulation, camera: &Camera, role: Role, size: f64, lift: f64) -> Result<DVec3> {
+async fn free_place(simulation: &mut Simulation, camera: &Camera, role: Role, size: f64, lift: f64) -> Result<DVec3> {
     let mut taken: Vec<(DVec3, DVec3)> =
-        simulation.read(Detail::Summary)?.bodies.iter().map(|body| body.bounds).collect();
+        simulation.read_async(Detail::Summary).await?.bodies.iter().map(|body| body.bounds).collect();
     let (world, mut floor) = (simulation.world(), None::<f64>);
     let poses = world.collider_poses(When::Next);
     for collider in world.colliders().filter(|collider| !collider.cooked.def.sensor) {

@@ -3,7 +3,9 @@
 //! The step never changes. A machine that cannot keep up drops real time instead, which is slow
 //! motion, and spends about as long on stepping as on drawing so that the window stays lively.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Seconds that the steps between two pictures may take, however fast or slow drawing is.
 const BUDGET: std::ops::RangeInclusive<f64> = 0.025..=0.15;

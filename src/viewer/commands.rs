@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+use serde::Deserialize;
 
 use super::Source;
 use super::catalog::{Addition, Role};
+use super::theme::IN_BROWSER;
 use crate::render::{Cut, Views};
 use crate::scene::Edit;
 
@@ -40,6 +41,8 @@ pub enum Command {
     Undo,
     Redo,
     Revert,
+    /// Writes the view into the scene's `[camera]`.
+    KeepView,
     Save,
     AskWhereToSave,
     SaveAs(PathBuf),
@@ -78,8 +81,15 @@ pub const VIEWS: [View; 9] = [
     ("forces", |views| &mut views.forces),
 ];
 
+/// Its index among those.
+pub const SPRINGS: usize = 1;
+
 /// What F1 lists.
-pub const HELP: [(&str, &str); 21] = [
+pub fn help() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    HELP.iter().chain(if IN_BROWSER { HELP_IN_BROWSER } else { HELP_IN_WINDOW })
+}
+
+const HELP: &[(&str, &str)] = &[
     ("Drag a body", "Grab it; let go on the move to throw it"),
     ("P", "Pin or unpin the point that you hold"),
     ("Shift and drag", "Cut all that lies under the line"),
@@ -95,31 +105,48 @@ pub const HELP: [(&str, &str); 21] = [
     ("1 to 9", "Skin, springs, particles, cage, strain, sensors, contacts, pins, forces"),
     ("Delete", "Delete what is selected"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-    ("Ctrl+S", "Save the scene; with Shift, as a new file"),
     ("Ctrl+O, drop a file", "Add a mesh, or open a scene"),
+    ("F1", "Hide or show this list"),
+];
+const HELP_IN_BROWSER: &[(&str, &str)] = &[("Ctrl+S", "Download the scene"), ("S", "Download a picture")];
+const HELP_IN_WINDOW: &[(&str, &str)] = &[
+    ("Ctrl+S", "Save the scene; with Shift, as a new file"),
     ("S", "Save a screenshot in the current folder"),
     ("Tab", "Hide or show the panel"),
-    ("F1", "Hide or show this list"),
     ("Esc", "Quit"),
 ];
 
+/// A key press, in the words of the web's `KeyboardEvent`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Keystroke {
+    /// What it types, or its name, such as `ArrowLeft`.
+    pub key: String,
+    /// Its place, such as `KeyW`.
+    pub code: String,
+    pub is_repeat: bool,
+    /// Ctrl, or on macOS Cmd.
+    pub with_command: bool,
+    pub with_shift: bool,
+    pub with_alt: bool,
+}
+
 /// What a key press asks for. Only stepping repeats while its key is held.
-pub fn for_key(key: &Key, place: PhysicalKey, modifiers: ModifiersState, is_repeat: bool) -> Option<Command> {
-    let is_shortcut = modifiers.control_key() || modifiers.super_key();
-    Some(match key {
-        Key::Named(NamedKey::ArrowRight) => Command::Step,
-        Key::Named(NamedKey::ArrowLeft) => Command::StepBack,
-        _ if is_repeat || modifiers.alt_key() => return None,
-        Key::Named(NamedKey::Space) => Command::TogglePause,
-        Key::Named(NamedKey::Tab) => Command::TogglePanel,
-        Key::Named(NamedKey::F1) => Command::ToggleHelp,
-        Key::Named(NamedKey::Escape) => Command::Escape,
-        Key::Named(NamedKey::Delete | NamedKey::Backspace) => Command::Delete,
-        Key::Named(_) => return None,
-        _ => match letter_or_digit(key, place)? {
-            's' if is_shortcut && modifiers.shift_key() => Command::AskWhereToSave,
+pub fn for_key(stroke: &Keystroke) -> Option<Command> {
+    let is_shortcut = stroke.with_command;
+    Some(match stroke.key.as_str() {
+        "ArrowRight" => Command::Step,
+        "ArrowLeft" => Command::StepBack,
+        _ if stroke.is_repeat || stroke.with_alt => return None,
+        " " | "Space" => Command::TogglePause,
+        "Tab" => Command::TogglePanel,
+        "F1" => Command::ToggleHelp,
+        "Escape" => Command::Escape,
+        "Delete" | "Backspace" => Command::Delete,
+        _ => match letter_or_digit(stroke)? {
+            's' if is_shortcut && stroke.with_shift => Command::AskWhereToSave,
             's' if is_shortcut => Command::Save,
-            'z' if is_shortcut && modifiers.shift_key() => Command::Redo,
+            'z' if is_shortcut && stroke.with_shift => Command::Redo,
             'z' if is_shortcut => Command::Undo,
             'y' if is_shortcut => Command::Redo,
             'o' if is_shortcut => Command::AskForFile(Role::Body),
@@ -130,7 +157,7 @@ pub fn for_key(key: &Key, place: PhysicalKey, modifiers: ModifiersState, is_repe
             'c' => Command::SceneCamera,
             'p' => Command::TogglePin,
             'x' => Command::ToggleCut,
-            'w' => Command::ToggleView(1),
+            'w' => Command::ToggleView(SPRINGS),
             digit => {
                 let number = digit.to_digit(10)? as usize;
                 Command::ToggleView(number.checked_sub(1).filter(|index| *index < VIEWS.len())?)
@@ -141,13 +168,12 @@ pub fn for_key(key: &Key, place: PhysicalKey, modifiers: ModifiersState, is_repe
 
 /// The Latin letter or the digit that a key types. One that types neither, as on a Russian keyboard or in the top
 /// row of a French one, counts as what an American keyboard has in its place.
-fn letter_or_digit(key: &Key, place: PhysicalKey) -> Option<char> {
-    use KeyCode::*;
-    let typed = key.to_text().and_then(|text| text.parse::<char>().ok()).filter(char::is_ascii_alphanumeric);
-    let letters = [KeyS, KeyR, KeyF, KeyC, KeyP, KeyW, KeyZ, KeyY, KeyO, KeyX].into_iter().zip("srfcpwzyox".chars());
-    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8].into_iter().zip('1'..);
-    let american = || letters.chain(digits).find(|(code, _)| place == *code).map(|(_, sign)| sign);
-    typed.map(|typed| typed.to_ascii_lowercase()).or_else(american)
+fn letter_or_digit(Keystroke { key, code, .. }: &Keystroke) -> Option<char> {
+    // A key with a name, such as Shift, types nothing wherever it has been put.
+    let is_named = key.len() > 1 && key.is_ascii();
+    let typed = key.parse::<char>().ok().filter(char::is_ascii_alphanumeric);
+    let american = || code.strip_prefix("Key").or(code.strip_prefix("Digit"))?.parse().ok();
+    typed.or_else(american).filter(|_| !is_named).map(|sign| sign.to_ascii_lowercase())
 }
 
 #[cfg(test)]
@@ -156,14 +182,16 @@ mod tests {
 
     #[test]
     fn a_key_goes_by_its_latin_letter_and_else_by_its_place() {
-        let press =
-            |text: &str, code: KeyCode, modifiers| for_key(&Key::Character(text.into()), code.into(), modifiers, false);
-        let plain = ModifiersState::empty();
-        assert!(matches!(press("ц", KeyCode::KeyW, plain), Some(Command::ToggleView(1))));
-        assert!(matches!(press("σ", KeyCode::KeyS, ModifiersState::CONTROL), Some(Command::Save)));
+        let press = |key: &str, code: &str, with_command| {
+            for_key(&Keystroke { key: key.into(), code: code.into(), with_command, ..Keystroke::default() })
+        };
+        assert!(matches!(press("ц", "KeyW", false), Some(Command::ToggleView(SPRINGS))));
+        assert!(matches!(press("σ", "KeyS", true), Some(Command::Save)));
         // A French keyboard.
-        assert!(matches!(press("W", KeyCode::KeyZ, plain), Some(Command::ToggleView(1))));
-        assert!(press("z", KeyCode::KeyW, plain).is_none());
-        assert!(matches!(press("'", KeyCode::Digit4, plain), Some(Command::ToggleView(3))));
+        assert!(matches!(press("W", "KeyZ", false), Some(Command::ToggleView(SPRINGS))));
+        assert!(press("z", "KeyW", false).is_none());
+        assert!(matches!(press("'", "Digit4", false), Some(Command::ToggleView(3))));
+        assert!(matches!(press("ç", "Digit9", false), Some(Command::ToggleView(8))));
+        assert!(press("Shift", "KeyW", false).is_none());
     }
 }

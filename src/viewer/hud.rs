@@ -1,17 +1,19 @@
 //! What floats over the scene: the clock, the timeline, the main keys, the strain legend, messages and help.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Area, Color32, Context, FontId, Id, Rect, RichText, Ui, pos2, vec2};
+use web_time::Instant;
 
 use super::clock::Clock;
-use super::commands::{Command, HELP};
+use super::commands::{self, Command};
 use super::loader::{Loading, STAGES};
 use super::notices::Notices;
 use super::player::Player;
+use super::pointer::Pointer;
 use super::scrubber;
 use super::take::Take;
-use super::theme::{self, faint};
+use super::theme::{self, IN_BROWSER, faint};
 use crate::render::{STRAIN_COLORS, STRAIN_LIMIT, Views};
 
 const MARGIN: f32 = 12.0;
@@ -44,7 +46,7 @@ pub fn timeline(ui: &Ui, player: &Player, asked: &mut Vec<Command>) -> Rect {
     room.with_max_y(room.bottom() - TIMELINE_ROOM)
 }
 
-pub fn scene_status(context: &Context, room: Rect, player: &Player, clock: &Clock, views: Views, is_grabbing: bool) {
+pub fn scene_status(context: &Context, room: Rect, player: &Player, clock: &Clock, views: Views, pointer: &Pointer) {
     let Take { simulation, timeline, .. } = &player.take;
     float(context, room, ("clock", false), Align2::LEFT_TOP, |ui| {
         ui.horizontal(|ui| {
@@ -69,8 +71,11 @@ pub fn scene_status(context: &Context, room: Rect, player: &Player, clock: &Cloc
     let play = if timeline.is_rewound(simulation) { "play on from here" } else { "play" };
     let space = if clock.paused { play } else { "pause" };
     let mut keys = vec![("F1", "all keys"), ("Drag", &drag), ("Space", space), ("R", "reset")];
-    keys.extend([("W", "springs"), ("F", "frame"), ("Tab", "panel")]);
-    if is_grabbing {
+    keys.extend([("W", "springs"), ("F", "frame")]);
+    keys.extend((!IN_BROWSER).then_some(("Tab", "panel")));
+    if pointer.is_touch {
+        keys = vec![("Drag", &drag), ("Two fingers", "zoom and pan")];
+    } else if pointer.is_grabbing() {
         context.set_cursor_icon(egui::CursorIcon::Grabbing);
         keys = vec![("P", "pin or unpin"), ("Let go", "throw")];
     }
@@ -146,7 +151,7 @@ pub fn messages(
     if *shows_help {
         float(context, room, ("help", true), Align2::CENTER_CENTER, |ui| {
             egui::Grid::new("keys").spacing([18.0, 4.0]).show(ui, |ui| {
-                for (key, meaning) in HELP {
+                for &(key, meaning) in commands::help() {
                     ui.colored_label(theme::WARNING, key);
                     ui.label(meaning);
                     ui.end_row();

@@ -1,23 +1,19 @@
-//! Loads a scene on another thread, so that the window stays alive.
+//! Where a scene comes from, and the steps from there to its first picture.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
-use winit::event_loop::EventLoopProxy;
+use web_time::Instant;
 
 use super::document::Document;
-use super::message::{Loaded, Message, Progress};
-use super::stamps::Stamps;
 use super::take::Take;
+use crate::Result;
 use crate::cook::Meshes;
 use crate::geometry::load_skeleton;
 use crate::gpu::{Gpu, is_software};
 use crate::render::Renderer;
 use crate::scene::{Scene, is_mesh_name};
 use crate::simulation::{Simulation, cook_for};
-use crate::{Error, Result};
 
 /// The steps of a load.
 pub const STAGES: [&str; 5] = [
@@ -39,6 +35,9 @@ pub enum Source {
     Gallery(&'static str),
     /// A floor to build on, with overrides.
     Empty { is_flat: bool, overrides: Vec<String> },
+    /// What a page's editor holds.
+    #[cfg(target_family = "wasm")]
+    Text { name: String, text: String, files: crate::geometry::Bundle },
 }
 
 /// What a load makes of the scene that is open.
@@ -58,6 +57,8 @@ impl Source {
             Self::Playing(path, clip) => Scene::playing(path, *clip),
             Self::Gallery(name) => Scene::example(name),
             Self::Empty { is_flat, overrides } => Scene::empty_stage(*is_flat, overrides),
+            #[cfg(target_family = "wasm")]
+            Self::Text { name, text, files } => Scene::bundled(name, text, files),
         }
     }
 
@@ -69,53 +70,37 @@ impl Source {
             }
             Self::Gallery(name) => (*name).into(),
             Self::Empty { .. } => "untitled".into(),
+            #[cfg(target_family = "wasm")]
+            Self::Text { name, .. } => name.clone(),
         }
     }
 }
 
 /// A load that is under way.
 pub struct Loading {
-    /// Tells its messages from those of a load that it replaced.
-    pub number: u64,
     pub source: Source,
     pub is_afresh: bool,
     pub stage: usize,
     pub started: Instant,
 }
 
-impl Loading {
-    pub fn start(
-        number: u64,
-        (source, start): (Source, Start),
-        (gpu, format): (Gpu, wgpu::TextureFormat),
-        messages: EventLoopProxy<Message>,
-    ) -> Self {
-        let is_afresh = matches!(start, Start::Afresh);
-        let loading = Self { number, source: source.clone(), is_afresh, stage: 0, started: Instant::now() };
-        std::thread::spawn(move || {
-            // Sending fails only once the window has closed.
-            let report = |progress| drop(messages.send_event(Message::Loading(number, progress)));
-            let mut stamps = Stamps::default();
-            let attempt = || load(&source, start, gpu, format, &mut stamps, |at| report(Progress::Stage(at)));
-            let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| {
-                Err(Error::Device("loading failed unexpectedly; the terminal has the details".into()))
-            });
-            report(Progress::Done(stamps, outcome));
-        });
-        loading
-    }
+pub struct Loaded {
+    pub take: Take,
+    pub renderer: Renderer,
+    /// The unsaved edits that did not survive a reload, each with the cause.
+    pub losses: Vec<String>,
 }
 
-fn load(
+/// `reading` hears of the files on disk that go into it, as early as it can, and `reach` of each of the [`STAGES`].
+pub async fn load(
     source: &Source,
     start: Start,
-    gpu: Gpu,
-    format: wgpu::TextureFormat,
-    stamps: &mut Stamps,
+    (gpu, format): (Gpu, wgpu::TextureFormat),
+    mut reading: impl FnMut(Vec<PathBuf>),
     reach: impl Fn(usize),
-) -> Result<Box<Loaded>> {
+) -> Result<Loaded> {
     if let Source::Named(path, _) | Source::Playing(path, _) = source {
-        stamps.add([path.clone()]);
+        reading(vec![path.clone()]);
     }
     let (document, losses) = match start {
         Start::Afresh => (Document::new(source.read()?), Vec::new()),
@@ -123,23 +108,23 @@ fn load(
         Start::Again(document) => (document, Vec::new()),
     };
     let scene = document.scene().clone();
-    stamps.add(scene.watched_files());
+    reading(scene.watched_files());
     reach(1);
     let meshes = if is_software(&gpu.info) { Meshes::Refined } else { Meshes::Smooth };
     let cooked = cook_for(scene, meshes, Some(&gpu))?;
     // Materials and textures are known only once their mesh has been read.
-    stamps.add(cooked.files().to_vec());
+    reading(cooked.files().to_vec());
     reach(if cooked.scene.world.settle > 0.0 { 3 } else { 2 });
-    let mut simulation = Simulation::from_cooked(Arc::new(cooked), gpu)?;
+    let mut simulation = Simulation::from_cooked(Arc::new(cooked), gpu).await?;
     // Some drivers compile a shader when it first runs, which is better done behind the progress bar.
     if simulation.scene().world.settle == 0.0 {
-        simulation.step()?;
-        simulation.reset()?;
+        simulation.step_async().await?;
+        simulation.reset_async().await?;
     }
     reach(4);
     let renderer = Renderer::new(&simulation, format).prepared();
     let take = Take { clips: clips_of(source, document.scene()), ..Take::new(simulation, document) };
-    Ok(Box::new(Loaded { take, renderer, losses }))
+    Ok(Loaded { take, renderer, losses })
 }
 
 /// Those of a model that was opened by itself. One whose clips cannot be read still falls down the stairs.

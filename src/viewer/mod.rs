@@ -1,4 +1,7 @@
-//! The window: plays a scene, and lets people look into it, pull at it and edit it.
+//! The viewer: plays a scene, and lets people look into it, pull at it and edit it.
+//!
+//! `App` is all of it that is the same everywhere. Its host gives it input and a surface, and deals with files:
+//! `desktop` in a window, and `page` in a browser. Only the site uses this module, so none of it is a promise.
 
 mod app;
 mod catalog;
@@ -6,130 +9,37 @@ mod clips;
 mod clock;
 mod commands;
 mod cutting;
+#[cfg(feature = "app")]
+mod desktop;
 mod dialog;
 mod dispatch;
 mod document;
+mod drawing;
 mod gizmo;
 mod history;
 mod hud;
 mod inspector;
 mod loader;
-mod message;
+mod mouse;
 mod movable;
 mod navigation;
 mod notices;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod panel;
 mod picking;
 mod player;
 mod plots;
 mod pointer;
 mod screen;
-mod screenshot;
 mod scrubber;
 mod sliders;
-mod stamps;
 mod take;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod timeline;
-mod watch;
 
-use std::time::Duration;
-
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
-use winit::window::WindowId;
-
-pub use app::Options;
-pub use loader::Source;
-
-use crate::cook::Meshes;
-use crate::simulation::cook_for;
-use crate::{Error, Result};
-use app::App;
-use message::Message;
-
-/// After a signal to end, a window that is busy for longer than this is not waited for.
-const LAST_WORDS: Duration = Duration::from_secs(2);
-
-/// Opens the window and returns when it is closed.
-pub fn run(options: Options) -> Result<()> {
-    // A mistake in the scene is the more useful news, and needs no window.
-    let scene = options.source.read()?;
-    let Ok(events) = EventLoop::with_user_event().build() else {
-        cook_for(scene, Meshes::AsGiven, None)?;
-        return Err(Error::Device(
-            "cannot open a window: there is no display (DISPLAY or WAYLAND_DISPLAY); \
-             `wobble render FILE -o clip.gif` draws without one"
-                .into(),
-        ));
-    };
-    end_gently_when_interrupted(events.create_proxy());
-    let mut shell = Shell { options, messages: events.create_proxy(), app: None, outcome: Ok(()) };
-    events.run_app(&mut shell).map_err(|error| Error::Device(format!("the window failed: {error}")))?;
-    shell.outcome
-}
-
-/// Gives the window a moment to print the edits that are not saved.
-fn end_gently_when_interrupted(messages: EventLoopProxy<Message>) {
-    // This fails where signals are ignored, as under `nohup`, and they stay so.
-    let _ = ctrlc::try_set_handler(move || {
-        let _ = messages.send_event(Message::Interrupted);
-        std::thread::sleep(LAST_WORDS);
-        std::process::exit(1);
-    });
-}
-
-/// Makes the [`App`] once the platform allows a window, and ends the loop on its first error.
-struct Shell {
-    options: Options,
-    messages: EventLoopProxy<Message>,
-    app: Option<App>,
-    outcome: Result<()>,
-}
-
-impl Shell {
-    fn with_app(&mut self, events: &ActiveEventLoop, act: impl FnOnce(&mut App) -> Result<()>) {
-        let Some(app) = self.app.as_mut().filter(|_| !events.exiting()) else { return };
-        self.outcome = act(app);
-        if self.outcome.is_err() || app.quitting {
-            events.exit();
-        }
-    }
-}
-
-impl ApplicationHandler<Message> for Shell {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.app.is_some() {
-            return;
-        }
-        match App::new(events, &self.options, self.messages.clone()) {
-            Ok(app) => self.app = Some(app),
-            Err(error) => {
-                self.outcome = Err(error);
-                events.exit();
-            }
-        }
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.with_app(events, |app| app.on_window_event(&event));
-    }
-
-    fn user_event(&mut self, events: &ActiveEventLoop, message: Message) {
-        self.with_app(events, |app| app.on_message(message));
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        self.with_app(events, |app| app.tick().map(|flow| events.set_control_flow(flow)));
-    }
-
-    // The surface has to go while the connection to the display is still open.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(player) = self.app.take().and_then(|app| app.player) {
-            player.report_unsaved();
-        }
-    }
-}
+#[cfg(feature = "app")]
+pub(crate) use desktop::{Options, run};
+pub(crate) use loader::Source;

@@ -29,23 +29,23 @@ pub struct Movable {
 
 impl Movable {
     /// A body has a gizmo only in a pause: while it runs, a drag on it is a grab.
-    pub fn called(name: &str, simulation: &mut Simulation, is_paused: bool) -> Result<Option<Self>> {
+    pub async fn called(name: &str, simulation: &mut Simulation, is_paused: bool) -> Result<Option<Self>> {
         let cooked = simulation.cooked().clone();
         match cooked.body_called(name) {
-            Some(body) if is_paused => Self::of_body(body, simulation).map(Some),
+            Some(body) if is_paused => Self::of_body(body, simulation).await.map(Some),
             _ => Ok(cooked.collider_called(name).and_then(|collider| Self::of_collider(collider, simulation))),
         }
     }
 
     /// A loose body is picked up from where it has got to. One that is held is moved from where it starts, since
     /// what holds it has stayed there.
-    fn of_body(body: &SceneBody, simulation: &mut Simulation) -> Result<Self> {
+    async fn of_body(body: &SceneBody, simulation: &mut Simulation) -> Result<Self> {
         let cooked = simulation.cooked().clone();
         let (scene, table, shape) = (&cooked.scene, &cooked.scene.bodies[body.entry], &body.new.cooked.shape);
         let start =
             (body.new.transform * table.placement.pose()).transform_point3(shape.mesh.origin + shape.center.as_dvec3());
         let is_held = !table.pins.is_empty() || cooked.attachments.iter().any(|it| it.new.body == body.new.id);
-        let now = if is_held { None } else { simulation.read_center(body.new.id)? };
+        let now = if is_held { None } else { simulation.read_center(body.new.id).await? };
         let center = now.filter(|center| center.is_finite()).unwrap_or(start);
         let can_turn = scene.obstacle_to_turning(Item::Body(body.entry)).is_none();
         Ok(Self {

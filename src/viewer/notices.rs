@@ -1,8 +1,11 @@
 //! What the window has to tell the user.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
+
+use super::theme::IN_BROWSER;
 use crate::Error;
 
 const TOAST_TIME: Duration = Duration::from_secs(3);
@@ -32,7 +35,10 @@ impl Notices {
             "note: {driver} is a software driver, which is many times slower than a GPU; if you have one, install \
              its driver, and see that `wobble info` lists it"
         ));
-        self.warn("On a software driver, which is slow. See `wobble info`");
+        self.warn(match IN_BROWSER {
+            true => "The browser offers no GPU, so this is slow",
+            false => "On a software driver, which is slow. See `wobble info`",
+        });
     }
 
     /// Shows an error, and prints it where it can be copied from.

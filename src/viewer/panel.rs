@@ -9,37 +9,51 @@ use super::commands::{Command, VIEWS};
 use super::inspector::Inspector;
 use super::player::Player;
 use super::sliders::{self, Scale};
-use super::theme::{self, faint, short};
+use super::theme::{self, IN_BROWSER, faint, short};
 use super::{clips, cutting, plots};
 use crate::render::Views;
 use crate::scene::{Edit, Item, gallery};
 
 /// In points.
-pub const WIDTH: f32 = 310.0;
+const WIDTH: f32 = 310.0;
 /// More bodies and colliders than this are chosen from a list.
 const MAX_BUTTONS: usize = 9;
+
+/// The pixels that the panel leaves of a window. It is at the right, or in the lower half of a narrow and upright one.
+pub fn room_beside([width, height]: [u32; 2], pixels_per_point: f32) -> [u32; 2] {
+    let panel = (WIDTH * pixels_per_point) as u32;
+    if 2 * width > 3 * panel {
+        [width - panel, height]
+    } else if width >= panel && height > width {
+        [width, height / 2]
+    } else {
+        [width, height]
+    }
+}
 
 /// Whatever is clicked or changed goes to `asked`.
 pub fn show(ui: &mut Ui, player: &Player, (clock, views): (&mut Clock, Views), asked: &mut Vec<Command>) {
     let frame = Frame::new().fill(theme::PANEL).inner_margin(10);
-    let panel = Panel::right("panel").exact_size(WIDTH).resizable(false).show_separator_line(false);
+    let below = ui.available_height() - player.view_size[1] as f32 / ui.pixels_per_point();
+    let is_below = below > 1.0;
+    let panel =
+        if is_below { Panel::bottom("low panel").exact_size(below) } else { Panel::right("panel").exact_size(WIDTH) };
+    let panel = panel.resizable(false).show_separator_line(false);
     let mut edits = Vec::new();
     panel.frame(frame).show(ui, |ui| {
         let foot = Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
         Panel::bottom("saving").frame(foot).show(ui, |ui| saving(ui, player, asked));
-        choose_scene(ui, player, asked);
-        clips::offer(ui, player, asked);
-        transport(ui, clock, asked);
-        choose_views(ui, views, asked);
-        if !player.scene().world.is_flat() && (views.springs || views.cut.is_some()) {
-            cutting::show(ui, player, views.cut, asked);
+        if !is_below {
+            head(ui, player, (clock, views), asked);
         }
-        figures(ui, player, clock);
-        ui.separator();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().indent = 14.0;
             // The scroll bar floats over this edge.
             ui.set_max_width(ui.available_width() - 8.0);
+            // Down there it would leave no room for the rest.
+            if is_below {
+                head(ui, player, (clock, views), asked);
+            }
             section(ui, "objects", "Objects".into(), true, |ui| objects(ui, player, asked, &mut edits));
             section(ui, "world", "World".into(), false, |ui| {
                 time_scale(ui, clock);
@@ -62,6 +76,20 @@ pub fn show(ui: &mut Ui, player: &Player, (clock, views): (&mut Clock, Views), a
         });
     });
     asked.extend(edits.into_iter().map(Command::Edit));
+}
+
+fn head(ui: &mut Ui, player: &Player, (clock, views): (&Clock, Views), asked: &mut Vec<Command>) {
+    if !IN_BROWSER {
+        choose_scene(ui, player, asked);
+    }
+    clips::offer(ui, player, asked);
+    transport(ui, clock, asked);
+    choose_views(ui, views, asked);
+    if !player.scene().world.is_flat() && (views.springs || views.cut.is_some()) {
+        cutting::show(ui, player, views.cut, asked);
+    }
+    figures(ui, player, clock);
+    ui.separator();
 }
 
 fn section(ui: &mut Ui, id: &str, title: RichText, open: bool, add: impl FnOnce(&mut Ui)) {
@@ -264,8 +292,12 @@ fn figures(ui: &mut Ui, player: &Player, clock: &Clock) {
 
 fn saving(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
     let document = &player.take.document;
+    let keeping = match IN_BROWSER {
+        true => ("Keep view", "Writes the camera into the scene's text", true, Command::KeepView),
+        false => ("Save", "Writes the scene and the camera into the scene file (Ctrl+S)", true, Command::Save),
+    };
     let buttons = [
-        ("Save", "Writes the scene and the camera into the scene file (Ctrl+S)", true, Command::Save),
+        keeping,
         ("Undo", "Ctrl+Z", document.can_undo(), Command::Undo),
         ("Redo", "Ctrl+Y", document.can_redo(), Command::Redo),
     ];
@@ -275,7 +307,7 @@ fn saving(ui: &mut Ui, player: &Player, asked: &mut Vec<Command>) {
                 asked.push(command);
             }
         }
-        if document.is_unsaved() {
+        if document.is_unsaved() && !IN_BROWSER {
             ui.colored_label(theme::WARNING, "unsaved edits");
         }
     });

@@ -7,12 +7,12 @@ use crate::simulation::{Simulation, ray_through};
 use crate::world::{Collider, When};
 
 /// The name of the nearest along a ray. A sensor counts only if it is shown, and hides no body.
-pub fn pick(
+pub async fn pick(
     simulation: &mut Simulation,
     (origin, direction): (DVec3, DVec3),
     shows_sensors: bool,
 ) -> Result<Option<String>> {
-    let body = simulation.cast_ray(origin, direction)?;
+    let body = simulation.cast_ray_async(origin, direction).await?;
     let (world, poses) = (simulation.world(), simulation.world().collider_poses(When::Next));
     let is_flat = world.def.is_flat();
     // A flat scene paints its bodies over its colliders.

@@ -12,8 +12,9 @@ use super::movable::Movable;
 use super::navigation::Viewport;
 use super::notices;
 use super::take::Take;
+use super::theme::IN_BROWSER;
 use crate::Result;
-use crate::render::{Camera, Renderer, Span};
+use crate::render::{Camera, Offscreen, Renderer, Span, Views};
 use crate::scene::{Edit, Item, Scene, Target};
 use crate::simulation::{Detail, Travel};
 use crate::world::When;
@@ -21,6 +22,8 @@ use crate::world::When;
 const MAX_WARNINGS: usize = 50;
 /// The usual shape of a picture.
 const WIDE: f64 = 16.0 / 9.0;
+/// A page shows at least as much to the sides as a picture of this shape, where a scene's action is.
+const NARROWEST: f64 = 1.45;
 /// A replay stops for a picture after this long, so that the window stays alive.
 const REPLAY_TIME: Duration = Duration::from_millis(250);
 
@@ -95,9 +98,9 @@ impl Player {
     }
 
     /// Finds what has the gizmo now. In a pause it may wait for the GPU.
-    pub fn place_gizmo(&mut self, is_paused: bool) -> Result<()> {
+    pub async fn place_gizmo(&mut self, is_paused: bool) -> Result<()> {
         self.movable = match self.picked().map(|(name, _)| name.to_owned()) {
-            Some(name) => Movable::called(&name, &mut self.take.simulation, is_paused)?,
+            Some(name) => Movable::called(&name, &mut self.take.simulation, is_paused).await?,
             None => None,
         };
         Ok(())
@@ -112,13 +115,18 @@ impl Player {
     }
 
     /// Gives the scene `view_size` of a window this wide. A scene that places its own camera was
-    /// composed for a whole picture, so its view widens by what the panel would cut off.
+    /// composed for a whole picture, so its view widens by what the panel would cut off. On a page, the
+    /// editor or an upright phone cuts off more.
     pub fn fit(&mut self, view_size: [u32; 2], window_width: u32) {
         self.view_size = view_size;
         let placed = &self.scene().camera;
         let is_placed = if self.camera.height.is_some() { placed.height.is_some() } else { placed.position.is_some() };
         let covered = f64::from(window_width) / f64::from(view_size[0]);
-        self.camera.widening = if is_placed { covered.min(WIDE / self.aspect()).clamp(1.0, 1.4) } else { 1.0 };
+        let widening = match IN_BROWSER {
+            true => (NARROWEST / self.aspect()).max(1.0),
+            false => covered.min(WIDE / self.aspect()).clamp(1.0, 1.4),
+        };
+        self.camera.widening = if is_placed { widening } else { 1.0 };
     }
 
     /// Carries the view and the selection over a reload. An edit to `[camera]` itself does apply.
@@ -139,8 +147,8 @@ impl Player {
 
     /// Gathers what the finished steps brought. The camera waits while something is held, or following
     /// a body would move the hand that moves it.
-    pub fn collect(&mut self, is_holding: bool) -> Result<()> {
-        self.take.collect()?;
+    pub async fn collect(&mut self, is_holding: bool) -> Result<()> {
+        self.take.collect().await?;
         let warnings = self.take.simulation.take_warnings();
         self.warn(warnings);
         self.camera.advance(&self.take.simulation, !is_holding);
@@ -148,9 +156,9 @@ impl Player {
     }
 
     /// Makes the frame that is shown the present. See [`Take::carry_on`].
-    pub fn carry_on(&mut self) -> Result<()> {
+    pub async fn carry_on(&mut self) -> Result<()> {
         let was_rewound = self.take.timeline.is_rewound(&self.take.simulation);
-        self.take.carry_on()?;
+        self.take.carry_on().await?;
         if was_rewound {
             self.camera.revise(self.take.simulation.cooked());
         }
@@ -158,21 +166,21 @@ impl Player {
     }
 
     /// Goes some of the way to the frame that is sought.
-    pub fn replay(&mut self) -> Result<()> {
-        self.take.replay(REPLAY_TIME)?;
+    pub async fn replay(&mut self) -> Result<()> {
+        self.take.replay(REPLAY_TIME).await?;
         self.camera.revise(self.take.simulation.cooked());
         self.camera = self.starting_camera();
-        self.camera.update(&mut self.take.simulation)
+        self.camera.update(&mut self.take.simulation).await
     }
 
     /// See [`Take::change`].
-    pub fn change(
+    pub async fn change(
         &mut self,
         change: impl FnOnce(&mut Document) -> Result<()>,
         travel: Travel,
         is_paused: bool,
     ) -> Result<()> {
-        self.take.change(change, travel, is_paused)?;
+        self.take.change(change, travel, is_paused).await?;
         self.camera.revise(self.take.simulation.cooked());
         // They are not printed, since a drag would print new figures in every frame.
         self.warnings = self.scene_warnings();
@@ -180,24 +188,24 @@ impl Player {
     }
 
     /// Adds a thing, and picks it.
-    pub fn add(&mut self, addition: &Addition, is_paused: bool) -> Result<()> {
-        let (name, edit) = addition.edit(self.take.document.scene(), &mut self.take.simulation, &self.camera)?;
-        self.change(|document| document.edit(edit), Travel::Jump, is_paused)?;
+    pub async fn add(&mut self, addition: &Addition, is_paused: bool) -> Result<()> {
+        let (name, edit) = addition.edit(self.take.document.scene(), &mut self.take.simulation, &self.camera).await?;
+        self.change(|document| document.edit(edit), Travel::Jump, is_paused).await?;
         self.pick(Some(name));
         Ok(())
     }
 
     /// Starts again from time 0, with the edits.
-    pub fn reset(&mut self) -> Result<()> {
-        self.take.reset()?;
+    pub async fn reset(&mut self) -> Result<()> {
+        self.take.reset().await?;
         self.camera.revise(self.take.simulation.cooked());
         self.camera = self.starting_camera();
         self.warnings = self.scene_warnings();
         Ok(())
     }
 
-    pub fn frame_bodies(&mut self) -> Result<()> {
-        let state = self.take.simulation.read(Detail::Summary)?;
+    pub async fn frame_bodies(&mut self) -> Result<()> {
+        let state = self.take.simulation.read_async(Detail::Summary).await?;
         let world = self.take.simulation.world();
         let characters = world
             .characters()
@@ -212,11 +220,17 @@ impl Player {
         Ok(())
     }
 
-    pub fn use_scene_camera(&mut self) -> Result<()> {
+    pub async fn use_scene_camera(&mut self) -> Result<()> {
         let widening = self.camera.widening;
         self.camera = Camera::for_scene(&self.take.simulation, self.aspect());
         self.camera.widening = widening;
-        self.camera.update(&mut self.take.simulation)
+        self.camera.update(&mut self.take.simulation).await
+    }
+
+    /// What is shown, without the panel.
+    pub async fn picture(&mut self, views: Views) -> Result<image::RgbaImage> {
+        let mut offscreen = Offscreen::new(&self.take.simulation, self.view_size).await?;
+        offscreen.picture(&mut self.take.simulation, &self.camera, views).await
     }
 
     /// Writes the scene and the camera into its file, or into a new one.
@@ -246,7 +260,7 @@ impl Player {
     }
 
     /// What makes the present view the one to start with. Tracks keep what they animate.
-    fn view_edits(&self) -> Vec<Edit> {
+    pub fn view_edits(&self) -> Vec<Edit> {
         let camera = self.starting_camera();
         // Four digits of the view's size: finer than a pixel, and short enough to read.
         let digits = 10f64.powf(3.0 - camera.half_view(1.0).y.log10().floor());

@@ -1,8 +1,7 @@
 //! The mouse over the scene: picking, grabbing, cutting, dragging the gizmo, orbiting, panning and zooming.
 
-use egui::Painter;
+use egui::{Painter, PointerButton};
 use glam::{DVec2, DVec3};
-use winit::event::MouseButton;
 
 use super::gizmo::{self, Handle};
 use super::movable::Movable;
@@ -16,6 +15,8 @@ use crate::simulation::Hit;
 
 /// A press is a click if the pointer never gets further from it than this, in points.
 const CLICK_SLOP: f64 = 3.0;
+/// The same for a finger, which rolls.
+const TAP_SLOP: f64 = 8.0;
 /// A blade reaches this many times as far as what the camera looks at.
 const BLADE_REACH: f64 = 100.0;
 
@@ -42,7 +43,9 @@ enum Drag {
 pub struct Pointer {
     /// In pixels; `None` while it is outside the window.
     pub position: Option<DVec2>,
-    drag: Option<(MouseButton, Drag)>,
+    /// Whether it is a finger.
+    pub is_touch: bool,
+    drag: Option<(PointerButton, Drag)>,
     /// Where the button went down, in points, for as long as that may be a click.
     click: Option<DVec2>,
     /// What a drag of the gizmo has come to, until it is taken.
@@ -69,25 +72,25 @@ impl Pointer {
     /// Starts the stroke of a blade, which cuts when the button is let go.
     pub fn start_slash(&mut self, player: &Player) {
         if let Some(place) = self.place(player).filter(|_| self.drag.is_none()) {
-            (self.drag, self.click) = (Some((MouseButton::Left, Drag::Slash(place))), Some(place));
+            (self.drag, self.click) = (Some((PointerButton::Primary, Drag::Slash(place))), Some(place));
         }
     }
 
     /// A paused body cannot follow the hand, so with `can_grab` off a drag on it turns the view.
-    pub fn press(&mut self, player: &mut Player, button: MouseButton, can_grab: bool) -> Result<()> {
+    pub async fn press(&mut self, player: &mut Player, button: PointerButton, can_grab: bool) -> Result<()> {
         let Some(place) = self.place(player).filter(|_| self.drag.is_none()) else {
             return Ok(());
         };
         let drag = match button {
-            MouseButton::Left => match take_handle(player, place) {
+            PointerButton::Primary => match take_handle(player, place) {
                 Some(drag) => Some(drag),
-                None if can_grab => grab(player, place)?,
+                None if can_grab => grab(player, place).await?,
                 None => None,
             },
-            MouseButton::Right | MouseButton::Middle => Some(Drag::Pan),
+            PointerButton::Secondary | PointerButton::Middle => Some(Drag::Pan),
             _ => return Ok(()),
         };
-        self.click = Some(place).filter(|_| button == MouseButton::Left);
+        self.click = Some(place).filter(|_| button == PointerButton::Primary);
         self.drag =
             Some((button, drag.unwrap_or(if player.camera.height.is_none() { Drag::Orbit } else { Drag::Pan })));
         Ok(())
@@ -95,12 +98,12 @@ impl Pointer {
 
     /// Ends the drag that `button` began. If it was only a click, that picks what is under it, or unpicks it if it
     /// was picked already: a floor may leave no empty place to click on.
-    pub fn release(&mut self, player: &mut Player, button: MouseButton, shows_sensors: bool) -> Result<()> {
+    pub async fn release(&mut self, player: &mut Player, button: PointerButton, shows_sensors: bool) -> Result<()> {
         let Some((_, drag)) = self.drag.as_ref().filter(|(held, _)| *held == button) else { return Ok(()) };
         match (drag, self.click) {
             (Drag::Orbit | Drag::Pan, Some(place)) => {
                 let ray = player.viewport().ray(place);
-                let name = picking::pick(&mut player.take.simulation, ray, shows_sensors)?;
+                let name = picking::pick(&mut player.take.simulation, ray, shows_sensors).await?;
                 player.pick(name.filter(|name| player.picked().is_none_or(|(picked, _)| picked != name)));
             }
             (Drag::Grab { hit, .. }, Some(_)) => {
@@ -110,17 +113,19 @@ impl Pointer {
                 self.drag = None;
                 let blade =
                     self.place(player).filter(|to| to.distance(from) > CLICK_SLOP).map(|to| blade(player, [from, to]));
-                return blade.map_or(Ok(()), |blade| player.take.act(Action::Cut(blade)));
+                if let Some(blade) = blade {
+                    player.take.act(Action::Cut(blade)).await?;
+                }
             }
             _ => {}
         }
-        self.let_go(player)
+        self.let_go(player).await
     }
 
     /// Ends any drag.
-    pub fn let_go(&mut self, player: &mut Player) -> Result<()> {
+    pub async fn let_go(&mut self, player: &mut Player) -> Result<()> {
         match self.drag.take() {
-            Some((_, Drag::Grab { .. })) => player.take.act(Action::Release),
+            Some((_, Drag::Grab { .. })) => player.take.act(Action::Release).await,
             _ => Ok(()),
         }
     }
@@ -129,7 +134,8 @@ impl Pointer {
         let before = self.place(player);
         self.position = Some(pixel);
         let Some((before, now)) = before.zip(self.place(player)) else { return };
-        self.click.take_if(|click| click.distance(now) > CLICK_SLOP);
+        let slop = if self.is_touch { TAP_SLOP } else { CLICK_SLOP };
+        self.click.take_if(|click| click.distance(now) > slop);
         let (view, aspect) = (player.viewport(), player.aspect());
         let moved = view.on_screen(now) - view.on_screen(before);
         match &self.drag {
@@ -152,23 +158,23 @@ impl Pointer {
     }
 
     /// Tells the simulation where the hand is, before it steps.
-    pub fn steer(&self, player: &mut Player) -> Result<()> {
+    pub async fn steer(&self, player: &mut Player) -> Result<()> {
         if let Some(hand) = self.hand(player) {
-            player.take.act(Action::DragTo(hand))?;
+            player.take.act(Action::DragTo(hand)).await?;
         }
         if player.scene().bodies.iter().any(|body| body.follow_cursor) {
             let screen = self.place(player).map(|place| player.viewport().on_screen(place));
             let in_view = screen.filter(|screen| screen.abs().max_element() <= 1.0);
             let cursor = in_view.map(|screen| navigation::point_at(&player.camera, screen, player.aspect()));
-            player.take.act(Action::Cursor(cursor))?;
+            player.take.act(Action::Cursor(cursor)).await?;
         }
         Ok(())
     }
 
     /// Where the point of a body that is held is now. It waits for the GPU.
-    pub fn held_point(&self, player: &mut Player) -> Result<Option<DVec3>> {
+    pub async fn held_point(&self, player: &mut Player) -> Result<Option<DVec3>> {
         let Some((_, Drag::Grab { hit, offset })) = &self.drag else { return Ok(None) };
-        Ok(player.take.simulation.read_particle(hit.id, hit.particle)?.map(|particle| particle + offset))
+        Ok(player.take.simulation.read_particle(hit.id, hit.particle).await?.map(|particle| particle + offset))
     }
 
     /// Paints the gizmo, and the pull on the point that is `held`.
@@ -216,16 +222,17 @@ fn take_handle(player: &Player, place: DVec2) -> Option<Drag> {
     Some(Drag::Move { movable: Box::new(movable.clone()), handle, from, written })
 }
 
-fn grab(player: &mut Player, place: DVec2) -> Result<Option<Drag>> {
+async fn grab(player: &mut Player, place: DVec2) -> Result<Option<Drag>> {
     // A hit holds only for the scene that it was found in.
-    player.carry_on()?;
+    player.carry_on().await?;
     let (origin, direction) = player.viewport().ray(place);
     let simulation = &mut player.take.simulation;
-    let Some(hit) = simulation.cast_ray(origin, direction)? else { return Ok(None) };
-    let offset = simulation.read_particle(hit.id, hit.particle)?.map_or(DVec3::ZERO, |particle| hit.point - particle);
+    let Some(hit) = simulation.cast_ray_async(origin, direction).await? else { return Ok(None) };
+    let offset =
+        simulation.read_particle(hit.id, hit.particle).await?.map_or(DVec3::ZERO, |particle| hit.point - particle);
     if let Some(name) = simulation.body_name(hit.id).map(String::from) {
         player.select(name);
     }
-    player.take.act(Action::Grab(hit))?;
+    player.take.act(Action::Grab(hit)).await?;
     Ok(Some(Drag::Grab { hit, offset }))
 }

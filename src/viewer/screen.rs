@@ -1,42 +1,32 @@
-//! The window, its surface, and painting egui on it.
+//! The surface of a window or a canvas, and painting egui on it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-
+use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
-use winit::dpi::LogicalSize;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
 
-use crate::gpu::{self, Choice, Gpu};
+use super::theme::{self, IN_BROWSER};
+use crate::gpu::{Fence, Gpu};
 use crate::{Error, Result};
+
+type SurfaceMaker = Box<dyn Fn() -> Result<wgpu::Surface<'static>, wgpu::CreateSurfaceError>>;
 
 pub struct Screen {
     pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
-    pub input: egui_winit::State,
+    pub context: egui::Context,
     painter: egui_wgpu::Renderer,
-    instance: wgpu::Instance,
     /// `None` between losing one and making the next.
     surface: Option<wgpu::Surface<'static>>,
+    make_surface: SurfaceMaker,
     /// The size that the surface is set up for; `None` when it has to be set up again.
     configured: Option<[u32; 2]>,
-    pub window: Arc<Window>,
+    /// The window's pixels, and how many of them the system takes for a point.
+    size: [u32; 2],
+    scale: f32,
 }
 
 impl Screen {
-    pub fn open(events: &ActiveEventLoop, choice: &Choice) -> Result<Self> {
-        let mut size = LogicalSize::new(1280.0, 760.0);
-        if let Some(monitor) = events.primary_monitor().or_else(|| events.available_monitors().next()) {
-            let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
-            size = LogicalSize::new(room.width.clamp(320.0, size.width), room.height.clamp(240.0, size.height));
-        }
-        let window = events.create_window(Window::default_attributes().with_title("wobble").with_inner_size(size));
-        let window = Arc::new(window.map_err(cannot_open)?);
-        let instance = gpu::instance_for_display(choice, Box::new(events.owned_display_handle()))?;
-        let surface = instance.create_surface(window.clone()).map_err(cannot_open)?;
-        let gpu = Gpu::open_on(&instance, choice, Some(&surface))?;
+    /// `make_surface` replaces a `surface` that is lost.
+    pub fn new(gpu: Gpu, surface: wgpu::Surface<'static>, make_surface: SurfaceMaker) -> Result<Self> {
         let offered = gpu.adapter.as_ref().map(|adapter| surface.get_capabilities(adapter).formats);
         // egui blends as it means to on a plain format; the renderer takes either kind.
         use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
@@ -45,44 +35,27 @@ impl Screen {
             .find(|format| offered.as_ref().is_some_and(|offered| offered.contains(format)))
             .ok_or_else(|| cannot_open("the adapter cannot draw on this display"))?;
         let context = egui::Context::default();
-        super::theme::apply(&context);
+        theme::apply(&context);
         // A press and its release are a picture apart, however long that takes.
         context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-        let scale = Some(window.scale_factor() as f32);
-        let longest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
-        Ok(Self {
-            input: egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, longest),
-            painter: gpu.guard(|| egui_wgpu::Renderer::new(&gpu.device, format, Default::default()))?,
-            gpu,
-            format,
-            instance,
-            surface: Some(surface),
-            configured: None,
-            window,
-        })
+        let painter = gpu.guard(|| egui_wgpu::Renderer::new(&gpu.device, format, Default::default()))?;
+        let surface = Some(surface);
+        Ok(Self { gpu, format, context, painter, surface, make_surface, configured: None, size: [0, 0], scale: 1.0 })
+    }
+
+    pub fn resize(&mut self, size: [u32; 2], scale: f32) {
+        self.size = size;
+        self.scale = scale;
     }
 
     /// In pixels; `None` while there is nothing to draw on.
     pub fn size(&self) -> Option<[u32; 2]> {
-        let size: [u32; 2] = self.window.inner_size().into();
         let longest = self.gpu.device.limits().max_texture_dimension_2d;
-        (!size.contains(&0)).then(|| size.map(|side| side.min(longest)))
+        (!self.size.contains(&0)).then(|| self.size.map(|side| side.min(longest)))
     }
 
-    /// egui's input for one picture. It ends at the first press or release, and the rest waits for the next: on a
-    /// slow machine a whole click or drag fits between two, and egui would miss it. A release also waits for the
-    /// moves before it, which would otherwise not count as a drag.
-    pub fn take_input(&mut self) -> egui::RawInput {
-        let mut input = self.input.take_egui_input(&self.window);
-        let button = input.events.iter().position(|event| matches!(event, egui::Event::PointerButton { .. }));
-        if let Some(index) = button {
-            let has_moved = input.events[..index].iter().any(|event| matches!(event, egui::Event::PointerMoved(_)));
-            let ends_a_drag =
-                has_moved && matches!(input.events[index], egui::Event::PointerButton { pressed: false, .. });
-            self.input.egui_input_mut().events = input.events.split_off(if ends_a_drag { index } else { index + 1 });
-            self.input.egui_ctx().request_repaint();
-        }
-        input
+    pub fn pixels_per_point(&self) -> f32 {
+        self.scale * self.context.zoom_factor()
     }
 
     /// The next image to draw on, or `None` to try again later.
@@ -90,17 +63,17 @@ impl Screen {
         let Some(size) = self.size() else { return Ok(None) };
         let surface = match &mut self.surface {
             Some(surface) => surface,
-            none => none.insert(self.instance.create_surface(self.window.clone()).map_err(cannot_open)?),
+            none => none.insert((self.make_surface)().map_err(cannot_open)?),
         };
         // A window that changes under these calls makes them fail, which is no fault of the device.
         let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         if self.configured.replace(size) != Some(size) {
             surface.configure(&self.gpu.device, &configuration(self.format, size));
         }
-        let image = match pollster::block_on(scope.pop()) {
-            None => surface.get_current_texture(),
-            Some(_) => CurrentSurfaceTexture::Outdated,
-        };
+        // A canvas never changes by itself, and a browser could not be waited for here.
+        let verdict = scope.pop();
+        let has_failed = !IN_BROWSER && pollster::block_on(verdict).is_some();
+        let image = if has_failed { CurrentSurfaceTexture::Outdated } else { surface.get_current_texture() };
         Ok(match image {
             CurrentSurfaceTexture::Success(image) => Some(image),
             CurrentSurfaceTexture::Suboptimal(image) => {
@@ -126,10 +99,10 @@ impl Screen {
         image: wgpu::SurfaceTexture,
         clear: Option<wgpu::Color>,
         mut output: egui::FullOutput,
+        will_present: impl FnOnce(),
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
-        self.input.handle_platform_output(&self.window, output.platform_output);
-        let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
+        let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [image.texture.width(), image.texture.height()],
             pixels_per_point: output.pixels_per_point,
@@ -152,7 +125,7 @@ impl Screen {
         });
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
+        will_present();
         queue.present(image);
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
     }
@@ -171,23 +144,13 @@ impl Drop for Screen {
 pub struct Work {
     pub steps: u32,
     pub started: Instant,
-    done: Arc<AtomicBool>,
+    pub fence: Fence,
 }
 
 impl Work {
     /// Stands for everything submitted so far.
     pub fn submitted(gpu: &Gpu, steps: u32, started: Instant) -> Self {
-        let done = Arc::new(AtomicBool::new(false));
-        let flag = done.clone();
-        gpu.queue.on_submitted_work_done(move || flag.store(true, Ordering::Release));
-        Self { steps, started, done }
-    }
-
-    /// Waits for it, but never so long that input would notice.
-    pub fn finishes_soon(&self, gpu: &Gpu) -> Result<bool> {
-        let timeout = Some(Duration::from_millis(10));
-        gpu.poll(wgpu::PollType::Wait { submission_index: None, timeout })?;
-        Ok(self.done.load(Ordering::Acquire))
+        Self { steps, started, fence: Fence::new(gpu) }
     }
 }
 
@@ -205,7 +168,10 @@ fn configuration(format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu
     }
 }
 
-fn cannot_open(cause: impl std::fmt::Display) -> Error {
+pub fn cannot_open(cause: impl std::fmt::Display) -> Error {
+    if IN_BROWSER {
+        return Error::Device(format!("cannot draw on the page: {cause}; update the browser, or try another"));
+    }
     Error::Device(format!(
         "cannot open a window: {cause}; try another `--backend` or `--adapter` (`wobble info` lists them), \
          or draw without a window with `wobble render`"

@@ -2,6 +2,9 @@
 
 use egui::{Color32, CornerRadius, Frame, Margin, RichText, Stroke, vec2};
 
+/// A page has its own menus, keeps its scene by itself, and leaves some keys to the browser.
+pub const IN_BROWSER: bool = cfg!(target_family = "wasm");
+
 pub const ACCENT: Color32 = Color32::from_rgb(232, 72, 98);
 /// Of a slider's bar. It is dark enough to read its number on.
 pub const FILL: Color32 = Color32::from_rgb(142, 54, 74);

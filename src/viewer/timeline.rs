@@ -6,17 +6,20 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::DVec3;
+use web_time::Instant;
 
+use super::theme::IN_BROWSER;
 use crate::Result;
 use crate::def::Blade;
 use crate::scene::{CookedScene, Scene};
-use crate::simulation::{Hit, Simulation, State, Travel};
+use crate::simulation::{Checkpoint, Hit, Simulation, Travel};
 
-/// Bytes for the checkpoints and the log together. A state of more than half of it is not saved.
-pub const BUDGET: u64 = 512 << 20;
+/// Bytes for the checkpoints and the log together. A state of more than half of it is not saved. A phone
+/// closes a page that takes much more than a browser is given here.
+pub const BUDGET: u64 = if IN_BROWSER { 128 << 20 } else { 512 << 20 };
 /// Frames between checkpoints near the present. With more, a step back waits longer; with fewer, playing is slower.
 const INTERVAL: u64 = 10;
 /// However small they are, since each has a dozen buffers for the driver to keep track of.
@@ -40,15 +43,15 @@ pub enum Action {
 }
 
 impl Action {
-    fn apply(&self, simulation: &mut Simulation) -> Result<()> {
+    async fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         match self {
-            Self::Grab(hit) => simulation.grab(hit)?,
+            Self::Grab(hit) => simulation.grab_async(hit).await?,
             Self::DragTo(point) => simulation.drag_to(*point),
             Self::TogglePin => simulation.toggle_pin(),
             Self::Release => simulation.release(),
-            Self::Cut(blade) => drop(simulation.cut(blade)?),
+            Self::Cut(blade) => drop(simulation.cut_async(blade).await?),
             Self::Cursor(point) => simulation.set_cursor(*point),
-            Self::Revise(cooked, travel) => simulation.revise(cooked.clone(), *travel)?,
+            Self::Revise(cooked, travel) => simulation.revise(cooked.clone(), *travel).await?,
         }
         Ok(())
     }
@@ -76,8 +79,8 @@ struct Entry {
     bytes: u64,
 }
 
-struct Checkpoint {
-    state: State,
+struct Kept {
+    state: Checkpoint,
     /// How many of its own frame's actions had been done.
     done: usize,
     bytes: u64,
@@ -87,7 +90,7 @@ struct Checkpoint {
 pub struct Timeline {
     budget: u64,
     /// By their frames.
-    checkpoints: BTreeMap<u64, Checkpoint>,
+    checkpoints: BTreeMap<u64, Kept>,
     /// In order, from the first checkpoint's frame on.
     log: Vec<Entry>,
     /// The last frame that has run.
@@ -121,21 +124,23 @@ impl Timeline {
     }
 
     pub fn can_record(&self, simulation: &Simulation) -> bool {
-        2 * simulation.state_bytes() <= self.budget
+        2 * simulation.checkpoint_bytes() <= self.budget
     }
 
     /// Runs new frames. This and the other ways to add to it are for a timeline that is at its end.
-    pub fn run(&mut self, simulation: &mut Simulation, frames: u32) -> Result<()> {
+    pub async fn run(&mut self, simulation: &mut Simulation, frames: u32) -> Result<()> {
         // Before the steps the GPU is idle, so saving waits for nothing.
-        self.save_if_due(simulation)?;
-        (0..frames).try_for_each(|_| simulation.step())?;
+        self.save_if_due(simulation).await?;
+        for _ in 0..frames {
+            simulation.step_async().await?;
+        }
         self.end = simulation.frame();
         Ok(())
     }
 
-    pub fn act(&mut self, simulation: &mut Simulation, action: Action) -> Result<()> {
+    pub async fn act(&mut self, simulation: &mut Simulation, action: Action) -> Result<()> {
         let bytes = action.bytes(simulation.cooked());
-        action.apply(simulation)?;
+        action.apply(simulation).await?;
         if !self.checkpoints.is_empty() {
             self.log.push(Entry { frame: simulation.frame(), action, bytes });
         }
@@ -144,27 +149,33 @@ impl Timeline {
 
     /// Brings the simulation into line with an edited scene. The edits of one pause count as one, so a body that is
     /// moved or deleted and then put back has lost none of its motion.
-    pub fn revise(&mut self, simulation: &mut Simulation, scene: Scene, travel: Travel, is_paused: bool) -> Result<()> {
+    pub async fn revise(
+        &mut self,
+        simulation: &mut Simulation,
+        scene: Scene,
+        travel: Travel,
+        is_paused: bool,
+    ) -> Result<()> {
         let frame = simulation.frame();
         if is_paused && self.before_last_edit(frame).is_none() {
-            self.save(simulation)?;
+            self.save(simulation).await?;
         }
         let Some(before) = self.before_last_edit(frame).filter(|_| is_paused) else {
             let cooked = simulation.cook_revision(scene, simulation.cooked())?;
-            return self.act(simulation, Action::Revise(Arc::new(cooked), travel));
+            return self.act(simulation, Action::Revise(Arc::new(cooked), travel)).await;
         };
         let cooked = simulation.cook_revision(scene, before.cooked())?;
-        simulation.restore(before)?;
+        simulation.restore_async(before).await?;
         let last = self.log.pop();
-        let outcome = self.act(simulation, Action::Revise(Arc::new(cooked), travel));
+        let outcome = self.act(simulation, Action::Revise(Arc::new(cooked), travel)).await;
         if let (Err(_), Some(last)) = (&outcome, last) {
-            self.act(simulation, last.action)?;
+            self.act(simulation, last.action).await?;
         }
         outcome
     }
 
     /// The state at this frame, if one was saved and all that has been done since is an edit.
-    fn before_last_edit(&self, frame: u64) -> Option<&State> {
+    fn before_last_edit(&self, frame: u64) -> Option<&Checkpoint> {
         let checkpoint = self.checkpoints.get(&frame)?;
         let since = &self.actions_at(frame)[checkpoint.done..];
         matches!(since, [Entry { action: Action::Revise(..), .. }]).then_some(&checkpoint.state)
@@ -184,24 +195,24 @@ impl Timeline {
     }
 
     /// Goes towards the frame that is sought, for about this long at most.
-    pub fn replay(&mut self, simulation: &mut Simulation, patience: Duration) -> Result<()> {
+    pub async fn replay(&mut self, simulation: &mut Simulation, patience: Duration) -> Result<()> {
         let (Some(goal), started) = (self.goal, Instant::now()) else { return Ok(()) };
         if let Some((&frame, checkpoint)) = self.checkpoints.range(..=goal).next_back()
             && !(frame..=goal).contains(&simulation.frame())
         {
-            simulation.restore(&checkpoint.state)?;
-            self.redo(simulation, checkpoint.done)?;
+            simulation.restore_async(&checkpoint.state).await?;
+            self.redo(simulation, checkpoint.done).await?;
         }
         while simulation.frame() < goal {
-            simulation.step()?;
-            self.redo(simulation, 0)?;
-            self.save_if_due(simulation)?;
+            simulation.step_async().await?;
+            self.redo(simulation, 0).await?;
+            self.save_if_due(simulation).await?;
             if started.elapsed() > patience {
                 break;
             }
         }
         self.goal.take_if(|goal| *goal <= simulation.frame());
-        simulation.finish()
+        simulation.finish_async().await
     }
 
     fn actions_at(&self, frame: u64) -> &[Entry] {
@@ -210,21 +221,24 @@ impl Timeline {
     }
 
     /// Does the actions of the simulation's frame again, but for the first few.
-    fn redo(&self, simulation: &mut Simulation, done: usize) -> Result<()> {
-        self.actions_at(simulation.frame())[done..].iter().try_for_each(|entry| entry.action.apply(simulation))
+    async fn redo(&self, simulation: &mut Simulation, done: usize) -> Result<()> {
+        for entry in &self.actions_at(simulation.frame())[done..] {
+            entry.action.apply(simulation).await?;
+        }
+        Ok(())
     }
 
-    fn save_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
+    async fn save_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
         let frame = simulation.frame();
         let is_due = self.checkpoints.range((frame + 1).saturating_sub(INTERVAL)..=frame).next().is_none();
-        if is_due { self.save(simulation) } else { Ok(()) }
+        if is_due { self.save(simulation).await } else { Ok(()) }
     }
 
-    fn save(&mut self, simulation: &mut Simulation) -> Result<()> {
+    async fn save(&mut self, simulation: &mut Simulation) -> Result<()> {
         let frame = simulation.frame();
         if self.can_record(simulation) {
-            let (done, bytes) = (self.actions_at(frame).len(), simulation.state_bytes());
-            self.checkpoints.insert(frame, Checkpoint { state: simulation.save()?, done, bytes });
+            let (done, bytes) = (self.actions_at(frame).len(), simulation.checkpoint_bytes());
+            self.checkpoints.insert(frame, Kept { state: simulation.save_async().await?, done, bytes });
         }
         self.trim(frame);
         Ok(())

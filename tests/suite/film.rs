@@ -169,7 +169,7 @@ fn only_a_transparent_png_has_an_alpha_channel() {
     let clear = picture(&sandbox, "clear.png");
     assert!(clear.get_pixel(0, 0)[3] == 0 && clear.pixels().any(|pixel| pixel[3] == 255 && pixel[0] / 2 > pixel[2]));
     assert_says(&sandbox.refusal(&arguments("-o clear.gif --transparent")), &["only a PNG", "f_####.png"]);
-    assert_says(&sandbox.refusal(&arguments("-o cut.png --cut w=1")), &["an axis", "z=0.1"]);
+    assert_says(&sandbox.refusal(&arguments("-o cut.png --section w=1")), &["an axis", "z=0.1"]);
 }
 
 #[test]

@@ -24,6 +24,7 @@ const LAYERS: &[&str] = &[
     "simulation",
     "render",
     "export",
+    "bench",
     "bridge",
     "viewer",
     "cli",

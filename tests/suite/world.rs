@@ -78,9 +78,9 @@ fn things_come_and_go_by_ids_that_go_stale() {
 
     // What rested on it falls, and its contacts end.
     simulation.take_events();
-    let version = simulation.version();
+    let version = simulation.mesh_version();
     simulation.remove_body(first).unwrap();
-    assert!(simulation.version() > version && simulation.meshes()[0].body_id == second);
+    assert!(simulation.mesh_version() > version && simulation.meshes()[0].body_id == second);
     assert_near(run(&mut simulation, 45).bodies[0].center.y, 0.1, 0.01);
     let events = simulation.take_events();
     assert!(events.iter().any(|event| event.kind == EventKind::End && event.between == ["body1", "top"]), "{events:?}");
@@ -96,7 +96,7 @@ fn things_come_and_go_by_ids_that_go_stale() {
     assert!(run(&mut simulation, 30).bodies.iter().all(|body| body.center.y < -1.0));
 
     // A description that is refused leaves the world as it was.
-    let before = (simulation.version(), run(&mut simulation, 0));
+    let before = (simulation.mesh_version(), run(&mut simulation, 0));
     assert_refused(simulation.add_body(&cube("top", [0.0; 3])), &["top", "used twice"]);
     assert_refused(simulation.add_body(&cube("lost", [f64::NAN; 3])), &["lost.position", "finite"]);
     let broken = MeshData::new(vec![[0.0; 3]; 3], vec![[0, 1, 7]]);
@@ -104,7 +104,7 @@ fn things_come_and_go_by_ids_that_go_stale() {
     assert_refused(simulation.add_body(&BodyDef::new(Shape::Mesh("nowhere.obj".into()))), &["nowhere.obj"]);
     assert_refused(simulation.set_velocity("top", DVec3::NAN, DVec3::ZERO), &["velocity", "finite"]);
     assert_refused(simulation.set("top.resolution", 3.0), &["these can", "top.material.young"]);
-    assert_eq!((simulation.version(), run(&mut simulation, 0)), before);
+    assert_eq!((simulation.mesh_version(), run(&mut simulation, 0)), before);
 
     // A mesh from arrays keeps its vertices, and its copies are turned and named.
     let mut def = BodyDef::new(Shape::Mesh(octahedron().into()));
@@ -254,7 +254,7 @@ fn attachments_take_hold_where_a_running_body_is_and_go_with_their_ends() {
     simulation.add_skin(&hat).unwrap();
     let caught = run(&mut simulation, 6);
 
-    let top_of = |y: f64| Selector::within(DVec3::new(-1.0, y - 0.01, -1.0), DVec3::new(1.0, y + 0.01, 1.0));
+    let top_of = |y: f64| Selector::in_box(DVec3::new(-1.0, y - 0.01, -1.0), DVec3::new(1.0, y + 0.01, 1.0));
     let [mut to_hook, mut to_upper] =
         [AttachmentDef::new(upper, To::Collider(hook)), AttachmentDef::new(lower, To::Body(upper))];
     (to_hook.selector, to_upper.selector) = (top_of(0.3), top_of(0.09));

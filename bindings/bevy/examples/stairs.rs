@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk};
 use bevy::time::TimeUpdateStrategy;
-use wobble_physics::prelude::*;
+use bevy_wobble::prelude::*;
 
 const BEAR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/meshes/gummy-bear.obj");
 const PICTURE_AT: f64 = 0.62;
@@ -125,7 +125,7 @@ fn throw(
     }
 }
 
-fn log_contacts(mut contacts: MessageReader<Contact>, names: Query<&Name>) {
+fn log_contacts(mut contacts: MessageReader<WobbleEvent>, names: Query<&Name>) {
     for contact in contacts.read().filter(|contact| contact.kind == EventKind::Begin) {
         if let [Some(first), Some(second)] = contact.entities.map(|entity| names.get(entity?).ok()) {
             info!("{:.2} s: the {first} meets the {second}", contact.time);

@@ -120,7 +120,7 @@ pub fn simulate(mut main: ResMut<MainWorld>, mut copier: ResMut<Copier>) {
         let (mut query, listed) = (world.query::<(&Drawn, &GlobalTransform)>(), wobble.listed_version);
         wobble.record_due((&copier.device, &copier.queue), |simulation, encoder| {
             // A surface that has changed since its mesh was made stays as it was for a frame.
-            let present = (listed != Some(simulation.version())).then(|| bridge::surfaces(simulation));
+            let present = (listed != Some(simulation.mesh_version())).then(|| bridge::surfaces(simulation));
             let is_current = |drawn: &Drawn| present.as_ref().is_none_or(|all| all.contains(&drawn.surface));
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
             pass.set_pipeline(&copier.pipeline);

@@ -1,7 +1,7 @@
 //! Jelly, cloth and balloons for Bevy, simulated on its own device.
 //!
 //! Add [`WobblePlugin`]. A [`SoftBody`] then makes an entity's mesh soft, a [`Collider`] and a [`Pin`] follow their
-//! entities' transforms, and [`Contact`] messages say what meets. [`Wobble`] has the rest of the engine.
+//! entities' transforms, and [`WobbleEvent`] messages say what meets. [`Wobble`] has the rest of the engine.
 
 mod components;
 mod convert;
@@ -14,9 +14,9 @@ mod surfaces;
 mod things;
 
 pub use components::{Collider, Pin, SoftBody, Surface};
-pub use messages::Contact;
+pub use messages::WobbleEvent;
 pub use plugin::{WobblePlugin, WobbleSystems};
-pub use resource::{Saved, Wobble};
+pub use resource::{Checkpoint, Wobble};
 /// The engine, with the `glam` that it takes.
 pub use wobble;
 
@@ -25,7 +25,7 @@ pub mod prelude {
     pub use wobble::EventKind;
     pub use wobble::def::{BodyDef, ColliderDef, Kind, MaterialChoice, Preset, Shape};
 
-    pub use crate::{Collider, Contact, Pin, SoftBody, Surface, Wobble, WobblePlugin};
+    pub use crate::{Collider, Pin, SoftBody, Surface, Wobble, WobbleEvent, WobblePlugin};
 }
 
 #[cfg(doctest)]

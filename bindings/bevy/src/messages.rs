@@ -13,7 +13,7 @@ const FRAMES_KEPT: u64 = 32;
 /// Two things met or parted, or a body came apart, which is then both of them. It is a few frames old.
 #[derive(Message, Debug, Clone)]
 #[non_exhaustive]
-pub struct Contact {
+pub struct WobbleEvent {
     /// What happened.
     pub kind: EventKind,
     /// In the simulation, s.
@@ -21,7 +21,7 @@ pub struct Contact {
     /// `None` for a thing that is no entity's. One may have been despawned since.
     pub entities: [Option<Entity>; 2],
     /// What the simulation calls them.
-    pub names: [String; 2],
+    pub between: [String; 2],
 }
 
 /// Each name's entity, and the last frame in which it had one.
@@ -31,7 +31,7 @@ pub struct Owners(HashMap<String, (Entity, u64)>);
 pub fn send(
     mut wobble: ResMut<Wobble>,
     mut owners: Local<Owners>,
-    mut contacts: MessageWriter<Contact>,
+    mut contacts: MessageWriter<WobbleEvent>,
     labels: Query<NameOrEntity>,
 ) {
     let frame = wobble.frame();
@@ -41,7 +41,7 @@ pub fn send(
     }
     contacts.write_batch(wobble.take_events().into_iter().map(|event| {
         let entities = event.between.each_ref().map(|name| owners.0.get(name).map(|(entity, _)| *entity));
-        Contact { kind: event.kind, time: event.time, entities, names: event.between }
+        WobbleEvent { kind: event.kind, time: event.time, entities, between: event.between }
     }));
     for warning in wobble.take_warnings() {
         let named = wobble.owned.names().filter(|(name, _)| warning.contains(&format!("\"{name}\"")));

@@ -9,7 +9,7 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use wobble::{Scene, Setup, bridge, wgpu};
 
 use crate::drawing::{self, Copier};
-use crate::messages::{self, Contact};
+use crate::messages::{self, WobbleEvent};
 use crate::resource::Wobble;
 use crate::{following, surfaces, things};
 
@@ -63,7 +63,7 @@ impl Plugin for WobblePlugin {
             .run_if(resource_exists::<Wobble>)
             .before(TransformSystems::Propagate)
             .before(AssetEventSystems);
-        app.add_message::<Contact>()
+        app.add_message::<WobbleEvent>()
             .configure_sets(PostUpdate, set)
             .add_systems(PostUpdate, systems.chain().in_set(WobbleSystems));
     }
@@ -76,7 +76,7 @@ impl Plugin for WobblePlugin {
             setup.device = Some((device.wgpu_device().clone(), wgpu::Queue::clone(queue)));
         }
         let scene = self.scene.clone().map_or_else(|| Scene::parse("format = 1"), Ok);
-        match scene.and_then(|scene| bridge::start(&scene, &setup)) {
+        match scene.and_then(|scene| bridge::block_on(bridge::start(&scene, &setup))) {
             Ok(simulation) => app.insert_resource(Wobble::new(simulation)),
             Err(error) => return error!("wobble cannot start: {error}"),
         };

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use wobble::def::{BodyId, ColliderId};
-use wobble::{BodyState, Detail, Simulation, State, wgpu};
+use wobble::{BodyState, Detail, Simulation, wgpu};
 
 use crate::convert::Pose;
 
@@ -50,8 +50,8 @@ impl Owned {
 }
 
 /// One moment of the world, from [`Wobble::save`].
-pub struct Saved {
-    state: State,
+pub struct Checkpoint {
+    engine: wobble::Checkpoint,
     owned: Owned,
 }
 
@@ -111,15 +111,15 @@ impl Wobble {
     }
 
     /// Waits for the GPU, and keeps a copy of the world. Entities are yours to save.
-    pub fn save(&mut self) -> wobble::Result<Saved> {
-        Ok(Saved { state: self.simulation.save()?, owned: self.owned.clone() })
+    pub fn save(&mut self) -> wobble::Result<Checkpoint> {
+        Ok(Checkpoint { engine: self.simulation.save()?, owned: self.owned.clone() })
     }
 
     /// Goes back to that. Then the things of entities that have gone are removed, those of later ones start again,
     /// and colliders and pins move to their transforms.
-    pub fn restore(&mut self, saved: &Saved) -> wobble::Result<()> {
-        self.simulation.restore(&saved.state)?;
-        self.owned = saved.owned.clone();
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> wobble::Result<()> {
+        self.simulation.restore(&checkpoint.engine)?;
+        self.owned = checkpoint.owned.clone();
         Ok(())
     }
 

@@ -47,7 +47,7 @@ pub fn keep_meshes(
     mut listed: Local<HashMap<String, bridge::Surface>>,
     shown: Query<Shown, MayShow>,
 ) {
-    let version = wobble.version();
+    let version = wobble.mesh_version();
     let is_relisted = wobble.listed_version.replace(version) != Some(version);
     if is_relisted {
         let drawable = bridge::surfaces(&wobble).into_iter().filter(|surface| !surface.indices.is_empty());

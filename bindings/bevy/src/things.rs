@@ -164,7 +164,7 @@ fn add_pin(wobble: &mut Wobble, pin: &Pin, body: BodyId, global: &GlobalTransfor
         Part::Picked(selector) => selector.clone(),
         Part::Near(reach) => {
             let (middle, reach) = (follower.pose.position, convert::vector(*reach));
-            Selector::within(middle - reach, middle + reach)
+            Selector::in_box(middle - reach, middle + reach)
         }
     };
     wobble.add_attachment(&def).inspect_err(|_| drop(wobble.remove_collider(follower.id)))?;

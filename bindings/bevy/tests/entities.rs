@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use wobble_physics::prelude::*;
-use wobble_physics::wobble::Detail;
+use bevy_wobble::prelude::*;
+use bevy_wobble::wobble::Detail;
 
 #[derive(Resource, Default)]
-struct Heard(Vec<Contact>);
+struct Heard(Vec<WobbleEvent>);
 
 struct Game(App);
 
@@ -20,7 +20,7 @@ impl Game {
             .init_resource::<Assets<Mesh>>()
             .init_resource::<Heard>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)))
-            .add_systems(Update, |mut new: MessageReader<Contact>, mut heard: ResMut<Heard>| {
+            .add_systems(Update, |mut new: MessageReader<WobbleEvent>, mut heard: ResMut<Heard>| {
                 heard.0.extend(new.read().cloned())
             });
         app.finish();

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use wobble::Joint;
+use wobble::Bone;
 use wobble::glam::Mat4;
 
 use crate::arguments::{array, output, text};
@@ -14,52 +14,52 @@ use crate::store::Store;
 
 /// One bone of a character.
 #[repr(C)]
-pub struct WobbleJoint {
+pub struct WobbleBone {
     pub name: *const c_char,
-    /// The nearest joint above it, by its place in the list, or -1.
+    /// The nearest bone above it, by its place in the list, or -1.
     pub parent: i32,
     /// From its own coordinates to the file's, in the default pose, column by column.
     pub rest: [f32; 16],
 }
 
 #[repr(C)]
-pub struct WobbleJoints {
+pub struct WobbleBones {
     pub count: usize,
-    pub items: *const *const WobbleJoint,
+    pub items: *const *const WobbleBone,
 }
 
-fn joint(joint: &Joint, store: &Store) -> WobbleJoint {
-    let parent = joint.parent.map_or(-1, |parent| parent as i32);
-    WobbleJoint { name: store.text(&joint.name), parent, rest: joint.rest.to_cols_array() }
+fn bone(bone: &Bone, store: &Store) -> WobbleBone {
+    let parent = bone.parent.map_or(-1, |parent| parent as i32);
+    WobbleBone { name: store.text(&bone.name), parent, rest: bone.rest.to_cols_array() }
 }
 
 /// A character's bones.
 #[unsafe(no_mangle)]
-pub extern "C" fn wobble_joints(
+pub extern "C" fn wobble_bones(
     character: WobbleCollider,
-    joints: Option<&mut MaybeUninit<*const WobbleJoints>>,
+    bones: Option<&mut MaybeUninit<*const WobbleBones>>,
 ) -> WobbleStatus {
     boundary(|| {
-        let joints = output("joints", joints)?;
-        joints.write(character.simulation.ask(|it, answers| {
-            let (all, store) = (it.joints(character.id())?, answers.joints.renew());
-            Ok(store.one(WobbleJoints { count: all.len(), items: store.list(&all, joint) }))
+        let bones = output("bones", bones)?;
+        bones.write(character.simulation.ask(|it, answers| {
+            let (all, store) = (it.bones(character.id())?, answers.bones.renew());
+            Ok(store.one(WobbleBones { count: all.len(), items: store.list(&all, bone) }))
         })?);
         Ok(())
     })
 }
 
-/// Poses a character in place of its clip, with 16 numbers for each joint, as its `rest` has.
+/// Poses a character in place of its clip, with 16 numbers for each bone, as its `rest` has.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wobble_set_joints(
+pub unsafe extern "C" fn wobble_set_bones(
     character: WobbleCollider,
     matrices: *const f32,
-    joint_count: usize,
+    bone_count: usize,
 ) -> WobbleStatus {
     boundary(|| {
-        let columns = unsafe { array("matrices", matrices.cast::<[f32; 16]>(), joint_count) }?;
+        let columns = unsafe { array("matrices", matrices.cast::<[f32; 16]>(), bone_count) }?;
         let matrices: Vec<Mat4> = columns.iter().map(Mat4::from_cols_array).collect();
-        character.simulation.with(|it| it.set_joints(character.id(), &matrices))
+        character.simulation.with(|it| it.set_bones(character.id(), &matrices))
     })
 }
 

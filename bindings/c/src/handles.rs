@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wobble::bridge::{self, Bits};
 use wobble::def::{BodyId, ColliderId};
-use wobble::{Prefab, Scene, Simulation, State};
+use wobble::{Checkpoint, Prefab, Scene, Simulation};
 
 use crate::status::{Failure, Outcome, WobbleStatus};
 use crate::store::Store;
@@ -29,7 +29,7 @@ pub struct WobbleSimulation {
 /// A saved moment of a simulation.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct WobbleState {
+pub struct WobbleCheckpoint {
     pub opaque: u64,
 }
 
@@ -86,7 +86,7 @@ pub struct Answers {
     pub structure: Store,
     pub events: Store,
     pub warnings: Store,
-    pub joints: Store,
+    pub bones: Store,
     pub name: Store,
     pub info: Store,
     pub hit: Store,
@@ -100,7 +100,7 @@ pub struct Registry<T> {
 
 pub static SCENES: Registry<Scene> = Registry::new("scene");
 pub static SESSIONS: Registry<Session> = Registry::new("simulation");
-pub static STATES: Registry<State> = Registry::new("state");
+pub static CHECKPOINTS: Registry<Checkpoint> = Registry::new("checkpoint");
 pub static PREFABS: Registry<Prefab> = Registry::new("prefab");
 
 /// One count serves all kinds, so that a handle of one is never taken for another's.

@@ -28,7 +28,7 @@ pub struct WobbleQuat {
 #[derive(Clone, Copy)]
 pub struct WobblePose {
     pub position: WobbleVec3,
-    pub rotation: WobbleQuat,
+    pub orientation: WobbleQuat,
 }
 
 impl From<DVec3> for WobbleVec3 {
@@ -51,11 +51,11 @@ impl WobbleVec3 {
 
 impl WobblePose {
     pub fn new(position: DVec3, DQuat { x, y, z, w }: DQuat) -> Self {
-        Self { position: position.into(), rotation: WobbleQuat { x, y, z, w } }
+        Self { position: position.into(), orientation: WobbleQuat { x, y, z, w } }
     }
 
     pub fn checked(self) -> Outcome<(DVec3, DQuat)> {
-        let WobbleQuat { x, y, z, w } = self.rotation;
+        let WobbleQuat { x, y, z, w } = self.orientation;
         let rotation = DQuat::from_xyzw(x, y, z, w);
         if !rotation.length_squared().is_normal() {
             return Err(Failure::input(format!("{rotation} is no rotation; for none, give {{0, 0, 0, 1}}")));

@@ -35,7 +35,7 @@ pub struct WobbleSubmesh {
 #[repr(C)]
 pub struct WobbleMesh {
     pub name: *const c_char,
-    pub is_visible: bool,
+    pub visible: bool,
     pub vertex_count: usize,
     pub vertices: *const WobbleVertex,
     /// Two for each vertex, with (0, 0) at the top left of the image; or null.
@@ -68,7 +68,7 @@ pub struct WobbleStructure {
 fn mesh((surface, vertices): &(Surface, Vec<Vertex>), store: &Store) -> WobbleMesh {
     WobbleMesh {
         name: store.text(&surface.name),
-        is_visible: surface.visible,
+        visible: surface.visible,
         vertex_count: vertices.len(),
         vertices: store.array(vertices).cast(),
         uvs: store.array(&surface.uvs).cast(),
@@ -93,7 +93,7 @@ pub extern "C" fn wobble_read_meshes(
     boundary(|| {
         let meshes = output("meshes", meshes)?;
         meshes.write(simulation.ask(|it, answers| {
-            let (all, store) = (Surface::read_all(it)?, answers.meshes.renew());
+            let (all, store) = (wobble::bridge::block_on(Surface::read_all(it))?, answers.meshes.renew());
             Ok(store.one(WobbleMeshes { count: all.len(), items: store.list(&all, mesh) }))
         })?);
         Ok(())

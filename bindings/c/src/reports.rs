@@ -91,7 +91,7 @@ pub extern "C" fn wobble_info(
                 frame: it.frame(),
                 frame_time: it.frame_time(),
                 substeps: it.substeps(),
-                mesh_version: it.version(),
+                mesh_version: it.mesh_version(),
                 frozen: texts(&it.frozen(), store),
             }))
         })?);

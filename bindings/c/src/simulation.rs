@@ -5,7 +5,9 @@ use std::mem::MaybeUninit;
 use wobble::{Simulation, bridge};
 
 use crate::arguments::output;
-use crate::handles::{Answers, SCENES, SESSIONS, STATES, Session, WobbleScene, WobbleSimulation, WobbleState};
+use crate::handles::{
+    Answers, CHECKPOINTS, SCENES, SESSIONS, Session, WobbleCheckpoint, WobbleScene, WobbleSimulation,
+};
 use crate::status::{Failure, WobbleStatus, boundary};
 
 /// A flag of `wobble_simulation_create`: measures the forces between things from the start.
@@ -29,7 +31,7 @@ pub extern "C" fn wobble_simulation_create(
         let mut setup = bridge::shared_setup()?;
         setup.forces = flags & WOBBLE_MEASURE_FORCES != 0;
         setup.every_feature = flags & WOBBLE_EVERY_FEATURE != 0;
-        let started = bridge::start(&SCENES.with(scene.opaque, |scene| Ok(scene.clone()))?, &setup)?;
+        let started = bridge::block_on(bridge::start(&SCENES.with(scene.opaque, |scene| Ok(scene.clone()))?, &setup))?;
         simulation.write(WobbleSimulation {
             opaque: SESSIONS.insert(Session { simulation: started, answers: Answers::default() }),
         });
@@ -66,23 +68,23 @@ pub extern "C" fn wobble_reset(simulation: WobbleSimulation) -> WobbleStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn wobble_save(
     simulation: WobbleSimulation,
-    state: Option<&mut MaybeUninit<WobbleState>>,
+    checkpoint: Option<&mut MaybeUninit<WobbleCheckpoint>>,
 ) -> WobbleStatus {
     boundary(|| {
-        let state = output("state", state)?;
-        state.write(WobbleState { opaque: STATES.insert(simulation.with(Simulation::save)?) });
+        let checkpoint = output("checkpoint", checkpoint)?;
+        checkpoint.write(WobbleCheckpoint { opaque: CHECKPOINTS.insert(simulation.with(Simulation::save)?) });
         Ok(())
     })
 }
 
-/// Goes to a state that this simulation saved. The same calls then give the same bits.
+/// Goes to a checkpoint that this simulation saved. The same calls then give the same bits.
 #[unsafe(no_mangle)]
-pub extern "C" fn wobble_restore(simulation: WobbleSimulation, state: WobbleState) -> WobbleStatus {
-    boundary(|| STATES.with(state.opaque, |state| simulation.with(|it| it.restore(state))))
+pub extern "C" fn wobble_restore(simulation: WobbleSimulation, checkpoint: WobbleCheckpoint) -> WobbleStatus {
+    boundary(|| CHECKPOINTS.with(checkpoint.opaque, |checkpoint| simulation.with(|it| it.restore(checkpoint))))
 }
 
 /// Frees the copy.
 #[unsafe(no_mangle)]
-pub extern "C" fn wobble_state_destroy(state: WobbleState) -> WobbleStatus {
-    boundary(|| STATES.remove(state.opaque))
+pub extern "C" fn wobble_checkpoint_destroy(checkpoint: WobbleCheckpoint) -> WobbleStatus {
+    boundary(|| CHECKPOINTS.remove(checkpoint.opaque))
 }

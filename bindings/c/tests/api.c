@@ -52,7 +52,7 @@ static void mistakes_are_errors(WobbleSimulation simulation) {
 static void stale_handles_are_errors(WobbleSimulation simulation) {
     WobbleScene scene;
     WobbleSimulation other;
-    WobbleState state;
+    WobbleCheckpoint state;
     FAILS(WOBBLE_ERROR_HANDLE, "never created", wobble_step((WobbleSimulation){0}, 1));
     OK(wobble_scene_build("{}", NULL, 0, &scene));
     FAILS(WOBBLE_ERROR_HANDLE, "simulation", wobble_step((WobbleSimulation){scene.opaque}, 1));
@@ -65,7 +65,7 @@ static void stale_handles_are_errors(WobbleSimulation simulation) {
     OK(wobble_simulation_destroy(other));
     FAILS(WOBBLE_ERROR_HANDLE, "destroyed", wobble_push(orphan, ZERO));
     FAILS(WOBBLE_ERROR_INPUT, "another simulation", wobble_restore(simulation, state));
-    OK(wobble_state_destroy(state));
+    OK(wobble_checkpoint_destroy(state));
     FAILS(WOBBLE_ERROR_HANDLE, "destroyed", wobble_restore(simulation, state));
 
     const WobbleBody first = add_cube(simulation);
@@ -106,7 +106,7 @@ static void a_cube_lands_and_presses_with_its_weight(WobbleSimulation simulation
 
 static void a_restore_repeats_a_push(WobbleSimulation simulation) {
     const WobbleBody cube = add_cube(simulation);
-    WobbleState state;
+    WobbleCheckpoint state;
     OK(wobble_save(simulation, &state));
     double ends[2];
     for (int run = 0; run < 2; run++) {
@@ -116,7 +116,7 @@ static void a_restore_repeats_a_push(WobbleSimulation simulation) {
         ends[run] = read_all(simulation)->bodies[0]->center.x;
     }
     EXPECT(near(ends[0], 0.2, 0.01) && ends[0] == ends[1]);
-    OK(wobble_state_destroy(state));
+    OK(wobble_checkpoint_destroy(state));
 }
 
 static void arrays_make_a_cage_and_a_deformable_collider(WobbleSimulation simulation) {

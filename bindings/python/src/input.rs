@@ -107,56 +107,38 @@ impl Reader {
     }
 }
 
-/// One number or a list of them, if they are all finite.
-fn numbers(name: &str, object: &Bound<PyAny>) -> PyResult<Option<Vec<f64>>> {
-    Ok(match Tree::of(name, object)?.value {
-        Value::Array(list) => list.iter().map(Value::as_f64).collect(),
-        other => other.as_f64().map(|number| vec![number]),
-    })
-}
-
-fn expected(name: &str, form: &str, object: &Bound<PyAny>) -> PyErr {
-    InputError::new_err(format!("{name}: expected {form}, all finite, and found {object:?}"))
-}
-
-/// How a world with two or three dimensions spells its vectors and turns.
+/// Reads vectors and turns as [`bridge::Space`] spells them.
 #[derive(Clone, Copy)]
 pub struct Space {
     pub is_flat: bool,
 }
 
 impl Space {
+    fn read<T>(
+        self,
+        name: &str,
+        object: &Bound<PyAny>,
+        read: fn(bridge::Space, &Value) -> Result<T, &'static str>,
+    ) -> PyResult<T> {
+        read(bridge::Space { is_flat: self.is_flat }, &Tree::of(name, object)?.value)
+            .map_err(|form| InputError::new_err(format!("{name}: expected {form}, all finite, and found {object:?}")))
+    }
+
     pub fn vector(self, name: &str, object: &Bound<PyAny>) -> PyResult<DVec3> {
-        match (numbers(name, object)?.as_deref(), self.is_flat) {
-            (Some(&[x, y]), true) => Ok(DVec3::new(x, y, 0.0)),
-            (Some(&[x, y, z]), false) => Ok(DVec3::new(x, y, z)),
-            _ => Err(expected(name, if self.is_flat { "[x, y]" } else { "[x, y, z]" }, object)),
-        }
+        self.read(name, object, bridge::Space::vector)
     }
 
     pub fn maybe_vector(self, name: &str, object: Option<&Bound<PyAny>>) -> PyResult<Option<DVec3>> {
         object.map(|object| self.vector(name, object)).transpose()
     }
 
-    /// Degrees a second about the axes; none if it is left out.
+    /// None if it is left out.
     pub fn spin(self, object: Option<&Bound<PyAny>>) -> PyResult<DVec3> {
-        let Some(object) = object else { return Ok(DVec3::ZERO) };
-        match (numbers("spin", object)?.as_deref(), self.is_flat) {
-            (Some(&[z]), true) => Ok(DVec3::Z * z),
-            (_, true) => Err(expected("spin", "one number", object)),
-            (_, false) => self.vector("spin", object),
-        }
+        object.map_or(Ok(DVec3::ZERO), |object| self.read("spin", object, bridge::Space::spin))
     }
 
-    /// Degrees as in a scene file, or a quaternion; no turn if it is left out.
+    /// No turn if it is left out.
     pub fn rotation(self, object: Option<&Bound<PyAny>>) -> PyResult<DQuat> {
-        let Some(object) = object else { return Ok(DQuat::IDENTITY) };
-        match (numbers("rotation", object)?.as_deref(), self.is_flat) {
-            (Some(&[z]), true) => Ok(bridge::angles_to_rotation(DVec3::Z * z)),
-            (Some(&[x, y, z]), false) => Ok(bridge::angles_to_rotation(DVec3::new(x, y, z))),
-            (Some(&[x, y, z, w]), _) if (x * x + y * y + z * z + w * w).is_normal() => Ok(DQuat::from_xyzw(x, y, z, w)),
-            (_, true) => Err(expected("rotation", "one angle or a quaternion [x, y, z, w]", object)),
-            (_, false) => Err(expected("rotation", "three angles or a quaternion [x, y, z, w]", object)),
-        }
+        object.map_or(Ok(DQuat::IDENTITY), |object| self.read("rotation", object, bridge::Space::rotation))
     }
 }

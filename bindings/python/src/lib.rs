@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::scene::Scene;
     #[pymodule_export]
-    use crate::simulation::{Prefab, Simulation, State};
+    use crate::simulation::{Checkpoint, Prefab, Simulation};
     #[pymodule_export]
     use crate::thing::Thing;
 

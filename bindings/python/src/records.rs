@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 use wobble::bridge::{self, Bits, Picture, Structure, Surface, Vertex};
 use wobble::glam::{DQuat, DVec3};
-use wobble::{BodyState, ContactForce, Event, Hit, Joint, Snapshot};
+use wobble::{BodyState, Bone, ContactForce, Event, Hit, Snapshot};
 
 use crate::thing::{Kind, Thing};
 
@@ -143,9 +143,9 @@ impl<'py> Recorder<'py> {
         )
     }
 
-    pub fn joint(self, joint: &Joint) -> PyResult<Object<'py>> {
-        let rest = self.rows(4, joint.rest.transpose().to_cols_array())?;
-        record!(self.py, "Joint", name = &joint.name, parent = joint.parent, rest = rest)
+    pub fn bone(self, bone: &Bone) -> PyResult<Object<'py>> {
+        let rest = self.rows(4, bone.rest.transpose().to_cols_array())?;
+        record!(self.py, "Bone", name = &bone.name, parent = bone.parent, rest = rest)
     }
 
     pub fn mesh(self, (surface, vertices): &(Surface, Vec<Vertex>)) -> PyResult<Object<'py>> {

@@ -26,7 +26,7 @@ impl Running {
         let started = py.detach(|| {
             let mut setup = bridge::shared_setup()?;
             (setup.forces, setup.every_feature) = (forces, every_feature);
-            bridge::start(scene, &setup)
+            bridge::block_on(bridge::start(scene, &setup))
         });
         let mut simulation = started.raise()?;
         warn_of(py, simulation.take_warnings())?;

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use wobble::bridge::{self, Bits, Described, Studio};
+use wobble::bridge::{self, Bits, Described, Studio, block_on};
 use wobble::def::Blade;
 use wobble::glam::Mat4;
 use wobble::{Detail, Error, Result};
@@ -23,10 +23,10 @@ type Engine = wobble::Simulation;
 
 /// One moment of a simulation, for `restore`. It stays on the GPU.
 #[pyclass(module = "wobble", frozen)]
-pub struct State(Mutex<wobble::State>);
+pub struct Checkpoint(Mutex<wobble::Checkpoint>);
 
 #[pymethods]
-impl State {
+impl Checkpoint {
     /// Seconds since the start.
     #[getter]
     fn time(&self, py: Python) -> f64 {
@@ -152,13 +152,13 @@ impl Simulation {
     }
 
     /// Keeps a copy of everything.
-    fn save(&self, py: Python) -> PyResult<State> {
-        self.running.with(py, Engine::save).map(|state| State(state.into()))
+    fn save(&self, py: Python) -> PyResult<Checkpoint> {
+        self.running.with(py, Engine::save).map(|checkpoint| Checkpoint(checkpoint.into()))
     }
 
-    /// Goes to a state that this simulation saved. The same calls then give the same bits.
-    fn restore(&self, py: Python, state: &State) -> PyResult<()> {
-        self.running.with(py, |engine| engine.restore(&state.0.lock().unwrap_or_else(PoisonError::into_inner)))
+    /// Goes to a checkpoint that this simulation saved. The same calls then give the same bits.
+    fn restore(&self, py: Python, checkpoint: &Checkpoint) -> PyResult<()> {
+        self.running.with(py, |engine| engine.restore(&checkpoint.0.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
     /// Seconds since the start.
@@ -383,16 +383,16 @@ impl Simulation {
     }
 
     /// A character's bones.
-    fn joints<'py>(&self, character: Any<'_, 'py>) -> PyResult<Object<'py>> {
-        self.recorder(character.py()).each(&self.on(character, |engine, name| engine.joints(name))?, Recorder::joint)
+    fn bones<'py>(&self, character: Any<'_, 'py>) -> PyResult<Object<'py>> {
+        self.recorder(character.py()).each(&self.on(character, |engine, name| engine.bones(name))?, Recorder::bone)
     }
 
-    /// Poses a character in place of its clip, with a 4x4 matrix for each of its `joints`, as their `rest` is.
-    fn set_joints(&self, character: Any, matrices: Any) -> PyResult<()> {
+    /// Poses a character in place of its clip, with a 4x4 matrix for each of its `bones`, as their `rest` is.
+    fn set_bones(&self, character: Any, matrices: Any) -> PyResult<()> {
         let rows: Vec<[[f32; 4]; 4]> = serde_json::from_value(Tree::of("matrices", matrices)?.value)
-            .map_err(|_| InputError::new_err("matrices: expected finite numbers in the shape (joints, 4, 4)"))?;
+            .map_err(|_| InputError::new_err("matrices: expected finite numbers in the shape (bones, 4, 4)"))?;
         let matrices: Vec<Mat4> = rows.iter().map(|rows| Mat4::from_cols_array_2d(rows).transpose()).collect();
-        self.on(character, |engine, name| engine.set_joints(name, &matrices))
+        self.on(character, |engine, name| engine.set_bones(name, &matrices))
     }
 
     /// Gives a weight to a character's morph target.
@@ -414,7 +414,8 @@ impl Simulation {
 
     /// The bodies', skins' and characters' meshes as they are now, ready to draw.
     fn meshes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        self.recorder(py).each(&self.running.with(py, bridge::Surface::read_all)?, Recorder::mesh)
+        self.recorder(py)
+            .each(&self.running.with(py, |engine| block_on(bridge::Surface::read_all(engine)))?, Recorder::mesh)
     }
 
     /// A body's masses and springs.
@@ -452,8 +453,9 @@ impl Simulation {
     #[pyo3(signature = (**options))]
     fn render<'py>(&self, py: Python<'py>, options: Option<Keywords>) -> PyResult<Object<'py>> {
         let options = Tree::of_keywords("render", options)?.value;
-        let draw =
-            |engine: &mut Engine| self.studio.lock().unwrap_or_else(PoisonError::into_inner).picture(engine, options);
+        let draw = |engine: &mut Engine| {
+            block_on(self.studio.lock().unwrap_or_else(PoisonError::into_inner).picture(engine, options))
+        };
         self.recorder(py).picture(self.running.with(py, draw)?)
     }
 }

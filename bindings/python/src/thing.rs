@@ -2,39 +2,8 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use wobble::bridge::Bits;
+pub use wobble::bridge::Kind;
 use wobble::{Error, Result, Simulation};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Body,
-    Collider,
-    Skin,
-    Attachment,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Body, Self::Collider, Self::Skin, Self::Attachment];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Body => "body",
-            Self::Collider => "collider",
-            Self::Skin => "skin",
-            Self::Attachment => "attachment",
-        }
-    }
-
-    /// The id of the thing of this kind that has the name now.
-    fn find(self, simulation: &Simulation, name: &str) -> Option<u64> {
-        match self {
-            Self::Body => simulation.body_id(name).map(Bits::to_bits),
-            Self::Collider => simulation.collider_id(name).map(Bits::to_bits),
-            Self::Skin => simulation.skin_id(name).map(Bits::to_bits),
-            Self::Attachment => simulation.attachment_id(name).map(Bits::to_bits),
-        }
-    }
-}
 
 /// A body, collider, character, skin or attachment of one simulation.
 ///
@@ -88,12 +57,6 @@ impl Thing {
                 "the {kind} {name:?} belongs to another simulation; give its name instead"
             )));
         }
-        // Attachments need not have names of their own, and are only ever removed, which checks them.
-        if self.kind != Kind::Attachment && self.kind.find(simulation, name) != Some(self.bits) {
-            return Err(Error::Input(format!(
-                "the {kind} {name:?} has been removed; add it again, and use the new one"
-            )));
-        }
-        Ok(())
+        self.kind.check(simulation, name, self.bits)
     }
 }

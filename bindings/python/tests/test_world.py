@@ -95,10 +95,10 @@ def test_rays_grab_and_blades_cut(simulation):
 
 def test_a_character_takes_the_matrices_that_its_joints_have(simulation):
     hero = simulation.add_character(mesh=MESHES / "runner.glb", position=[3, 0, 0])
-    rest = np.array([joint.rest for joint in simulation.joints(hero)])
+    rest = np.array([bone.rest for bone in simulation.bones(hero)])
     lift, heights = np.eye(4), []
     for lift[1, 3] in (0, 0.5):
-        simulation.set_joints(hero, lift @ rest)
+        simulation.set_bones(hero, lift @ rest)
         simulation.step()
         heights.append(simulation.read().skin(hero).vertices[:, 1])
     assert heights[1] - heights[0] == approx(0.5, abs=1e-4)

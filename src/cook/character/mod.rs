@@ -19,7 +19,7 @@ use super::assets::Assets;
 use super::collision_mesh::CollisionMesh;
 use super::shapes;
 use super::texturing::Texturing;
-use crate::def::{CharacterDef, Checked, Fault, Proxy, require};
+use crate::def::{CharacterCollideWith, CharacterDef, Checked, Fault, require};
 use crate::geometry::{self, DrawMesh, Mesh, Rig, Trs};
 
 /// Half its usual thickness, as a share of an edge of the surface that collides. It covers the skin where that
@@ -74,7 +74,7 @@ impl CookedCharacter {
         let rest_offset = def.contact.thickness.map_or(HALF_THICKNESS * edge, |thickness| thickness as f32 / 2.0);
         let (boxes, morph_reaches) = extents(&points, &rest);
         let mut capsules = Vec::new();
-        if def.collide_with == Proxy::Capsules {
+        if def.collide_with == CharacterCollideWith::Capsules {
             let (places, terms) = (std::mem::take(&mut collision).rest, std::mem::take(&mut points));
             capsules = capsules::fit(&rig, &places, &terms);
         }

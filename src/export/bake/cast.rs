@@ -28,11 +28,15 @@ pub struct Cast {
 
 impl Cast {
     /// As [`choose`] has it. If anything may come apart, that takes a [rehearsal](rehearse).
-    pub fn choose(simulation: &mut Simulation, choice: Choice, stepped: &dyn Fn() -> Result<()>) -> Result<Self> {
+    pub async fn choose(
+        simulation: &mut Simulation,
+        choice: Choice<'_>,
+        stepped: &dyn Fn() -> Result<()>,
+    ) -> Result<Self> {
         let chosen = choose(simulation.cooked(), choice)?.into_iter();
         let mut staged = chosen.map(|(thing, actor)| (thing, 0..u64::MAX, actor)).collect();
         if simulation.cooked().may_part() {
-            staged = rehearse(simulation, staged, choice.timing, stepped)?;
+            staged = rehearse(simulation, staged, choice.timing, stepped).await?;
         }
         let (things, actors) = staged.into_iter().map(|(thing, steps, actor)| ((thing, steps), actor)).unzip();
         Ok(Self { actors, things, recent: Vec::new() })
@@ -40,18 +44,18 @@ impl Cast {
 
     /// Steps on to `time`, which must not run backwards, and blends the frames on either side of
     /// it. The steps are always the scene's own, so the rate of a bake never changes the physics.
-    pub fn at(
+    pub async fn at(
         &mut self,
         simulation: &mut Simulation,
         time: f64,
         stepped: &dyn Fn() -> Result<()>,
     ) -> Result<Placements> {
         let (before, share) = steps_until(time, simulation.frame_time());
-        let earlier = self.frame(simulation, before, stepped)?;
+        let earlier = self.frame(simulation, before, stepped).await?;
         if share == 0.0 {
             return Ok(earlier);
         }
-        let later = self.frame(simulation, before + 1, stepped)?;
+        let later = self.frame(simulation, before + 1, stepped).await?;
         // Things come and go as a step ends, so until then it is the earlier frame that says who is there.
         let blend = |pair| match pair {
             (Some(from), Some(to)) => Some(Placement::toward(&from, &to, share)),
@@ -60,7 +64,7 @@ impl Cast {
         Ok(earlier.into_iter().zip(later).map(blend).collect())
     }
 
-    fn frame(
+    async fn frame(
         &mut self,
         simulation: &mut Simulation,
         frame: u64,
@@ -70,17 +74,17 @@ impl Cast {
             return Ok(placements.clone());
         }
         while simulation.frame() < frame {
-            simulation.step()?;
+            simulation.step_async().await?;
             stepped()?;
         }
-        let placements = self.read(simulation)?;
+        let placements = self.read(simulation).await?;
         self.recent.insert(0, (frame, placements.clone()));
         self.recent.truncate(2);
         Ok(placements)
     }
 
-    fn read(&self, simulation: &mut Simulation) -> Result<Placements> {
-        let snapshot = simulation.read(Detail::Full)?;
+    async fn read(&self, simulation: &mut Simulation) -> Result<Placements> {
+        let snapshot = simulation.read_async(Detail::Full).await?;
         let world = simulation.world();
         let rigid_poses: BTreeMap<BodyId, Placement> = (snapshot.bodies.iter())
             .filter_map(|body| Some((body.id, Placement::Rigid(body.center, body.rigid?.orientation))))

@@ -72,6 +72,7 @@ pub trait Progress {
 pub struct Job {
     request: Request,
     options: Options,
+    is_in_memory: bool,
 }
 
 impl Request {
@@ -123,12 +124,17 @@ impl Job {
                 tolerance: tolerance.map(|millimetres| millimetres / 1e3),
             },
         };
-        Ok(Self { request, options })
+        Ok(Self { request, options, is_in_memory: false })
+    }
+
+    /// For a `.glb` that is not written, but comes with the report. Its clip is called `name` unless the request says.
+    pub fn in_memory(request: Request, name: &str) -> Result<Self> {
+        Ok(Self { is_in_memory: true, ..Self::new(request, Path::new(&format!("{name}.glb")))? })
     }
 
     /// The `simulation` is at its start, with refined meshes.
-    pub fn run(self, simulation: &mut Simulation, progress: &mut dyn Progress) -> Result<Report> {
-        let Self { request, options } = self;
+    pub async fn run(self, simulation: &mut Simulation, progress: &mut dyn Progress) -> Result<Report> {
+        let Self { request, options, is_in_memory } = self;
         let (timing, budget, has_skeletons) = (options.timing, options.budget, options.format == Format::Glb);
         let progress = RefCell::new(progress);
         let begin = |stage, steps| progress.borrow_mut().begin(stage, steps);
@@ -138,13 +144,16 @@ impl Job {
         let steps = ((request.start + request.seconds) / simulation.frame_time()).ceil() as u64;
         begin("looking for tears", steps);
         let choice = Choice { names: &request.bodies, colliders: request.colliders, has_skeletons, timing };
-        let mut cast = Cast::choose(simulation, choice, &advance)?;
-        let mut bake = Bake::create(cast.actors.clone(), options, &inputs(simulation.cooked()))?;
+        let mut cast = Cast::choose(simulation, choice, &advance).await?;
+        let mut bake = match is_in_memory {
+            true => Bake::in_memory(cast.actors.clone(), options)?,
+            false => Bake::create(cast.actors.clone(), options, &inputs(simulation.cooked()))?,
+        };
         bake.portability_warning().into_iter().for_each(warn);
 
         begin("simulating", steps);
         for time in timing.times() {
-            bake.push(&cast.at(simulation, time, &advance)?)?;
+            bake.push(&cast.at(simulation, time, &advance).await?)?;
             simulation.take_warnings().into_iter().for_each(warn);
             simulation.fail_if_frozen()?;
         }

@@ -17,10 +17,12 @@ mod pc2;
 mod recording;
 mod rotation;
 mod selection;
+mod spool;
 mod stages;
 mod textures;
 mod timing;
 mod usda;
 
 pub use job::{Job, Progress, Request};
+pub use output::Report;
 pub use timing::InPlace;

@@ -1,7 +1,7 @@
 //! The files of a bake: their format, what is refused beforehand, and their writing.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::budget::{Budget, Fitted};
@@ -16,6 +16,8 @@ use crate::{Error, Result};
 
 /// Some engines load no more morph targets than this for a mesh.
 const PORTABLE_TARGETS: usize = 256;
+/// Bytes for a bake in memory. WebAssembly has 4 GiB in all, and a list that grows takes up to three times its length.
+const MAX_IN_MEMORY: f64 = 1e9;
 
 /// What `wobble bake` can write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,13 +62,16 @@ pub struct Report {
     pub fits: Vec<(String, Fitted)>,
     pub warnings: Vec<String>,
     pub written: Written,
+    /// The file, if it was baked in memory.
+    pub bytes: Vec<u8>,
 }
 
 /// Takes frames, and on [`Self::finish`] replaces the output with them.
 pub struct Bake {
     options: Options,
     recording: Recording,
-    staging: Staging,
+    /// `None` for a `.glb` that stays in memory.
+    staging: Option<Staging>,
 }
 
 impl Bake {
@@ -85,7 +90,26 @@ impl Bake {
             staging.check(&companion)?;
             check_is_ours(&companion)?;
         }
-        Ok(Self { recording: Recording::new(actors, options.timing, staging.scratch()?), options, staging })
+        let recording = Recording::new(actors, options.timing, Box::new(staging.scratch()?));
+        Ok(Self { recording, options, staging: Some(staging) })
+    }
+
+    /// For a `.glb`, whose bytes the report will have.
+    pub fn in_memory(actors: Vec<Actor>, options: Options) -> Result<Self> {
+        let frames =
+            actors.iter().map(|actor| size_of_val(actor.mesh.positions.as_slice()) * usize::from(actor.deforms()));
+        let recorded = frames.sum::<usize>() as f64 * options.timing.frames() as f64;
+        let bytes = recorded + 2.0 * glb::size(&actors, options.timing.frames(), options.budget);
+        if bytes > MAX_IN_MEMORY {
+            return Err(Error::Input(format!(
+                "this clip would take {:.1} GB of memory, and a browser has room for {:.1}; make it shorter, or use \
+                 `wobble bake`",
+                bytes / 1e9,
+                MAX_IN_MEMORY / 1e9
+            )));
+        }
+        let recording = Recording::new(actors, options.timing, Box::new(Cursor::new(Vec::new())));
+        Ok(Self { recording, options, staging: None })
     }
 
     /// A warning if the clip will have more morph targets than every engine can load.
@@ -105,7 +129,7 @@ impl Bake {
     /// Adds the record for the next of [`Timing::times`]: a placement for each actor that is there.
     pub fn push(&mut self, placements: &[Option<Placement>]) -> Result<()> {
         let pushed = self.recording.push(placements);
-        pushed.map_err(|error| self.staging.failed(&error))
+        pushed.map_err(|error| self.staging.as_ref().map_or_else(|| cannot_bake(&error), |it| it.failed(&error)))
     }
 
     /// About how often [`Self::finish`] reports progress.
@@ -113,14 +137,20 @@ impl Bake {
         self.recording.actors.iter().map(|actor| actor.shown.count()).sum()
     }
 
-    pub fn finish(mut self, progress: &dyn Fn()) -> Result<Report> {
+    pub fn finish(self, progress: &dyn Fn()) -> Result<Report> {
         let mut report = Report::default();
         let (recording, options) = (&self.recording, &self.options);
         let (path, name, stem) = (&options.path, &options.clip_name, options.stem());
-        let staging = &mut self.staging;
+        let Some(mut own) = self.staging else {
+            let spool = Box::new(Cursor::new(Vec::new()));
+            let fits = glb::write(recording, name, options.budget, spool, &mut report.bytes, progress);
+            report.fits = worst_of_each_table(&fits.map_err(|error| cannot_bake(&error))?);
+            return Ok(report);
+        };
+        let staging = &mut own;
         match options.format {
             Format::Glb => {
-                let spool = staging.scratch()?;
+                let spool = Box::new(staging.scratch()?);
                 let fits =
                     staging.write(path, |file| glb::write(recording, name, options.budget, spool, file, progress))?;
                 report.fits = worst_of_each_table(&fits);
@@ -148,7 +178,7 @@ impl Bake {
                 report.warnings.extend(names.leftovers(recording.frames()));
             }
         }
-        report.written = self.staging.commit()?;
+        report.written = own.commit()?;
         Ok(report)
     }
 }
@@ -178,6 +208,10 @@ impl Options {
             Format::NumberedObj => vec![self.material_library()],
         }
     }
+}
+
+fn cannot_bake(cause: &std::io::Error) -> Error {
+    Error::Output(format!("cannot bake the clip: {cause}; make it shorter"))
 }
 
 fn worst_of_each_table(fits: &[(&Actor, Fitted)]) -> Vec<(String, Fitted)> {

@@ -1,6 +1,6 @@
-//! A clip's frames, kept on disk so that memory does not grow with its length.
+//! A clip's frames, kept in a spool.
 
-use std::fs::File;
+use std::cell::RefCell;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use glam::{DMat3, DQuat, DVec3, Vec3};
 use super::clip::{Actor, Placement, Pose, Role};
 use super::figure::Figure;
 use super::rotation::best_rotation;
+use super::spool::Spool;
 use super::timing::{InPlace, Timing};
 use crate::geometry::{Posture, outer, smoothstep};
 
@@ -22,7 +23,7 @@ pub struct Recording {
     pub actors: Vec<Actor>,
     pub timing: Timing,
     /// Each actor's records in a row, with no space for those in which it is absent.
-    spool: File,
+    spool: RefCell<Spool>,
     /// Where each actor's row starts, in bytes.
     offsets: Vec<u64>,
     /// How many records have been added.
@@ -32,7 +33,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn new(actors: Vec<Actor>, timing: Timing, spool: File) -> Self {
+    pub fn new(actors: Vec<Actor>, timing: Timing, spool: Spool) -> Self {
         let mut offsets = Vec::new();
         let mut end = 0_u64;
         for actor in &actors {
@@ -40,7 +41,7 @@ impl Recording {
             end = end.saturating_add(actor.records.len() as u64 * record_bytes(actor));
         }
         let references = vec![(Vec::new(), DQuat::IDENTITY); actors.len()];
-        Self { actors, timing, spool, offsets, records: 0, references }
+        Self { actors, timing, spool: spool.into(), offsets, records: 0, references }
     }
 
     pub fn frames(&self) -> usize {
@@ -86,7 +87,7 @@ impl Recording {
             }
         };
         let parts = [bytemuck::bytes_of(&translation), bytemuck::bytes_of(rotation), bytemuck::cast_slice(&points)];
-        self.spool.write_all(&parts.concat())
+        self.spool.get_mut().write_all(&parts.concat())
     }
 
     /// An actor in a frame of the finished clip: kept in place and closed into a loop, if asked.
@@ -137,7 +138,7 @@ impl Recording {
         let actor = &self.actors[actor];
         let mut points = actor.mesh.positions.clone();
         if actor.deforms() {
-            (&self.spool).read_exact(bytemuck::cast_slice_mut(&mut points))?;
+            self.spool.borrow_mut().read_exact(bytemuck::cast_slice_mut(&mut points))?;
         }
         Ok(Pose { translation: translation - self.removed_travel(actor, record)?, rotation, points })
     }
@@ -156,7 +157,7 @@ impl Recording {
     fn travel(&self, actor: usize, record: usize) -> io::Result<(DVec3, DQuat)> {
         self.seek(actor, record)?;
         let mut travel = Travel::default();
-        (&self.spool).read_exact(bytemuck::bytes_of_mut(&mut travel))?;
+        self.spool.borrow_mut().read_exact(bytemuck::bytes_of_mut(&mut travel))?;
         Ok((DVec3::from_slice(&travel), DQuat::from_slice(&travel[3..])))
     }
 
@@ -165,7 +166,7 @@ impl Recording {
         let actor = &self.actors[index];
         let place = record.clamp(actor.records.start, actor.records.end - 1) - actor.records.start;
         let start = self.offsets[index].saturating_add(place as u64 * record_bytes(actor));
-        (&self.spool).seek(SeekFrom::Start(start)).map(drop)
+        self.spool.borrow_mut().seek(SeekFrom::Start(start)).map(drop)
     }
 }
 

@@ -25,7 +25,7 @@ struct Stage {
 pub type Staged = (Thing, Range<u64>, Actor);
 
 /// Runs to the end of a clip, and goes back to the start. Returns an actor for each stage that some frame shows.
-pub fn rehearse(
+pub async fn rehearse(
     simulation: &mut Simulation,
     actors: Vec<Staged>,
     timing: Timing,
@@ -45,12 +45,12 @@ pub fn rehearse(
         if simulation.frame() > last {
             break;
         }
-        simulation.step()?;
+        simulation.step_async().await?;
         stepped()?;
     }
     // They would all come again.
     simulation.take_warnings();
-    simulation.reset()?;
+    simulation.reset_async().await?;
 
     let (mut staged, mut firsts) = (Vec::new(), Vec::new());
     for (thing, _, actor) in actors {

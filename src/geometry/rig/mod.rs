@@ -71,7 +71,7 @@ pub struct Rig {
 
 impl Rig {
     /// What each clip is called in a list.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "viewer")]
     pub fn clip_titles(&self) -> Vec<String> {
         let names = self.clips.iter().map(|clip| &clip.name).enumerate();
         names.map(|(index, name)| if name.is_empty() { format!("Clip {index}") } else { name.clone() }).collect()

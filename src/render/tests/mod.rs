@@ -9,7 +9,7 @@ use glam::DVec3;
 use image::RgbaImage;
 
 use super::{Camera, Cut, Offscreen, Views};
-use crate::gpu::test_gpu;
+use crate::gpu::{block_on, test_gpu};
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 
@@ -31,8 +31,8 @@ struct Studio {
 impl Studio {
     fn of(scene: Scene) -> Self {
         let cooked = Arc::new(crate::simulation::cook_for(scene, crate::cook::Meshes::Refined, None).unwrap());
-        let simulation = Simulation::from_cooked(cooked, test_gpu()).unwrap();
-        let offscreen = Offscreen::new(&simulation, SIZE).unwrap();
+        let simulation = block_on(Simulation::from_cooked(cooked, test_gpu())).unwrap();
+        let offscreen = block_on(Offscreen::new(&simulation, SIZE)).unwrap();
         Self { camera: Camera::for_scene(&simulation, 4.0 / 3.0), simulation, offscreen }
     }
 
@@ -43,12 +43,12 @@ impl Studio {
     fn play(&mut self, frames: u32) {
         for _ in 0..frames {
             self.simulation.step().unwrap();
-            self.camera.update(&mut self.simulation).unwrap();
+            block_on(self.camera.update(&mut self.simulation)).unwrap();
         }
     }
 
     fn show(&mut self, views: Views) -> RgbaImage {
-        self.offscreen.picture(&mut self.simulation, &self.camera, views).unwrap()
+        block_on(self.offscreen.picture(&mut self.simulation, &self.camera, views)).unwrap()
     }
 
     fn picture(&mut self) -> RgbaImage {

@@ -132,6 +132,9 @@ fn form(about: &Value) -> String {
         "boolean" => "true or false".into(),
         "string" => "text".into(),
         "array" => match about["maxItems"].as_u64() {
+            Some(most) if about["minItems"].as_u64().is_some_and(|least| least + 1 == most) => {
+                format!("list of {} or {most} ({})", most - 1, form(&about["items"]))
+            }
             Some(count) => format!("list of {count} ({})", form(&about["items"])),
             None => format!("list ({})", form(&about["items"])),
         },

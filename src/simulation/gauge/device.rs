@@ -163,26 +163,26 @@ impl Gauge {
     }
 
     /// Submits a run, and waits for one figure.
-    fn ask(&mut self, mut encoder: wgpu::CommandEncoder, run: Run, figure: usize) -> Result<Figure> {
+    async fn ask(&mut self, mut encoder: wgpu::CommandEncoder, run: Run<'_>, figure: usize) -> Result<Figure> {
         let parts = [run.survey.part(figure..figure + 1)];
         self.record(&mut encoder, run);
         let download = Download::fitting(&self.gpu, &mut self.spare_downloads, &parts);
         download.request(&mut encoder, &parts);
         self.gpu.queue.submit([encoder.finish()]);
-        let words = download.wait(&self.gpu)?;
+        let words = download.wait(&self.gpu).await?;
         self.spare_downloads.push(download);
         Ok(bytemuck::cast_slice(&words)[0])
     }
 
     /// Waits for the centre of mass of the body at this place in the census.
-    pub fn center(&mut self, survey: &Survey, buffers: &Buffers, body: usize) -> Result<DVec3> {
+    pub async fn center(&mut self, survey: &Survey, buffers: &Buffers, body: usize) -> Result<DVec3> {
         let motion = survey.bodies[body].motion;
         let run = Run { survey, buffers, stages: SUMMING, measures: motion..motion + 1, query: survey.query };
-        Ok(self.ask(self.gpu.encoder(), run, motion)?.center())
+        Ok(self.ask(self.gpu.encoder(), run, motion).await?.center())
     }
 
     /// Waits for the first hit along a ray of unit direction. `encoder` has skinned the meshes.
-    pub fn cast_ray(
+    pub async fn cast_ray(
         &mut self,
         encoder: wgpu::CommandEncoder,
         survey: &Survey,
@@ -201,7 +201,7 @@ impl Gauge {
             ..query_at(survey, origin)
         };
         let run = Run { survey, buffers, stages: CASTING, measures: survey.rays.clone(), query };
-        let Some((target, distance)) = self.ask(encoder, run, query.hit as usize)?.hit(origin, direction) else {
+        let Some((target, distance)) = self.ask(encoder, run, query.hit as usize).await?.hit(origin, direction) else {
             return Ok(None);
         };
 
@@ -209,7 +209,7 @@ impl Gauge {
         let nearest = survey.rays.end + body;
         let run =
             Run { survey, buffers, stages: SEARCHING, measures: nearest..nearest + 1, query: query_at(survey, point) };
-        let particle = self.ask(self.gpu.encoder(), run, nearest)?.particle();
+        let particle = self.ask(self.gpu.encoder(), run, nearest).await?.particle();
         Ok(Some(Hit { body, id: survey.census.bodies[body].id, point, distance, particle }))
     }
 }

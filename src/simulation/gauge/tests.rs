@@ -1,6 +1,7 @@
 //! The gauge against the CPU's figures in 64-bit floats.
 
 use glam::{DQuat, DVec3};
+use pollster::FutureExt;
 
 use crate::def::{BodyDef, Shape};
 use crate::gpu::{ScheduleKind, test_gpu};
@@ -215,7 +216,7 @@ fn summaries_and_rays_agree_with_the_cpu_for_every_kind_near_and_far() {
                     }
                 }
                 assert!(hits > 0, "{}", body.name);
-                assert!(simulation.read_center(body.id).unwrap().unwrap().distance(body.center) < SUM_ERROR);
+                assert!(simulation.read_center(body.id).block_on().unwrap().unwrap().distance(body.center) < SUM_ERROR);
             }
         }
     }
@@ -333,6 +334,6 @@ fn a_world_too_large_for_the_gauge_is_measured_on_the_cpu() {
     simulation.watch(Some(Detail::Summary));
     let state = after(&mut simulation, 2);
     assert_eq!(state, simulation.read(Detail::Summary).unwrap());
-    assert_eq!(simulation.read_center(state.bodies[0].id).unwrap(), Some(state.bodies[0].center));
+    assert_eq!(simulation.read_center(state.bodies[0].id).block_on().unwrap(), Some(state.bodies[0].center));
     assert!(simulation.cast_ray(DVec3::Y, DVec3::NEG_Y).unwrap().is_some());
 }

@@ -1,6 +1,7 @@
 //! The window finds a character where its clip has it, and not where its default pose would be.
 
 use glam::DVec3;
+use pollster::FutureExt;
 
 use super::{edit, start, undo};
 use crate::render::Camera;
@@ -14,8 +15,8 @@ const HERO: &str = "[[character]]\nname = 'hero'\nmesh = 'assets/meshes/runner.g
 
 fn run(take: &mut Take, camera: &mut Camera, frames: u32) {
     for _ in 0..frames {
-        take.run(1).unwrap();
-        camera.update(&mut take.simulation).unwrap();
+        take.run(1).block_on().unwrap();
+        camera.update(&mut take.simulation).block_on().unwrap();
     }
 }
 
@@ -31,7 +32,7 @@ fn a_click_and_a_box_find_the_skin_as_it_is_drawn() {
         let (low, high) = hero.bounds(world.collider_pose(hero.id, When::Next)).unwrap();
         assert!(low.distance(skin.iter().copied().reduce(DVec3::min).unwrap()) < 1e-4);
         assert!(high.distance(skin.iter().copied().reduce(DVec3::max).unwrap()) < 1e-4);
-        places.map(|place| pick(&mut take.simulation, (place, DVec3::NEG_Y), false).unwrap().is_some())
+        places.map(|place| pick(&mut take.simulation, (place, DVec3::NEG_Y), false).block_on().unwrap().is_some())
     };
     // A quarter of a twirl takes his left arm from his side to behind him.
     let places = [DVec3::new(3.6, 5.0, 0.0), DVec3::new(3.0, 5.0, -0.6)];

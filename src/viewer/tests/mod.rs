@@ -7,6 +7,8 @@ mod running;
 
 use std::sync::Arc;
 
+use pollster::FutureExt;
+
 use super::document::Document;
 use super::take::Take;
 use crate::cook::Meshes;
@@ -17,7 +19,7 @@ use crate::simulation::{Simulation, Travel, cook_for};
 fn start(text: &str) -> Take {
     let (scene, gpu) = (Scene::parse(text).unwrap(), test_gpu());
     let cooked = cook_for(scene.clone(), Meshes::Refined, Some(&gpu)).unwrap();
-    Take::new(Simulation::from_cooked(Arc::new(cooked), gpu).unwrap(), Document::new(scene))
+    Take::new(Simulation::from_cooked(Arc::new(cooked), gpu).block_on().unwrap(), Document::new(scene))
 }
 
 /// Takes back one step.
@@ -26,11 +28,11 @@ fn undo(take: &mut Take, is_paused: bool) {
         document.undo();
         Ok(())
     };
-    take.change(undo, Travel::Jump, is_paused).unwrap();
+    take.change(undo, Travel::Jump, is_paused).block_on().unwrap();
 }
 
 /// As one step to undo.
 fn edit(take: &mut Take, edit: Edit, is_paused: bool) {
-    take.change(|document| document.edit(edit), Travel::Jump, is_paused).unwrap();
+    take.change(|document| document.edit(edit), Travel::Jump, is_paused).block_on().unwrap();
     take.document.end_drag();
 }

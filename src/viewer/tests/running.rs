@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use glam::DVec3;
+use pollster::FutureExt;
 use serde_json::json;
 
 use super::{edit, start, undo};
@@ -49,15 +50,15 @@ fn center(take: &mut Take, name: &str) -> DVec3 {
 /// As the window does.
 fn run(take: &mut Take, frames: u32) {
     for _ in 0..frames {
-        take.run(1).unwrap();
+        take.run(1).block_on().unwrap();
         take.simulation.finish().unwrap();
-        take.collect().unwrap();
+        take.collect().block_on().unwrap();
     }
 }
 
 fn seek(take: &mut Take, frame: u64) -> Snapshot {
-    take.seek(frame).unwrap();
-    take.replay(Duration::MAX).unwrap();
+    take.seek(frame).block_on().unwrap();
+    take.replay(Duration::MAX).block_on().unwrap();
     state(take)
 }
 
@@ -70,18 +71,18 @@ fn third_cube() -> Edit {
 fn every_frame_comes_back_bit_for_bit_within_the_budget() {
     let mut take = start(CUBES);
     run(&mut take, 1);
-    take.reset().unwrap();
-    let budget = 5 * take.simulation.state_bytes() + (1 << 18);
+    take.reset().block_on().unwrap();
+    let budget = 5 * take.simulation.checkpoint_bytes() + (1 << 18);
     take.timeline = Timeline::new(budget);
     let mut states = Vec::new();
     for frame in 0..90 {
         match frame {
             12 => {
                 let hit = take.simulation.cast_ray(DVec3::new(1.0, 2.0, 0.0), DVec3::NEG_Y).unwrap().unwrap();
-                take.act(Action::Grab(hit)).unwrap();
+                take.act(Action::Grab(hit)).block_on().unwrap();
             }
-            13..25 => take.act(Action::DragTo(DVec3::new(1.0, 0.02 * f64::from(frame), 0.1))).unwrap(),
-            25 => take.act(Action::Release).unwrap(),
+            13..25 => take.act(Action::DragTo(DVec3::new(1.0, 0.02 * f64::from(frame), 0.1))).block_on().unwrap(),
+            25 => take.act(Action::Release).block_on().unwrap(),
             33 => edit(&mut take, Edit::set("right", "material.young", 5e3), false),
             47 => edit(&mut take, Edit::Delete("left".into()), true),
             55 => edit(&mut take, third_cube(), false),
@@ -124,10 +125,10 @@ fn an_edit_changes_its_own_thing_and_leaves_the_rest_running() {
     undo(&mut take, true);
     assert!(state(&mut take) == before);
 
-    let version = take.simulation.version();
+    let version = take.simulation.mesh_version();
     edit(&mut take, Edit::set("right", "color", "#00ff00"), false);
     let looks: Vec<Look> = take.simulation.world().bodies().map(|body| body.look()).collect();
-    assert!(looks[1].color == glam::Vec3::Y && take.simulation.version() > version);
+    assert!(looks[1].color == glam::Vec3::Y && take.simulation.mesh_version() > version);
     edit(&mut take, Edit::set("left", "resolution", 3), false);
     let after = state(&mut take);
     assert_eq!((after.bodies[0].particles.len(), &after.bodies[1].particles), (64, &before.bodies[1].particles));
@@ -136,7 +137,7 @@ fn an_edit_changes_its_own_thing_and_leaves_the_rest_running() {
     run(&mut take, 1);
     let mass = |take: &mut Take| state(take).bodies[1].mass / before.bodies[1].mass;
     assert!((mass(&mut take) - 2.0).abs() < 1e-6);
-    take.reset().unwrap();
+    take.reset().block_on().unwrap();
     assert!((mass(&mut take) - 2.0).abs() < 1e-6);
     undo(&mut take, false);
     run(&mut take, 1);
@@ -156,12 +157,13 @@ fn an_edit_changes_its_own_thing_and_leaves_the_rest_running() {
     let lying = center(&mut take, "right");
     let motions = [Motion::Shift(DVec3::Y), Motion::Turn(glam::DQuat::from_rotation_z(0.5))];
     for motion in motions {
-        let movable = Movable::called("right", &mut take.simulation, true).unwrap().unwrap();
+        let movable = Movable::called("right", &mut take.simulation, true).block_on().unwrap().unwrap();
         edit(&mut take, movable.edit(motion, DVec3::ZERO, 1e-3), true);
         assert!(center(&mut take, "right").distance(lying + DVec3::Y) < 2e-3);
     }
     assert_eq!(take.document.scene().bodies[1].placement.rotation, DVec3::Z * 28.65);
-    let mut under = |x: f64, z: f64| pick(&mut take.simulation, (DVec3::new(x, 5.0, z), DVec3::NEG_Y), true).unwrap();
+    let mut under =
+        |x: f64, z: f64| pick(&mut take.simulation, (DVec3::new(x, 5.0, z), DVec3::NEG_Y), true).block_on().unwrap();
     assert_eq!([under(lying.x, lying.z), under(0.0, 0.0)], [Some("right".into()), Some("floor".into())]);
 }
 
@@ -202,7 +204,7 @@ fn a_held_body_stays_held_through_edits_of_its_holder() {
         run(&mut take, 5);
         assert!(center(&mut take, "bead").distance(DVec3::NEG_Y) < 1e-4);
     }
-    let movable = Movable::called("hand", &mut take.simulation, false).unwrap().unwrap();
+    let movable = Movable::called("hand", &mut take.simulation, false).block_on().unwrap().unwrap();
     edit(&mut take, movable.edit(Motion::Shift(DVec3::X * 0.1), DVec3::ZERO, 1e-3), false);
     run(&mut take, 1);
     assert_eq!(take.document.scene().colliders[1].placement.position, DVec3::Y * -0.1);
@@ -225,7 +227,8 @@ fn all_that_can_be_added_loads_without_a_warning() {
         let mut take = start(text);
         let (camera, mut scene) = (Camera::for_scene(&take.simulation, 1.5), take.document.scene().clone());
         for template in templates(is_flat) {
-            let (_, edit) = Addition::Template(template).edit(&scene, &mut take.simulation, &camera).unwrap();
+            let (_, edit) =
+                Addition::Template(template).edit(&scene, &mut take.simulation, &camera).block_on().unwrap();
             scene = scene.edited(&edit).unwrap();
         }
         let cooked = take.simulation.cook_revision(scene, take.simulation.cooked()).unwrap();
@@ -241,7 +244,7 @@ fn a_cut_is_on_the_timeline_and_outlasts_a_new_color() {
     let mut take = start(CUBES);
     run(&mut take, 3);
     let blade = Blade::swept(DVec3::new(1.03, 1.0, -1.0), DVec3::new(1.03, 1.0, 1.0), DVec3::Y * -2.0);
-    take.act(Action::Cut(blade)).unwrap();
+    take.act(Action::Cut(blade)).block_on().unwrap();
     run(&mut take, 2);
     edit(&mut take, Edit::set("right", "color", "#00ff00"), false);
     run(&mut take, 2);

@@ -15,18 +15,18 @@ fn shifted(state: &Snapshot, by: impl Fn(DVec3) -> DVec3) -> Vec<DVec3> {
 #[test]
 fn joints_and_morphs_that_are_set_take_the_place_of_the_clip() {
     let mut trial = start(&arm::table("name = 'arm'; clip = 'stride'; scale = 2"));
-    let joints = trial.0.joints("arm").unwrap();
+    let joints = trial.0.bones("arm").unwrap();
     let names: Vec<_> = joints.iter().map(|joint| (joint.name.as_str(), joint.parent)).collect();
     assert_eq!(names, [("shoulder", None), ("elbow", Some(0))]);
 
     let bent = [joints[0].rest, joints[1].rest * Mat4::from_rotation_z(-30f32.to_radians())];
-    trial.0.set_joints("arm", &bent).unwrap();
+    trial.0.set_bones("arm", &bent).unwrap();
     trial.0.set_morph("arm", "swollen", 0.5).unwrap();
     let wanted: Vec<_> = arm::posed(-30.0, 0.5).iter().map(|point| point * 2.0).collect();
     assert!(farthest(&trial.at(0.1).characters[0].vertices, &wanted) < 1e-5);
 
-    assert_says(&trial.0.set_joints("arm", &bent[..1]).unwrap_err().to_string(), &["2 joints", "1 matrices"]);
-    assert_says(&trial.0.set_joints("arm", &[Mat4::NAN; 2]).unwrap_err().to_string(), &["shoulder", "finite"]);
+    assert_says(&trial.0.set_bones("arm", &bent[..1]).unwrap_err().to_string(), &["2 bones", "1 matrices"]);
+    assert_says(&trial.0.set_bones("arm", &[Mat4::NAN; 2]).unwrap_err().to_string(), &["shoulder", "finite"]);
     assert_says(&trial.0.set_morph("arm", "swolen", 1.0).unwrap_err().to_string(), &["swollen"]);
 }
 

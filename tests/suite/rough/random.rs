@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use wobble::def::{BodyDef, ColliderDef, WorldDef};
-use wobble::{BodyState, Detail, Simulation, Snapshot, State};
+use wobble::{BodyState, Checkpoint, Detail, Simulation, Snapshot};
 
 use super::throws::{Body, Kind, TARGETS, Target, Throw};
 use crate::crossings::Skin;
@@ -14,7 +14,7 @@ const DETAIL: f64 = 0.15;
 /// One world for all the throws, so that its shaders are compiled once.
 struct Pitch {
     simulation: Simulation,
-    empty: State,
+    empty: Checkpoint,
 }
 
 #[derive(Debug, Default)]

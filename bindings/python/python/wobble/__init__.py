@@ -4,7 +4,7 @@ A `Scene` describes a world with the keys of a scene file, and a `Simulation` ru
 """
 
 from . import keys
-from ._native import VERSION, Prefab, Scene, State, Thing, examples
+from ._native import VERSION, Prefab, Scene, Checkpoint, Thing, examples
 from .batch import Batch
 from .clip import Clip
 from .errors import DeviceError, Error, InputError, NoAdapterError, OutputError, SimulationWarning
@@ -13,7 +13,7 @@ from .records import (
     ContactForce,
     Event,
     Hit,
-    Joint,
+    Bone,
     Mesh,
     Pose,
     SkinState,
@@ -34,7 +34,7 @@ __all__ = [
     "Event",
     "Hit",
     "InputError",
-    "Joint",
+    "Bone",
     "Mesh",
     "NoAdapterError",
     "OutputError",
@@ -45,7 +45,7 @@ __all__ = [
     "SimulationWarning",
     "SkinState",
     "Snapshot",
-    "State",
+    "Checkpoint",
     "Structure",
     "Thing",
     "examples",

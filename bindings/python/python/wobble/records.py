@@ -141,7 +141,7 @@ class Hit:
 
 
 @dataclass(frozen=True, eq=False)
-class Joint:
+class Bone:
     """One bone of a character."""
 
     name: str

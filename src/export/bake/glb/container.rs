@@ -1,12 +1,12 @@
-//! The container of a binary glTF: JSON in memory, and the buffer streamed through a file.
+//! The container of a binary glTF: JSON in memory, and the buffer streamed through a spool.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
 use crate::export::bake::clip::bounds;
+use crate::export::bake::spool::Spool;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -22,14 +22,14 @@ pub enum Usage {
 
 pub struct Container {
     root: Map<String, Value>,
-    buffer: BufWriter<File>,
+    buffer: BufWriter<Spool>,
     /// Bytes written so far, and where the view being written starts.
     length: u64,
     view_start: u64,
 }
 
 impl Container {
-    pub fn new(spool: File) -> Self {
+    pub fn new(spool: Spool) -> Self {
         let generator = concat!("wobble ", env!("CARGO_PKG_VERSION"));
         let asset = json!({ "version": "2.0", "generator": generator });
         Self {

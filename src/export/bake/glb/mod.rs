@@ -8,7 +8,6 @@ mod morphs;
 mod skins;
 mod writer;
 
-use std::fs::File;
 use std::io::{self, Write};
 
 use glam::DAffine3;
@@ -18,6 +17,7 @@ use super::bones::Samples;
 use super::budget::{Budget, Fitted};
 use super::clip::{Actor, Role};
 use super::recording::Recording;
+use super::spool::Spool;
 use crate::geometry::Trs;
 use meshes::Shape;
 use writer::Writer;
@@ -27,7 +27,7 @@ pub fn write<'a>(
     recording: &'a Recording,
     name: &str,
     budget: Budget,
-    spool: File,
+    spool: Spool,
     file: &mut impl Write,
     progress: &dyn Fn(),
 ) -> io::Result<Vec<(&'a Actor, Fitted)>> {

@@ -1,6 +1,5 @@
 //! A glTF file in the making, and the tracks that move its nodes.
 
-use std::fs::File;
 use std::io::{self, Write};
 
 use glam::{Quat, Vec3};
@@ -9,6 +8,7 @@ use serde_json::json;
 use super::container::{Container, Usage};
 use crate::export::bake::budget::{Budget, Fitted};
 use crate::export::bake::recording::Recording;
+use crate::export::bake::spool::Spool;
 use crate::geometry::{Texture, Trs};
 
 /// A node comes or goes this share of a frame early. Times are rounded to f32, and a player that
@@ -41,7 +41,7 @@ struct Track {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(recording: &'a Recording, budget: Budget, spool: File, progress: &'a dyn Fn()) -> io::Result<Self> {
+    pub fn new(recording: &'a Recording, budget: Budget, spool: Spool, progress: &'a dyn Fn()) -> io::Result<Self> {
         let mut container = Container::new(spool);
         let seconds = (0..recording.frames()).map(|f| (f as f64 / recording.timing.fps) as f32);
         Ok(Self {

@@ -1,22 +1,16 @@
 //! `wobble bench`.
 
-mod scenes;
-mod suite;
-mod table;
-mod timing;
-
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use super::{Options, output};
+use crate::bench::{Effort, Report, Suite, Tally, Timing, table, warm_up};
 use crate::cook::Meshes;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::simulation::Setup;
 use crate::{Error, Result};
-use suite::{Effort, Suite};
-use timing::{Tally, Timing, warm_up};
 
 /// Time the solver on a scene, or on a suite of sizes
 #[derive(clap::Args)]
@@ -39,18 +33,6 @@ pub struct Args {
     json: bool,
 }
 
-/// Results, with what they were measured on.
-#[derive(Serialize)]
-struct Report<T> {
-    adapter: String,
-    backend: String,
-    driver: String,
-    software: bool,
-    schedule: &'static str,
-    #[serde(flatten)]
-    results: T,
-}
-
 pub fn run(args: Args, options: &Options) -> Result<()> {
     match &args.file {
         Some(file) => time_scene(file, &args, options),
@@ -63,13 +45,13 @@ fn time_scene(file: &Path, args: &Args, options: &Options) -> Result<()> {
     let frames = args.seconds.unwrap_or(2.0) / simulation.frame_time();
     let frames = frames.round().max(1.0) as u64;
     let bar = output::progress("timing", frames);
-    warm_up(&mut simulation)?;
+    block_on(warm_up(&mut simulation))?;
     let mut tally = Tally::default();
-    tally.time_frames(&mut simulation, frames, &|| bar.inc(1))?;
+    block_on(tally.time_frames(&mut simulation, frames, &|| bar.inc(1)))?;
     output::relay_warnings(&mut simulation, &bar);
     simulation.fail_if_frozen()?;
     drop(bar);
-    let timing = Timing::of(&mut simulation, &tally)?;
+    let timing = block_on(Timing::of(&mut simulation, &tally))?;
     let tables = table::single(simulation.scene().name(), &timing);
     print(simulation.gpu(), timing, &tables, args.json)
 }
@@ -82,27 +64,16 @@ fn time_suite(args: &Args, options: &Options) -> Result<()> {
     let gpu = Gpu::open(&options.choice())?;
     let effort = if args.quick { Effort::QUICK } else { Effort::FULL };
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    let suite = Suite::run(&gpu, &effort, &|part| spinner.set_message(format!("timing {part}")))?;
+    let suite = block_on(Suite::run(&gpu, &effort, &|part| spinner.set_message(format!("timing {part}"))))?;
     drop(spinner);
     let tables = table::suite(&suite);
     print(&gpu, suite, &tables, args.json)
 }
 
 fn print(gpu: &Gpu, results: impl Serialize, tables: &str, json: bool) -> Result<()> {
-    let info = &gpu.info;
-    let report = Report {
-        adapter: info.name.clone(),
-        backend: info.backend.to_string(),
-        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-        software: crate::gpu::is_software(info),
-        schedule: output::schedule(gpu)?,
-        results,
-    };
+    let report = Report::new(gpu, results)?;
     if json {
         return output::print(serde_json::json!(report));
     }
-    let kind = if report.software { ": a software driver, not a GPU" } else { "" };
-    let is_usual = report.software == (report.schedule == "software");
-    let schedule = if is_usual { String::new() } else { format!("; with --schedule {}", report.schedule) };
-    output::print(format_args!("{}, {}, {}{kind}{schedule}\n\n{tables}", report.adapter, report.backend, report.driver))
+    output::print(format_args!("{}\n\n{tables}", report.heading()))
 }

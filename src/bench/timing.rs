@@ -1,9 +1,9 @@
 //! Times the frames of one simulation.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::Result;
 use crate::simulation::Simulation;
@@ -30,11 +30,11 @@ pub struct Timing {
 }
 
 /// Runs a frame and goes back, since drivers compile a shader when it first runs.
-pub fn warm_up(simulation: &mut Simulation) -> Result<()> {
-    simulation.step()?;
-    simulation.finish()?;
-    simulation.reset()?;
-    simulation.finish()
+pub async fn warm_up(simulation: &mut Simulation) -> Result<()> {
+    simulation.step_async().await?;
+    simulation.finish_async().await?;
+    simulation.reset_async().await?;
+    simulation.finish_async().await
 }
 
 /// The work of the frames that were timed. It is summed frame by frame, since bodies may come and go.
@@ -58,23 +58,23 @@ struct Size {
 
 impl Tally {
     /// Runs and adds the next `frames` frames.
-    pub fn time_frames(&mut self, simulation: &mut Simulation, frames: u64, stepped: &dyn Fn()) -> Result<()> {
+    pub async fn time_frames(&mut self, simulation: &mut Simulation, frames: u64, stepped: &dyn Fn()) -> Result<()> {
         let clock = Instant::now();
         for _ in 0..frames {
-            self.step(simulation)?;
+            self.step(simulation).await?;
             stepped();
         }
-        simulation.finish()?;
+        simulation.finish_async().await?;
         self.seconds += clock.elapsed().as_secs_f64();
         Ok(())
     }
 
-    fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
+    async fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
         // A frame steps what is there before it, but its substeps are only known afterwards.
         let world = simulation.world();
         let (bodies, particles, springs) = (world.bodies().len(), world.particle_count(), world.spring_count());
         let traffic_per_substep = simulation.traffic_bytes() as f64 / f64::from(simulation.substeps());
-        simulation.step()?;
+        simulation.step_async().await?;
         let substeps = simulation.substeps();
         self.frames += 1;
         self.spring_updates += springs as f64 * f64::from(substeps);
@@ -88,9 +88,9 @@ impl Tally {
 
 impl Timing {
     /// Describes a simulation whose frames were timed, and profiles one more.
-    pub fn of(simulation: &mut Simulation, tally: &Tally) -> Result<Self> {
+    pub async fn of(simulation: &mut Simulation, tally: &Tally) -> Result<Self> {
         let has_timestamps = simulation.gpu().device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        let passes = if has_timestamps { simulation.profile_frame()? } else { Vec::new() };
+        let passes = if has_timestamps { simulation.profile_frame().await? } else { Vec::new() };
         let Size { bodies, particles, springs, substeps } = tally.largest;
         Ok(Self {
             ms_per_frame: 1e3 * tally.seconds / tally.frames as f64,

@@ -4,7 +4,6 @@
 //! differs. Every body starts out moving, so that none can rest.
 
 use std::f32::consts::TAU;
-use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
@@ -135,19 +134,20 @@ fn on_grid(index: u32, count: u32) -> DVec3 {
     DVec3::new(f64::from(index % in_a_row), 0.0, f64::from(index / in_a_row))
 }
 
-/// Writes a torus of `4 * rings * rings` triangles as an OBJ file.
-pub fn write_torus(rings: u32, file: &mut impl Write) -> io::Result<()> {
+/// A torus of `4 * rings * rings` triangles as an OBJ file.
+pub fn torus(rings: u32) -> String {
+    let mut text = String::new();
     let (around, across) = (2 * rings, rings);
     for (i, j) in (0..around).flat_map(|i| (0..across).map(move |j| (i, j))) {
         let (u, v) = (TAU * i as f32 / around as f32, TAU * j as f32 / across as f32);
         let radius = 0.35 + 0.15 * v.cos();
         let [x, y, z] = [radius * u.cos(), 0.15 * v.sin(), radius * u.sin()];
-        writeln!(file, "v {x:.6} {y:.6} {z:.6}")?;
+        text += &format!("v {x:.6} {y:.6} {z:.6}\n");
     }
     let vertex = |i: u32, j: u32| (i % around) * across + j % across + 1;
     for (i, j) in (0..around).flat_map(|i| (0..across).map(move |j| (i, j))) {
         let [a, b, c, d] = [(i, j), (i, j + 1), (i + 1, j + 1), (i + 1, j)].map(|(i, j)| vertex(i, j));
-        writeln!(file, "f {a} {b} {c}\nf {a} {c} {d}")?;
+        text += &format!("f {a} {b} {c}\nf {a} {c} {d}\n");
     }
-    file.flush()
+    text
 }

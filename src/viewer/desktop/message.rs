@@ -1,9 +1,8 @@
 //! What other threads tell the window.
 
 use super::stamps::Stamps;
-use super::take::Take;
 use crate::Result;
-use crate::render::Renderer;
+use crate::viewer::loader::Loaded;
 
 pub enum Message {
     /// The load with this number has moved on.
@@ -18,11 +17,4 @@ pub enum Progress {
     Stage(usize),
     /// With the files that went into it, as they were when read.
     Done(Stamps, Result<Box<Loaded>>),
-}
-
-pub struct Loaded {
-    pub take: Take,
-    pub renderer: Renderer,
-    /// The unsaved edits that did not survive a reload, each with the cause.
-    pub losses: Vec<String>,
 }

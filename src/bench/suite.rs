@@ -1,16 +1,15 @@
 //! The built-in benchmarks, sized as they run so that they end within minutes on any adapter.
 
-use std::io::BufWriter;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde::Serialize;
+use web_time::Instant;
 
-use super::scenes::{LADDERS, LIVELY, Ladder, SHOWPIECES, write_torus};
+use super::scenes::{LADDERS, LIVELY, Ladder, SHOWPIECES, torus};
 use super::timing::{Tally, Timing, warm_up};
 use crate::cook::Meshes;
-use crate::export::Staging;
+use crate::geometry::Bundle;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Offscreen, Views};
 use crate::scene::Scene;
@@ -83,7 +82,7 @@ pub struct Drawing {
     pub ms_per_frame: f64,
 }
 
-/// From an OBJ file on disk to a simulation on the device.
+/// From the bytes of an OBJ file to a simulation on the device.
 #[derive(Serialize)]
 pub struct Loading {
     pub triangles: usize,
@@ -92,29 +91,29 @@ pub struct Loading {
 
 impl Suite {
     /// Runs everything, and tells `starting` the name of each part.
-    pub fn run(gpu: &Gpu, effort: &Effort, starting: &dyn Fn(&str)) -> Result<Self> {
+    pub async fn run(gpu: &Gpu, effort: &Effort, starting: &dyn Fn(&str)) -> Result<Self> {
         starting("buffer copy");
-        let copy_bytes_per_second = copy_rate(gpu, effort)?;
+        let copy_bytes_per_second = copy_rate(gpu, effort).await?;
         starting("loading");
-        let loading = load(gpu, effort)?;
+        let loading = load(gpu, effort).await?;
         starting("staircase");
-        let mut staircase = start(Scene::example("staircase")?, gpu)?;
-        let timing = measure(&mut staircase, &LIVELY, effort)?;
+        let mut staircase = start(Scene::example("staircase")?, gpu).await?;
+        let timing = measure(&mut staircase, &LIVELY, effort).await?;
         starting("drawing");
         let mut suite = Self {
             copy_bytes_per_second,
             scenes: Vec::new(),
             skipped: Vec::new(),
-            drawing: draw(&mut staircase, effort)?,
+            drawing: draw(&mut staircase, effort).await?,
             loading,
         };
         suite.add("staircase".into(), timing);
         for ladder in &LADDERS {
-            suite.climb(ladder, gpu, effort, starting)?;
+            suite.climb(ladder, gpu, effort, starting).await?;
         }
         for (name, frames) in SHOWPIECES.into_iter().filter(|_| effort.patience > 0.0) {
             starting(name);
-            match Scene::example(name).and_then(|scene| play(&mut start(scene, gpu)?, frames, effort)) {
+            match async { play(&mut start(Scene::example(name)?, gpu).await?, frames, effort).await }.await {
                 Ok(timing) => suite.add(name.into(), timing),
                 Err(error) => suite.skip(name.into(), &error),
             }
@@ -135,7 +134,7 @@ impl Suite {
     }
 
     /// Goes up the sizes until one is too large for the adapter, or would take too long.
-    fn climb(&mut self, ladder: &Ladder, gpu: &Gpu, effort: &Effort, starting: &dyn Fn(&str)) -> Result<()> {
+    async fn climb(&mut self, ladder: &Ladder, gpu: &Gpu, effort: &Effort, starting: &dyn Fn(&str)) -> Result<()> {
         let mut last: Option<Cost> = None;
         for &size in ladder.sizes.iter().take(effort.sizes) {
             let name = ladder.label(size);
@@ -149,9 +148,9 @@ impl Suite {
             };
             starting(&name);
             let clock = Instant::now();
-            let built = Scene::parse(&ladder.scene(size, substeps)).and_then(|s| start(s, gpu));
+            let built = async { start(Scene::parse(&ladder.scene(size, substeps))?, gpu).await }.await;
             let set_up = clock.elapsed().as_secs_f64();
-            match built.and_then(|mut simulation| measure(&mut simulation, &ladder.frames, effort)) {
+            match async { measure(&mut built?, &ladder.frames, effort).await }.await {
                 Ok(timing) => {
                     last = Some(Cost {
                         set_up: set_up / work,
@@ -183,49 +182,49 @@ impl Cost {
     }
 }
 
-fn start(scene: Scene, gpu: &Gpu) -> Result<Simulation> {
-    Simulation::from_cooked(Arc::new(cook_for(scene, Meshes::AsGiven, Some(gpu))?), gpu.clone())
+async fn start(scene: Scene, gpu: &Gpu) -> Result<Simulation> {
+    Simulation::from_cooked(Arc::new(cook_for(scene, Meshes::AsGiven, Some(gpu))?), gpu.clone()).await
 }
 
 /// Times ever larger batches of frames, and starts again at the end of `span` if there is time left.
-fn measure(simulation: &mut Simulation, span: &RangeInclusive<u64>, effort: &Effort) -> Result<Timing> {
-    warm_up(simulation)?;
+async fn measure(simulation: &mut Simulation, span: &RangeInclusive<u64>, effort: &Effort) -> Result<Timing> {
+    warm_up(simulation).await?;
     let mut tally = Tally::default();
     while tally.frames == 0 || tally.seconds < effort.window {
         if simulation.frame() >= *span.end() {
-            simulation.reset()?;
-            simulation.finish()?;
+            simulation.reset_async().await?;
+            simulation.finish_async().await?;
         }
         let batch = simulation.frame().max(*span.start());
-        tally.time_frames(simulation, batch, &|| ())?;
+        tally.time_frames(simulation, batch, &|| ()).await?;
     }
-    Timing::of(simulation, &tally)
+    Timing::of(simulation, &tally).await
 }
 
 /// Times a scene's first `frames`, or as many as there is patience for.
-fn play(simulation: &mut Simulation, frames: u64, effort: &Effort) -> Result<Timing> {
+async fn play(simulation: &mut Simulation, frames: u64, effort: &Effort) -> Result<Timing> {
     /// Each batch ends with a wait, which a GPU should seldom have to make.
     const BATCH: u64 = 10;
-    warm_up(simulation)?;
+    warm_up(simulation).await?;
     let mut tally = Tally::default();
     while tally.frames < frames && tally.seconds < effort.patience {
-        tally.time_frames(simulation, BATCH, &|| ())?;
+        tally.time_frames(simulation, BATCH, &|| ()).await?;
     }
-    Timing::of(simulation, &tally)
+    Timing::of(simulation, &tally).await
 }
 
 /// The mean time of `task` in seconds, after one run to warm up.
-fn repeat(effort: &Effort, mut task: impl FnMut() -> Result<()>) -> Result<f64> {
-    task()?;
+async fn repeat(effort: &Effort, mut task: impl AsyncFnMut() -> Result<()>) -> Result<f64> {
+    task().await?;
     let (clock, mut runs) = (Instant::now(), 0.0);
     while runs == 0.0 || clock.elapsed().as_secs_f64() < effort.window {
-        task()?;
+        task().await?;
         runs += 1.0;
     }
     Ok(clock.elapsed().as_secs_f64() / runs)
 }
 
-fn copy_rate(gpu: &Gpu, effort: &Effort) -> Result<f64> {
+async fn copy_rate(gpu: &Gpu, effort: &Effort) -> Result<f64> {
     const COPIES: usize = 8;
     let size = effort.copy_bytes.min(gpu.device.limits().max_buffer_size);
     let buffers = [(); 2].map(|()| {
@@ -236,37 +235,34 @@ fn copy_rate(gpu: &Gpu, effort: &Effort) -> Result<f64> {
             mapped_at_creation: false,
         })
     });
-    let seconds = repeat(effort, || {
+    let seconds = repeat(effort, async || {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for copy in 0..COPIES {
             encoder.copy_buffer_to_buffer(&buffers[copy % 2], 0, &buffers[1 - copy % 2], 0, size);
         }
         gpu.queue.submit([encoder.finish()]);
-        gpu.wait()
-    })?;
+        gpu.wait().await
+    })
+    .await?;
     Ok(2.0 * size as f64 * COPIES as f64 / seconds)
 }
 
-fn draw(simulation: &mut Simulation, effort: &Effort) -> Result<Drawing> {
+async fn draw(simulation: &mut Simulation, effort: &Effort) -> Result<Drawing> {
     let size = effort.picture;
-    simulation.reset()?;
+    simulation.reset_async().await?;
     let camera = Camera::for_scene(simulation, f64::from(size[0]) / f64::from(size[1]));
-    let mut offscreen = Offscreen::new(simulation, size)?;
+    let mut offscreen = Offscreen::new(simulation, size).await?;
     let views = Views::default();
-    let seconds = repeat(effort, || offscreen.picture(simulation, &camera, views).map(drop))?;
+    let seconds = repeat(effort, async || offscreen.picture(simulation, &camera, views).await.map(drop)).await?;
     Ok(Drawing { size, ms_per_frame: seconds * 1e3 })
 }
 
-fn load(gpu: &Gpu, effort: &Effort) -> Result<Loading> {
-    // Never committed: the staging folder only sees to it that nothing is left behind.
-    let staging = Staging::beside(&std::env::temp_dir().join("wobble-bench"), &[])?;
-    let path = staging.folder().join("torus.obj");
-    std::fs::File::create(&path)
-        .and_then(|file| write_torus(effort.torus_rings, &mut BufWriter::new(file)))
-        .map_err(|error| staging.failed(&error))?;
+async fn load(gpu: &Gpu, effort: &Effort) -> Result<Loading> {
+    let bundle = Bundle::default();
+    bundle.insert("torus.obj", torus(effort.torus_rings).into_bytes());
     let clock = Instant::now();
-    let mut simulation = start(Scene::load(&path)?, gpu)?;
-    simulation.finish()?;
+    let mut simulation = start(Scene::around_bundled_mesh("torus.obj", &bundle)?, gpu).await?;
+    simulation.finish_async().await?;
     let ms = clock.elapsed().as_secs_f64() * 1e3;
     let surfaces = simulation.world().visibles().map(|visible| visible.surface);
     Ok(Loading { triangles: surfaces.map(|s| s.mesh.triangles.len()).sum(), ms })

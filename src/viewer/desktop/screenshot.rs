@@ -3,14 +3,14 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::player::Player;
-use crate::render::{Offscreen, Views};
+use crate::gpu::block_on;
+use crate::render::Views;
+use crate::viewer::player::Player;
 use crate::{Error, Result};
 
 /// Writes `SCENE-001.png` in the current folder, or the first such name that is free.
 pub fn save(player: &mut Player, views: Views) -> Result<PathBuf> {
-    let mut offscreen = Offscreen::new(&player.take.simulation, player.view_size)?;
-    let picture = offscreen.picture(&mut player.take.simulation, &player.camera, views)?;
+    let picture = block_on(player.picture(views))?;
     let name = player.source.name();
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     write_numbered(&stem, &picture).map_err(|error| {
