@@ -120,8 +120,7 @@ impl Simulation {
         let foreseen = if cooked.changes() { foresee(&cooked) } else { Features::default() };
         let mut blank =
             Memory::new(Limit::of(&gpu), schedule, if every_feature { Features::OF_LIBRARY } else { foreseen });
-        let may_change = every_feature || cooked.changes();
-        blank.is_changing = may_change;
+        blank.is_changing = every_feature || cooked.changes();
         let director = Director::new(cooked.clone(), Settings::new(cooked.clone()), blank.clone());
         let director = director.map_err(|error| match Capacity::new(&gpu, schedule).advice(&cooked) {
             Some(advice) => Error::Input(format!("{error}. {advice}")),
@@ -146,9 +145,17 @@ impl Simulation {
             deferred: None,
         };
         simulation.keep_measuring();
-        simulation.catch_up(gpu.encoder())?;
-        gpu.guard(|| simulation.runner.solver.compile(schedule, may_change))?;
+        simulation.compile_ahead().await?;
         simulation.settle().await.map(|()| simulation)
+    }
+
+    /// Compiles the shaders for what is in the world, so that no frame has to.
+    pub(crate) async fn compile_ahead(&mut self) -> Result<()> {
+        let gpu = self.gpu().clone();
+        self.catch_up(gpu.encoder())?;
+        gpu.guard(|| self.runner.solver.compile(self.blank.schedule, self.blank.is_changing))?;
+        // A browser compiles them after they have been asked for.
+        if cfg!(target_family = "wasm") { gpu.wait().await } else { Ok(()) }
     }
 
     async fn settle(&mut self) -> Result<()> {

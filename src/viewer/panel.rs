@@ -16,6 +16,8 @@ use crate::scene::{Edit, Item, gallery};
 
 /// In points.
 const WIDTH: f32 = 310.0;
+/// Of a button in the lower half of a window, which is most likely a phone's.
+const FINGER_HEIGHT: f32 = 28.0;
 /// More bodies and colliders than this are chosen from a list.
 const MAX_BUTTONS: usize = 9;
 
@@ -41,6 +43,11 @@ pub fn show(ui: &mut Ui, player: &Player, (clock, views): (&mut Clock, Views), a
     let panel = panel.resizable(false).show_separator_line(false);
     let mut edits = Vec::new();
     panel.frame(frame).show(ui, |ui| {
+        if is_below {
+            let spacing = ui.spacing_mut();
+            spacing.interact_size.y = FINGER_HEIGHT;
+            spacing.item_spacing.y *= 2.0;
+        }
         let foot = Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
         Panel::bottom("saving").frame(foot).show(ui, |ui| saving(ui, player, asked));
         if !is_below {

@@ -62,6 +62,8 @@ export class Stage {
     this.#calls = calls;
     listen(this.#canvas, (...inputs) => this.send(...inputs));
     this.send(sizeOf(this.#canvas));
+    // So that the hints are for a finger before one has touched.
+    if (matchMedia("(pointer: coarse)").matches) this.send({ type: "move", x: 0, y: 0, isTouch: true }, { type: "leave" });
     this.followVisibility();
     return calls;
   }

@@ -3,9 +3,16 @@
 import { expose } from "comlink";
 import init, { Files, type Loader, onPanic, textOfFile, Viewer } from "./generated/viewer.js";
 import moduleAddress from "./generated/viewer_bg.wasm?url";
+import { compileInBackground } from "./pipelines.js";
 import type { FileSet, Input, Listener, Load, Progress, Turn } from "./protocol.js";
 
 declare const MODULE_BYTES: number;
+
+const LOST =
+  "The browser has taken the GPU away. It does that when a driver restarts, when memory runs short, or when a frame " +
+  "takes too long, as that of a very large scene can.";
+/** How long that news may take, ms. */
+const NEWS_OF_LOSS = 500;
 
 let viewer: Viewer;
 let loader: Loader;
@@ -15,6 +22,8 @@ let files: FileSet = new Map();
 let revision = 0;
 let isHidden = false;
 const inputs: Input[] = [];
+/** Whether something has happened since the last turn began. */
+let isWanted = false;
 let wake = () => {};
 let cancelLoad = () => {};
 let cancelJob = () => {};
@@ -54,8 +63,6 @@ function rest(milliseconds: number | null): Promise<void> {
   });
 }
 
-let isWanted = false;
-
 function wantTurn(): void {
   isWanted = true;
   wake();
@@ -91,13 +98,10 @@ const calls = {
     addEventListener("error", ({ message }) => page.failed(`It stopped, perhaps for want of memory: ${message}`));
     viewer = await Viewer.open(canvas, adapterName);
     loader = viewer.loader();
-    viewer.device().lost.then(({ message }) => {
-      page.failed(
-        "The browser has taken the GPU away. It does that when a driver restarts, when memory runs short, or when " +
-          `a frame takes too long, as that of a very large scene can. ${message}`,
-      );
-    });
-    play().catch((error) => page.failed(error.message));
+    compileInBackground(viewer.device());
+    viewer.device().lost.then(({ message }) => page.failed(`${LOST} ${message}`));
+    // A call may fail a moment before the loss that caused it is known, which is the better explanation.
+    play().catch((error) => setTimeout(() => page.failed(`${error.message}.`), NEWS_OF_LOSS));
   },
 
   send(...events: Input[]): void {

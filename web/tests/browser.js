@@ -12,7 +12,7 @@ export const SITE = join(ROOT, "out/web");
 /** The native program, to compare with. */
 export const WOBBLE = process.env.WOBBLE ?? join(ROOT, "target/debug/wobble");
 /** Only a test that fails waits this long, ms. The software driver takes a while over its shaders. */
-const PATIENCE = 240_000;
+const PATIENCE = Number(process.env.PAT ?? 240_000);
 
 const FLAGS = [
   "--enable-unsafe-webgpu",

@@ -39,7 +39,7 @@ pub extern "C" fn wobble_simulation_create(
     })
 }
 
-/// Frees it, with all the answers that it has given. Its saved states have to be destroyed too.
+/// Frees it, with all the answers that it has given. Its checkpoints have to be destroyed too.
 #[unsafe(no_mangle)]
 pub extern "C" fn wobble_simulation_destroy(simulation: WobbleSimulation) -> WobbleStatus {
     boundary(|| SESSIONS.remove(simulation.opaque))

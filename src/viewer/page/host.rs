@@ -77,17 +77,27 @@ impl Page {
         for input in inputs {
             self.take_in(input).await?;
         }
+        self.compile_for_newcomers().await?;
         self.app.advance(Instant::now()).await?;
         self.await_work().await?;
         let draws = self.app.redraw_at.take_if(|at| *at <= Instant::now()).is_some();
         if draws {
             self.app.draw(&mut self.canvas).await?;
             self.await_work().await?;
+            self.compile_for_newcomers().await?;
         }
         // A step or a replay may have been waiting for that picture.
         let is_busy = draws || (self.app.player.is_some() && !self.app.clock.paused);
         let rest = self.app.redraw_at.map(|at| 1e3 * at.saturating_duration_since(Instant::now()).as_secs_f64());
         Ok(self.news(if is_busy { Some(0.0) } else { rest }))
+    }
+
+    /// A shader that a frame has to compile holds up the whole page.
+    async fn compile_for_newcomers(&mut self) -> Result<()> {
+        if self.app.for_host.extract_if(.., |command| matches!(command, Command::Add(_))).count() > 0 {
+            self.player()?.take.simulation.compile_ahead().await?;
+        }
+        Ok(())
     }
 
     async fn await_work(&mut self) -> Result<()> {

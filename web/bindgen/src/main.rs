@@ -10,5 +10,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [module, folder, name] = arguments.as_slice() else { return Err("usage: bindgen MODULE FOLDER NAME".into()) };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(false);
+    bindgen.remove_name_section(true).remove_producers_section(true);
     Ok(bindgen.generate(folder)?)
 }

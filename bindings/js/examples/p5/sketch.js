@@ -1,3 +1,4 @@
+// biome-ignore-all lint/correctness/noUnusedVariables: p5.js calls them.
 // Blobs of liquid, jelly and rubber. Drag one about, or click beside them for another.
 
 const PIXELS_PER_METRE = 100;
