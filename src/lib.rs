@@ -32,7 +32,8 @@
 //! # Features
 //!
 //! `app`, on by default, adds the window, the exporters and the command line. The library is the
-//! same without it, so depend on the crate with `default-features = false`.
+//! same without it, so depend on the crate with `default-features = false`. The other features are for the packages
+//! in its repository, and add nothing to its face.
 
 // The window and the commands use parts of the modules below that the library's face does not.
 // The default build still finds code that nothing uses.

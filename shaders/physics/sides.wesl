@@ -86,12 +86,15 @@ fn way_between(pair: Pair) -> vec3<f32> {
 }
 
 // Gives a pair its side, and keeps it if that makes sense. `later` is the second of its two surfaces.
+//
+// `&` and `|` join the conditions that load nothing. Each `&&` is a branch, and with them all here, Chromium's software
+// driver takes minutes to compile this.
 fn consider(found: Pair, features: Features, later: Surface) {
     var pair = found;
     let x = features.x;
     let near = features.near;
     let d = offset_between(x, near);
-    pair.flags |= select(0u, ONE_SIDED, (pair.flags & EDGES) == 0u && any(features.outward[1] != ZERO));
+    pair.flags |= select(0u, ONE_SIDED, ((pair.flags & EDGES) == 0u) & any(features.outward[1] != ZERO));
     if HAS_SELF_CONTACT && surfaces_of(pair).x == surfaces_of(pair).y {
         let rest = rest_distance(pair.points, pair.flags);
         if rest <= later.rest_distance_filter {
@@ -106,14 +109,14 @@ fn consider(found: Pair, features: Features, later: Surface) {
     let is_two_sided = all(suggested == ZERO);
     let surfaces = surfaces_of(pair);
     let is_tangled = (pair.flags & FRESH) != 0u || are_tangled(surfaces.x, surfaces.y, counter(DETECTIONS) & 1u);
-    let is_untangling = is_two_sided && is_tangled && (pair.flags & SENSING) == 0u;
+    let is_untangling = is_two_sided & is_tangled & ((pair.flags & SENSING) == 0u);
     // A cut has to be free to shrink (`cuts.wesl`), and the pairs further off must not fight it.
     if is_untangling && is_beside_cut(pair) {
         return;
     }
-    pair.flags |= select(0u, FORGIVING, is_untangling && (pair.flags & FRESH) == 0u);
+    pair.flags |= select(0u, FORGIVING, is_untangling & ((pair.flags & FRESH) == 0u));
     // Things placed exactly against each other have no direction between them yet.
-    var before = select(earlier.normal, select(d, suggested, is_flush && !is_two_sided), is_new);
+    var before = select(earlier.normal, select(d, suggested, is_flush & !is_two_sided), is_new);
     var buried = false;
     if (later.flags & KINEMATIC) != 0u && is_angular(later.owner) {
         // A collider with a formula knows which side is its inside, whatever happened before.
@@ -121,7 +124,7 @@ fn consider(found: Pair, features: Features, later: Surface) {
             buried = is_buried(pair, features, later.owner);
             before = select(d, -d, buried);
         }
-    } else if (pair.flags & FRESH) == 0u && !is_untangling {
+    } else if ((pair.flags & FRESH) == 0u) & !is_untangling {
         let way_out = way_out_for(pair, near.weights, counter(DETECTIONS) & 1u);
         pair.flags |= select(0u, SUNK, any(way_out != ZERO));
         before = side_if_sunk(pair, x, near, way_out, before);
@@ -131,36 +134,36 @@ fn consider(found: Pair, features: Features, later: Surface) {
         before = near.axis;
     }
     @if(rigid)
-    if (pair.flags & HARD) != 0u && (later.flags & RIGID) != 0u && is_new {
+    if ((pair.flags & HARD) != 0u) & ((later.flags & RIGID) != 0u) & is_new {
         // Blocks that are stacked a little too close have their corners on each other's sides, which would wedge them.
         let way = way_between(pair);
         let facing = abs(dot(near.axis, way));
-        if length(d) < COPLANAR * pair.thickness && facing < SIDEWAYS {
+        if (length(d) < COPLANAR * pair.thickness) & (facing < SIDEWAYS) {
             return;
         }
-        let is_sunk = near.inside && facing > HEAD_ON && dot(d, way) < 0.0
-            && is_from_inside(pair, features, direction(d));
-        before = select(before, way, is_sunk && (pair.flags & FRESH) != 0u);
+        let is_sunk = near.inside & (facing > HEAD_ON) & (dot(d, way) < 0.0)
+            & is_from_inside(pair, features, direction(d));
+        before = select(before, way, is_sunk & ((pair.flags & FRESH) != 0u));
     }
     let apart = separation(x, near, direction(before), earlier.flags & CROSSED, pair.thickness);
     let acts = (pair.flags & SENSING) == 0u;
-    if buried && apart.distance > 0.0 {
+    if buried & (apart.distance > 0.0) {
         return;
     }
     // Closed surfaces meet only from outside. Anything else would lock an overlap in place.
-    let is_sudden = is_new && length(d) < pair.thickness + SUDDEN * pair.tolerance;
+    let is_sudden = is_new & (length(d) < pair.thickness + SUDDEN * pair.tolerance);
     // Nothing would bring back a point that is behind a two-sided face, so its side is never forgotten.
     let is_on_sheet = (pair.flags & (EDGES | ONE_SIDED)) == 0u;
-    let may_forget = !is_on_sheet || (is_new && (pair.flags & SUNK) == 0u);
+    let may_forget = !is_on_sheet | (is_new & ((pair.flags & SUNK) == 0u));
     // Where the two cannot be inside each other, a normal that seems to be so is only that of a crumpled face.
     let is_at_cut = (pair.flags & SUNK) != 0u || is_cut(pair.points.x) || is_cut(pair.points.z);
-    var may_overlap = is_sudden || is_tangled || is_at_cut;
+    var may_overlap = is_sudden | is_tangled | is_at_cut;
     // A rigid edge crumples a soft face even where it has sunk in a little. What pushes the two apart locks nothing.
     @if(rigid)
     if is_soft_on_rigid(pair) {
         may_overlap = may_overlap && dot(apart.normal, way_between(pair)) <= SIDEWAYS;
     }
-    if acts && ((may_forget && may_overlap) || is_character(later)) && is_from_inside(pair, features, apart.normal) {
+    if acts & ((may_forget & may_overlap) | is_character(later)) & is_from_inside(pair, features, apart.normal) {
         return;
     }
     let approach = -dot(features.velocity, apart.normal);

@@ -1,7 +1,8 @@
 //! Plain descriptions of what a world holds: bodies, colliders, characters, skins and attachments.
 //!
 //! Their fields are the keys of a scene file, with the same units and defaults. Keys that several kinds of thing
-//! share are grouped, as under `placement` and `look`. Start from `new` or `default` and change what you need; later versions will add fields.
+//! share are grouped, as under `placement` and `look`. Start from `new` or `default` and change what you need; later
+//! versions will add fields.
 //!
 //! ```
 //! use wobble::def::{BodyDef, MaterialChoice, Preset, Shape};

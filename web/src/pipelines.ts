@@ -19,11 +19,11 @@ class StandIn<Pipeline> {
     this.#compileNow = compileNow;
     // One that fails is compiled again when it is used, and its error is reported in the usual way.
     const over = later.then(
-(pipeline) => {
-this.#pipeline ??= pipeline;
-},
-() => {},
-);
+      (pipeline) => {
+        this.#pipeline ??= pipeline;
+      },
+      () => {},
+    );
     compiling.add(over);
     over.then(() => compiling.delete(over));
   }
@@ -40,9 +40,15 @@ export function compileInBackground(device: GPUDevice): void {
   const workDone = device.queue.onSubmittedWorkDone.bind(device.queue);
   Object.assign(device, {
     createComputePipeline: (it: GPUComputePipelineDescriptor) =>
-      new StandIn(inTurn(() => device.createComputePipelineAsync(it)), () => compute(it)),
+      new StandIn(
+        inTurn(() => device.createComputePipelineAsync(it)),
+        () => compute(it),
+      ),
     createRenderPipeline: (it: GPURenderPipelineDescriptor) =>
-      new StandIn(inTurn(() => device.createRenderPipelineAsync(it)), () => render(it)),
+      new StandIn(
+        inTurn(() => device.createRenderPipelineAsync(it)),
+        () => render(it),
+      ),
   });
   Object.assign(device.queue, { onSubmittedWorkDone: () => Promise.all([workDone(), ...compiling]) });
   for (const { prototype } of [GPUComputePassEncoder, GPURenderPassEncoder]) {

@@ -35,7 +35,9 @@ export class Stage {
     this.#canvas.ariaLabel = "The simulation. Press F1 for its keys.";
     find("#stage").prepend(this.#canvas);
     this.#ready = this.#open(turned);
-    this.#ready.catch((error) => this.#fail("wobble could not start", `${messageOf(error)}. Check your connection.`));
+    this.#ready.catch((error) =>
+      this.#fail("wobble could not start", `${messageOf(error)}. Start again, or try another browser.`),
+    );
   }
 
   async #open(turned: Listener["turned"]): Promise<Remote<Calls>> {
@@ -63,7 +65,8 @@ export class Stage {
     listen(this.#canvas, (...inputs) => this.send(...inputs));
     this.send(sizeOf(this.#canvas));
     // So that the hints are for a finger before one has touched.
-    if (matchMedia("(pointer: coarse)").matches) this.send({ type: "move", x: 0, y: 0, isTouch: true }, { type: "leave" });
+    if (matchMedia("(pointer: coarse)").matches)
+      this.send({ type: "move", x: 0, y: 0, isTouch: true }, { type: "leave" });
     this.followVisibility();
     return calls;
   }

@@ -12,7 +12,7 @@ export const SITE = join(ROOT, "out/web");
 /** The native program, to compare with. */
 export const WOBBLE = process.env.WOBBLE ?? join(ROOT, "target/debug/wobble");
 /** Only a test that fails waits this long, ms. The software driver takes a while over its shaders. */
-const PATIENCE = Number(process.env.PAT ?? 240_000);
+const PATIENCE = 240_000;
 
 const FLAGS = [
   "--enable-unsafe-webgpu",
@@ -22,7 +22,13 @@ const FLAGS = [
   "--use-angle=swiftshader",
   "--disable-quic",
 ];
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 
 export function launch() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));

@@ -30,18 +30,30 @@ before(async () => {
   const tarball = npm(PACKAGE, "pack", "--pack-destination", project).toString().trim();
   writeFileSync(join(project, "package.json"), '{ "private": true, "type": "module" }');
   npm(project, "install", "--offline", "--no-audit", `./${tarball}`);
-  for (const name of ["three", "@types"]) symlinkSync(join(PACKAGE, "node_modules", name), join(project, "node_modules", name));
+  for (const name of ["three", "@types"])
+    symlinkSync(join(PACKAGE, "node_modules", name), join(project, "node_modules", name));
   cpSync(join(PACKAGE, "examples/three"), project, { recursive: true });
   writeFileSync(join(project, "bench.js"), BENCH);
-  writeFileSync(join(project, "bench.html"), '<link rel="icon" href="data:,"><script type="module" src="bench.js"></script>');
-  cpSync(join(ROOT, "tests/readers"), join(project, "public/models"), { recursive: true, filter: (it) => /(readers|gem\.\w+)$/.test(it) });
+  writeFileSync(
+    join(project, "bench.html"),
+    '<link rel="icon" href="data:,"><script type="module" src="bench.js"></script>',
+  );
+  cpSync(join(ROOT, "tests/readers"), join(project, "public/models"), {
+    recursive: true,
+    filter: (it) => /(readers|gem\.\w+)$/.test(it),
+  });
   cpSync(join(ROOT, "assets/meshes/runner.glb"), join(project, "public/runner.glb"));
   cpSync(join(ROOT, "bindings/same-bits/scene.toml"), join(project, "public/scene.toml"));
 
   // The example runs as it is built for a host, and everything else on the development server.
   await build({ root: project, logLevel: "error" });
-  developing = await (await createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 } })).listen();
-  [browser, host] = await Promise.all([tools.launch(), tools.serve({ "/site/": tools.SITE, "/": join(project, "dist") })]);
+  developing = await (
+    await createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 } })
+  ).listen();
+  [browser, host] = await Promise.all([
+    tools.launch(),
+    tools.serve({ "/site/": tools.SITE, "/": join(project, "dist") }),
+  ]);
   visitor = await tools.visit(browser, { viewport: { width: 620, height: 420 } });
   page = visitor.page;
   await page.goto(`${developing.resolvedUrls.local[0]}bench.html`);
@@ -55,12 +67,15 @@ after(async () => {
 });
 
 function assertNear(actual, expected, tolerance) {
-  const isNear = actual.length === expected.length && actual.every((it, at) => Math.abs(it - expected[at]) <= tolerance);
+  const isNear =
+    actual.length === expected.length && actual.every((it, at) => Math.abs(it - expected[at]) <= tolerance);
   assert.ok(isNear, `${actual} is not within ${tolerance} of ${expected}`);
 }
 
 test("a body ends where the native run has it, and the same on every run", async (t) => {
-  const lines = execFileSync(tools.WOBBLE, ["run", "public/scene.toml", "--seconds", "1.5", "--json"], { cwd: project });
+  const lines = execFileSync(tools.WOBBLE, ["run", "public/scene.toml", "--seconds", "1.5", "--json"], {
+    cwd: project,
+  });
   const native = JSON.parse(lines.toString().trim().split("\n").at(-1));
   const [first, second] = await page.evaluate(async () => {
     window.simulation = await wobble.Simulation.start(await wobble.Scene.load("scene.toml"));
@@ -161,7 +176,10 @@ test("a three.js mesh falls and keeps its materials, on the shared device and re
       const world = await SoftWorld.start(renderer, await wobble.Scene.load("scene.toml"));
       const colors = ["blue", "blue", "blue", "blue", "red", "blue"];
       const box = new THREE.BoxGeometry(1, 1, 1);
-      const mesh = new THREE.Mesh(box, colors.map((color) => new THREE.MeshBasicMaterial({ color })));
+      const mesh = new THREE.Mesh(
+        box,
+        colors.map((color) => new THREE.MeshBasicMaterial({ color })),
+      );
       mesh.scale.setScalar(0.4);
       mesh.position.y = 2;
       const group = new THREE.Group().translateX(5).add(mesh);
@@ -187,8 +205,105 @@ test("a three.js mesh falls and keeps its materials, on the shared device and re
     return results;
   });
   for (const { heights } of seen) assertNear(heights, [2, 2 - 0.5 * 9.81 * 0.3 ** 2], 0.025);
-  assert.deepEqual(seen.map((it) => [it.isShared, it.isReadBack]), [[true, false], [false, true]]);
+  assert.deepEqual(
+    seen.map((it) => [it.isShared, it.isReadBack]),
+    [
+      [true, false],
+      [false, true],
+    ],
+  );
   assert.deepEqual(visitor.faults, []);
+});
+
+test("things are added, moved, held, felt and pictured", async () => {
+  const seen = await page.evaluate(async () => {
+    const scene = await wobble.Scene.load("scene.toml");
+    scene.set("cube.position", [3, 0.075, 0]);
+    scene.set("cube.material.damping_ratio", 1);
+    const batch = await wobble.Batch.start(scene, [{}, { "cube.material.density": 2000 }], { forces: true });
+    await batch.step(40);
+    const [it] = batch.copies;
+    const weights = await Promise.all(batch.copies.map(async (copy) => (await copy.forceOn("cube")).force[1]));
+    const masses = (await batch.read()).map((state) => state.body("cube").mass);
+    const { masses: own } = await it.structure("cube");
+    const events = (await it.takeEvents()).map((event) => `${event.kind} ${event.between}`);
+    const camera = { position: [3, 0.075, 1], target: [3, 0.075, 0] };
+    const { width, data } = await it.render({ size: [16, 16], camera, transparent: true, quality: "draft" });
+
+    const prefab = await it.prefab({
+      shape: { box: [0.1, 0.1, 0.1] },
+      resolution: 2,
+      pin: [{ min: [-1, 0, -1], max: [1, 1, 1] }],
+    });
+    const copy = await it.addCopy(prefab, [6, 1, 0], [0, 90, 0]);
+    const wall = await it.addCollider({ shape: { sphere: 0.1 }, position: [9, 1, 0] });
+    const skin = await it.addSkin({ body: "cube", shape: { sphere: 0.02 }, position: [3, 0.075, 0] });
+    it.set("world.gravity", [0, 0, 0]);
+    it.moveCollider(wall, [9, 2, 0]);
+    it.movePin(copy, 0, [0, 0.01, 0]);
+    await it.grab([3, 1, 0], [0, -1, 0]);
+    it.dragTo([3, 0.4, 0]);
+    await it.step(10);
+    const state = await it.read();
+    const { position } = await it.pose(wall);
+    await Promise.all([it.release(), it.removeSkin(skin), it.removeCollider(wall)]);
+    const heights = [state.body("cube").center[1], state.body(copy).center[1], state.skin(skin).vertices[1]];
+    const picture = [width, data[3], data[4 * (8 * 16 + 8) + 3]];
+    const left = [await it.find(skin.name), await it.find(wall.name)];
+    return { weights, masses, sum: own.reduce((a, b) => a + b), events, picture, position, heights, left };
+  });
+  assertNear(
+    seen.weights,
+    seen.masses.map((mass) => 9.81 * mass),
+    0.1 * 9.81 * seen.masses[0],
+  );
+  assertNear([seen.sum, seen.masses[1]], [seen.masses[0], 2000 * 0.15 ** 3], 1e-3);
+  assert.match(seen.events[0], /^begin .*cube/);
+  assert.deepEqual(
+    [seen.picture[0], seen.picture[2], seen.position, seen.left],
+    [16, 255, [9, 2, 0], [undefined, undefined]],
+  );
+  assert.ok(seen.heights[0] > 0.1 && seen.heights[2] > 0.1, `the cube and its skin were lifted: ${seen.heights}`);
+  assertNear([seen.heights[1]], [1.01], 3e-3);
+});
+
+test("a three.js mesh is cut, and a character is posed", { skip: !process.env.WOBBLE_SLOW && "slow" }, async () => {
+  const seen = await page.evaluate(async () => {
+    const world = await SoftWorld.start(new WebGLRenderer(), { world: { gravity: [0, 0, 0] } });
+    const { simulation } = world;
+    const mesh = new THREE.Mesh(new THREE.BoxGeometry(0.4, 0.4, 0.4)).translateX(5);
+    mesh.geometry.setAttribute("color", new THREE.BufferAttribute(new Float32Array(72).fill(0.5), 3));
+    const body = await world.addBody(mesh, { resolution: 4 });
+    const whole = mesh.geometry.attributes.color.count;
+    const corners = [
+      [5.03, -1, -1],
+      [5.03, 1, -1],
+      [5.03, 1, 1],
+      [5.03, -1, 1],
+    ];
+    const [cut] = await simulation.cut({ corners });
+    await simulation.removeAttachment(await simulation.addAttachment({ body, indices: [0], to: [5, 1, 0] }));
+    await world.update(1 / 60);
+    const colors = mesh.geometry.attributes.color;
+
+    const hero = await simulation.addCharacter({ mesh: "runner.glb" });
+    const top = async () => Math.max(...(await simulation.read()).skin(hero).vertices.filter((_, at) => at % 3 === 1));
+    const standing = await top();
+    const lift = new THREE.Matrix4().makeTranslation(0, 0.5, 0);
+    const bones = await simulation.bones(hero);
+    simulation.setBones(
+      hero,
+      bones.map(({ rest }) => new THREE.Matrix4().fromArray(rest).premultiply(lift).elements),
+    );
+    simulation.resetCharacter(hero);
+    await simulation.step();
+    const rise = (await top()) - standing;
+    const twin = await simulation.copyCharacter(hero, [2, 0, 0]);
+    const { pieces } = (await simulation.read()).body(body);
+    return { facts: [cut === body, pieces, colors.count > whole, [...new Set(colors.array)], twin.kind], rise };
+  });
+  assert.deepEqual(seen.facts, [true, 2, true, [0.5], "collider"]);
+  assertNear([seen.rise], [0.5], 1e-3);
 });
 
 test("the programs of the manual's page have the right types, and a wrong key has not", () => {

@@ -132,7 +132,13 @@ test("a downloaded gallery scene comes with its mesh, and opens natively", async
 test("a broken edit shows its line, and the last good scene stays", async () => {
   await type(SMALL.replace("resolution", "resolutoin"));
   await page.locator("#problem", { hasText: /^staircase\.toml:11: .*did you mean `resolution`/ }).waitFor();
-  assert.match(await page.locator(".cm-lintRange-error").allTextContents().then((all) => all.join("")), /resolutoin = 3/);
+  assert.match(
+    await page
+      .locator(".cm-lintRange-error")
+      .allTextContents()
+      .then((all) => all.join("")),
+    /resolutoin = 3/,
+  );
   assert.ok(patch(await picture(page), isBlue).count > 100);
 });
 
@@ -141,14 +147,23 @@ test("a link's text stays text, fetches nothing, and is limited", async () => {
   const hostile = `"<img src=/x onerror=alert(1)>" = 1\n`;
   await page.goto(linkTo(hostile).replace("#", "?example=staircase#"));
   await page.locator("#problem", { hasText: "<img src=/x onerror=alert(1)>" }).waitFor();
-  await page.evaluate((link) => location.assign(link), new URL(linkTo(`[[body]]\nshape = { mesh = "${home()}a.obj" }`)).hash);
+  await page.evaluate(
+    (link) => location.assign(link),
+    new URL(linkTo(`[[body]]\nshape = { mesh = "${home()}a.obj" }`)).hash,
+  );
   await page.locator("#problem", { hasText: /a\.obj: no such file/ }).waitFor();
   assert.equal(await page.locator("main img:not(.cm-widgetBuffer)").count(), 0);
-  for (const [link, complaint] of [[linkTo("#".repeat(1e7)), "too long"], [linkTo(SMALL).slice(0, -9), "cut short"]]) {
+  for (const [link, complaint] of [
+    [linkTo("#".repeat(1e7)), "too long"],
+    [linkTo(SMALL).slice(0, -9), "cut short"],
+  ]) {
     await page.evaluate((hash) => location.assign(hash), new URL(link).hash);
     await page.locator("#toast", { hasText: complaint }).waitFor();
   }
-  assert.deepEqual(visitor.requests.slice(fetched).filter((url) => !url.endsWith(".svg")), []);
+  assert.deepEqual(
+    visitor.requests.slice(fetched).filter((url) => !url.endsWith(".svg")),
+    [],
+  );
   assert.match(await text(), /resolutoin/, "the visitor's own edit was kept");
 });
 
@@ -242,7 +257,16 @@ test("on a phone, a finger orbits, two zoom, and the panel edits the text", asyn
   await until("it is at its start", async () => (await time()) === 0);
   const isWhole = (it) => it.width === 360 && patch(it, isGreen).count > 100;
   const start = patch(await shownOnce("the picture fits", isWhole), isGreen);
-  await swipe([[150, 140], [210, 140]], [[130, 140], [230, 140]]);
+  await swipe(
+    [
+      [150, 140],
+      [210, 140],
+    ],
+    [
+      [130, 140],
+      [230, 140],
+    ],
+  );
   const near = patch(await shownOnce("it is nearer", (it) => patch(it, isGreen).count > 1.5 * start.count), isGreen);
   await swipe([[40, 140]], [[320, 140]]);
   await shownOnce("it has turned", (it) => Math.abs(patch(it, isGreen).x - near.x) > 20);
@@ -260,13 +284,16 @@ test("on a phone, a finger orbits, two zoom, and the panel edits the text", asyn
 });
 
 test("a lost device is explained", async () => {
-  await page.workers().at(-1).evaluate(() => {
-    const { createCommandEncoder } = GPUDevice.prototype;
-    GPUDevice.prototype.createCommandEncoder = function (descriptor) {
-      this.destroy();
-      return createCommandEncoder.call(this, descriptor);
-    };
-  });
+  await page
+    .workers()
+    .at(-1)
+    .evaluate(() => {
+      const { createCommandEncoder } = GPUDevice.prototype;
+      GPUDevice.prototype.createCommandEncoder = function (descriptor) {
+        this.destroy();
+        return createCommandEncoder.call(this, descriptor);
+      };
+    });
   await page.click("#springs");
   await page.locator("#failure", { hasText: /taken the GPU away.*Your scene is kept/s }).waitFor();
 });
@@ -275,7 +302,9 @@ test("the text and the files survive a reload of the page", async () => {
   await page.setViewportSize({ width: 900, height: 420 });
   await page.reload();
   await playing("shared");
-  await shownOnce("the cube and the wedge are back", (it) => [isGreen, isRed].every((color) => patch(it, color).count > 50));
+  await shownOnce("the cube and the wedge are back", (it) =>
+    [isGreen, isRed].every((color) => patch(it, color).count > 50),
+  );
   await setPaused(true);
 });
 

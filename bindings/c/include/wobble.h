@@ -90,7 +90,7 @@ typedef struct {
 // A saved moment of a simulation.
 typedef struct {
     uint64_t opaque;
-} WobbleState;
+} WobbleCheckpoint;
 
 // A body of a simulation. Like a collider, a skin and an attachment, it needs no destroying.
 typedef struct {
@@ -139,7 +139,7 @@ typedef struct {
 // A place and a turn.
 typedef struct {
     WobbleVec3 position;
-    WobbleQuat rotation;
+    WobbleQuat orientation;
 } WobblePose;
 
 // Where a ray met a body.
@@ -172,7 +172,7 @@ typedef struct {
 // The surface of a body, a skin or a character. Its vertices are split at UV seams and hard edges.
 typedef struct {
     const char *name;
-    bool is_visible;
+    bool visible;
     size_t vertex_count;
     const WobbleVertex *vertices;
     // Two for each vertex, with (0, 0) at the top left of the image; or null.
@@ -322,16 +322,16 @@ typedef struct {
 // One bone of a character.
 typedef struct {
     const char *name;
-    // The nearest joint above it, by its place in the list, or -1.
+    // The nearest bone above it, by its place in the list, or -1.
     int32_t parent;
     // From its own coordinates to the file's, in the default pose, column by column.
     float rest[16];
-} WobbleJoint;
+} WobbleBone;
 
 typedef struct {
     size_t count;
-    const WobbleJoint *const *items;
-} WobbleJoints;
+    const WobbleBone *const *items;
+} WobbleBones;
 
 #ifdef __cplusplus
 extern "C" {
@@ -372,7 +372,7 @@ WobbleStatus wobble_scene_destroy(WobbleScene scene);
 // All simulations share one device, which stays open with its shaders until the program ends.
 WobbleStatus wobble_simulation_create(WobbleScene scene, uint32_t flags, WobbleSimulation *simulation);
 
-// Frees it, with all the answers that it has given. Its saved states have to be destroyed too.
+// Frees it, with all the answers that it has given. Its checkpoints have to be destroyed too.
 WobbleStatus wobble_simulation_destroy(WobbleSimulation simulation);
 
 // Advances, and waits for the last frame. With 0 frames it only waits.
@@ -386,13 +386,13 @@ WobbleStatus wobble_submit_step(WobbleSimulation simulation);
 WobbleStatus wobble_reset(WobbleSimulation simulation);
 
 // Keeps a copy of everything, on the GPU.
-WobbleStatus wobble_save(WobbleSimulation simulation, WobbleState *state);
+WobbleStatus wobble_save(WobbleSimulation simulation, WobbleCheckpoint *checkpoint);
 
-// Goes to a state that this simulation saved. The same calls then give the same bits.
-WobbleStatus wobble_restore(WobbleSimulation simulation, WobbleState state);
+// Goes to a checkpoint that this simulation saved. The same calls then give the same bits.
+WobbleStatus wobble_restore(WobbleSimulation simulation, WobbleCheckpoint checkpoint);
 
 // Frees the copy.
-WobbleStatus wobble_state_destroy(WobbleState state);
+WobbleStatus wobble_checkpoint_destroy(WobbleCheckpoint checkpoint);
 
 // Adds a body from a JSON object with the keys of a [[body]]. It takes part from the next frame on.
 WobbleStatus wobble_add_body(WobbleSimulation simulation,
@@ -566,10 +566,10 @@ WobbleStatus wobble_watch(WobbleSimulation simulation, uint32_t detail);
 WobbleStatus wobble_latest(WobbleSimulation simulation, const WobbleSnapshot **snapshot);
 
 // A character's bones.
-WobbleStatus wobble_joints(WobbleCollider character, const WobbleJoints **joints);
+WobbleStatus wobble_bones(WobbleCollider character, const WobbleBones **bones);
 
-// Poses a character in place of its clip, with 16 numbers for each joint, as its `rest` has.
-WobbleStatus wobble_set_joints(WobbleCollider character, const float *matrices, size_t joint_count);
+// Poses a character in place of its clip, with 16 numbers for each bone, as its `rest` has.
+WobbleStatus wobble_set_bones(WobbleCollider character, const float *matrices, size_t bone_count);
 
 // Gives a weight to a character's morph target.
 WobbleStatus wobble_set_morph(WobbleCollider character, const char *name, float weight);

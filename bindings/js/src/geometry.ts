@@ -140,5 +140,4 @@ export function fill(vertices: InterleavedBuffer, { positions, normals }: Mesh):
     vertices.array[place] = positions[index];
     vertices.array[place + NORMAL] = normals[index];
   }
-  vertices.needsUpdate = true;
 }

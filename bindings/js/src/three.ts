@@ -80,7 +80,10 @@ export class SoftWorld {
   /** Has a mesh draw a body, skin or character of the simulation, whenever that is in the world. */
   async bind(mesh: Mesh, thing: Which): Promise<void> {
     this.#admit(mesh);
-    await this.#show(mesh, { name: typeof thing === "string" ? thing : thing.name });
+    const name = typeof thing === "string" ? thing : thing.name;
+    await this.#show(mesh, { name });
+    if (!this.#shown.get(mesh)?.live)
+      console.warn(`no body is called "${name}" yet; if none is to come, check the name`);
   }
 
   /** Makes a mesh an obstacle. It follows the mesh's position and rotation, but not a later change of scale. */
@@ -175,12 +178,25 @@ export class SoftWorld {
     const version = this.simulation.meshVersion;
     const surfaces = new Map((await this.simulation.meshes()).map((surface) => [surface.name, surface]));
     const isNew = version !== this.#meshVersion || version !== this.simulation.meshVersion;
-    for (const [mesh, shown] of this.#shown) draw(mesh, shown, surfaces.get(shown.name), isNew);
+    for (const [mesh, shown] of this.#shown) {
+      draw(mesh, shown, surfaces.get(shown.name), isNew);
+      if (shown.live) this.#upload(shown.live.vertices);
+    }
     this.#meshVersion = version;
+  }
+
+  /** three.js would upload only at its next picture, over whatever newer vertices had been copied by then. */
+  #upload(vertices: InterleavedBuffer): void {
+    const target = this.sharesDevice && this.#renderer.backend?.get(vertices).buffer;
+    if (target) this.simulation.device.queue.writeBuffer(target, 0, vertices.array as Float32Array<ArrayBuffer>);
+    else vertices.needsUpdate = true;
   }
 
   #admit(mesh: Mesh): void {
     if (!mesh?.isMesh) throw new InputError("expected a three.js Mesh; for a loaded model, give one of its meshes");
+    if ("isInstancedMesh" in mesh || "isSkinnedMesh" in mesh || "isBatchedMesh" in mesh) {
+      throw new InputError("this mesh has instances or a skeleton; give a plain Mesh, or use `addCharacter`");
+    }
     if (this.#shown.has(mesh) || this.#colliders.has(mesh)) {
       throw new InputError("this mesh is in the world already; remove it first, or give a clone");
     }

@@ -4,16 +4,16 @@ A `Scene` describes a world with the keys of a scene file, and a `Simulation` ru
 """
 
 from . import keys
-from ._native import VERSION, Prefab, Scene, Checkpoint, Thing, examples
+from ._native import VERSION, Checkpoint, Prefab, Scene, Thing, examples
 from .batch import Batch
 from .clip import Clip
 from .errors import DeviceError, Error, InputError, NoAdapterError, OutputError, SimulationWarning
 from .records import (
     BodyState,
+    Bone,
     ContactForce,
     Event,
     Hit,
-    Bone,
     Mesh,
     Pose,
     SkinState,
@@ -27,6 +27,8 @@ __version__ = VERSION
 __all__ = [
     "Batch",
     "BodyState",
+    "Bone",
+    "Checkpoint",
     "Clip",
     "ContactForce",
     "DeviceError",
@@ -34,7 +36,6 @@ __all__ = [
     "Event",
     "Hit",
     "InputError",
-    "Bone",
     "Mesh",
     "NoAdapterError",
     "OutputError",
@@ -45,7 +46,6 @@ __all__ = [
     "SimulationWarning",
     "SkinState",
     "Snapshot",
-    "Checkpoint",
     "Structure",
     "Thing",
     "examples",

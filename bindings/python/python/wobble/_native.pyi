@@ -8,14 +8,14 @@ from typing_extensions import disbone_base
 
 from . import keys as _keys
 from .options import BakeOptions, RenderOptions
-from .records import BodyState, Event, Floats, Hit, Bone, Mesh, Pose, Snapshot, Structure
+from .records import BodyState, Bone, Event, Floats, Hit, Mesh, Pose, Snapshot, Structure
 
 __all__ = [
     "VERSION",
+    "Checkpoint",
     "Prefab",
     "Scene",
     "Simulation",
-    "Checkpoint",
     "Thing",
     "examples",
     "schema",

@@ -253,7 +253,7 @@ class Body(TypedDict, total=False):
     """0 is glossy, 1 matt. Default: the preset's."""
     sheen: float | None
     """1 reflects as fabric does, in its own colour and at a slant; 0 as a coat of plastic. Default:
-    1 for cotton, silk and denim, otherwise 0."""
+    1 for cotton, silk, denim, their woven forms, hemp and nylon, otherwise 0."""
     translucency: float | None
     """0 is opaque; 1 lets light through like clear jelly. Default: the preset's."""
     visible: bool | None
@@ -294,12 +294,12 @@ class StairsShape(TypedDict, total=False):
 
 class CylinderShape(TypedDict, total=False):
     """Along y, centred on the origin. 3D only."""
-    cylinder: Required[Column]
+    cylinder: Required[Cylinder]
 
 
 class CapsuleShape(TypedDict, total=False):
     """A cylinder with round ends, along y, centred on the origin. 3D only."""
-    capsule: Required[Column]
+    capsule: Required[Cylinder]
 
 
 class TubeShape(TypedDict, total=False):
@@ -372,7 +372,7 @@ class Stairs(TypedDict, total=False):
     """Size along z, m."""
 
 
-class Column(TypedDict, total=False):
+class Cylinder(TypedDict, total=False):
     """The size of a cylinder or a capsule."""
     radius: float | None
     """Radius, m."""
@@ -816,7 +816,7 @@ class Collider(TypedDict, total=False):
     """0 is glossy, 1 matt. Default: the preset's."""
     sheen: float | None
     """1 reflects as fabric does, in its own colour and at a slant; 0 as a coat of plastic. Default:
-    1 for cotton, silk and denim, otherwise 0."""
+    1 for cotton, silk, denim, their woven forms, hemp and nylon, otherwise 0."""
     translucency: float | None
     """0 is opaque; 1 lets light through like clear jelly. Default: the preset's."""
     visible: bool | None
@@ -869,7 +869,7 @@ class Character(TypedDict, total=False):
     """Where the file's origin goes, m."""
     rotation: Angles | None
     """Degrees about X, then Y, then Z."""
-    collide_with: Proxy | None
+    collide_with: CharacterCollideWith | None
     """What stops bodies: its deforming surface, or capsules that are fitted to its bones, which
     cost less."""
     resolution: int | None
@@ -907,7 +907,7 @@ class Character(TypedDict, total=False):
     """0 is glossy, 1 matt. Default: the preset's."""
     sheen: float | None
     """1 reflects as fabric does, in its own colour and at a slant; 0 as a coat of plastic. Default:
-    1 for cotton, silk and denim, otherwise 0."""
+    1 for cotton, silk, denim, their woven forms, hemp and nylon, otherwise 0."""
     translucency: float | None
     """0 is opaque; 1 lets light through like clear jelly. Default: the preset's."""
     visible: bool | None
@@ -929,7 +929,7 @@ class Character(TypedDict, total=False):
 ClipChoice: TypeAlias = "Word | int"
 
 
-Proxy: TypeAlias = "Literal['surface', 'capsules']"
+CharacterCollideWith: TypeAlias = "Literal['surface', 'capsules']"
 
 
 class Skin(TypedDict, total=False):
@@ -995,7 +995,7 @@ class Skin(TypedDict, total=False):
     """0 is glossy, 1 matt. Default: the preset's."""
     sheen: float | None
     """1 reflects as fabric does, in its own colour and at a slant; 0 as a coat of plastic. Default:
-    1 for cotton, silk and denim, otherwise 0."""
+    1 for cotton, silk, denim, their woven forms, hemp and nylon, otherwise 0."""
     translucency: float | None
     """0 is opaque; 1 lets light through like clear jelly. Default: the preset's."""
     visible: bool | None
@@ -1149,9 +1149,9 @@ class Scene(TypedDict, total=False):
     stage: Stage | None
     """Background and light."""
     body: Sequence[Body] | None
-    """The soft bodies."""
+    """The bodies, soft and rigid."""
     collider: Sequence[Collider] | None
-    """Rigid shapes. There is no floor unless one of these is a plane."""
+    """Obstacles, which bodies do not move. There is no floor unless one of these is a plane."""
     character: Sequence[Character] | None
     """Animated figures, which can wear bodies."""
     skin: Sequence[Skin] | None
