@@ -56,6 +56,10 @@ before(async () => {
   ]);
   visitor = await tools.visit(browser, { viewport: { width: 620, height: 420 } });
   page = visitor.page;
+  // The site's tests run the software schedule. These run the one that visitors' GPUs get.
+  await page.addInitScript(() =>
+    Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false }),
+  );
   await page.goto(`${developing.resolvedUrls.local[0]}bench.html`);
   await page.waitForFunction(() => window.wobble);
 });
