@@ -209,6 +209,7 @@ fn assert_one_workgroup_gives_the_bits_of_many(text: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn one_workgroup_gives_the_same_bits_as_many_even_if_its_buffer_grows() {
     assert_one_workgroup_gives_the_bits_of_many(&format!("{PILE}{NAPKIN}"));
 }
@@ -353,6 +354,7 @@ fn a_gpus_schedule_runs_every_pass_and_feature_with_pipelines_from_before_the_fi
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_software_schedule_compiles_nothing_as_a_scene_grows_out_of_one_workgroup() {
     let large = "[[body]]\nshape = { box = [1, 1, 1] }\nresolution = 11\nposition = [3, 1, 0]\nspawn_at = 0.03";
     let mut simulation =

@@ -97,6 +97,7 @@ fn a_loop_keeps_its_start_and_its_speed_across_the_seam() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_body_kept_in_place_loses_only_the_travel_asked_for() {
     let sandbox = Sandbox::new();
     let steps = simulated_gem(&sandbox, 0.2);

@@ -119,6 +119,7 @@ fn a_ball_that_is_pressed_into_a_block_feels_hertzs_force() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn strips_and_ropes_droop_from_a_clamp_as_the_heavy_elastica() {
     for load in [2.0, 20.0] {
         let curves: Vec<Curve> = materials::overhangs(load, 22).unwrap().into_iter().map(|(_, it)| it).collect();

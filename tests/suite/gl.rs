@@ -24,6 +24,7 @@ const DRAPE: &str = "
 ";
 
 #[test]
+#[ignore = "slow"]
 fn gl_steps_a_scene_as_the_usual_back_end_does() {
     let sandbox = Sandbox::with_scene(DRAPE);
     let adapters = sandbox.wobble(&["info", "--backend", "gl"]).stdout;

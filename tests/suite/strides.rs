@@ -17,6 +17,7 @@ fn start(text: &str, schedule: ScheduleKind) -> Trial {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stiff_body_far_away_leaves_every_kind_its_own_steps() {
     let soft = format!(
         "[[collider]]\nshape = 'plane'

@@ -30,8 +30,11 @@ position = [-0.9, 0.25, 0]
 color = "#35c759"
 self_contact = false
 `;
-const WEDGE = "mtllib wedge.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-const WEDGE_FILES = { "wedge.obj": WEDGE, "wedge.mtl": "newmtl red\nKd 1 0 0\n" };
+const WEDGE =
+  "mtllib wedge.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+const WEDGE_FILES = { "wedge.obj": WEDGE, "wedge.mtl": "newmtl paint\nKd 1 0 1\n" };
+/** The gizmo has red, green and blue. */
+const isMagenta = (r, g, b) => r > g + 90 && b > g + 90;
 
 let browser, host, visitor, page, folder;
 
@@ -194,10 +197,10 @@ test("a body can be grabbed and lifted", async () => {
 test("a dropped mesh joins the text, and falls", async () => {
   await setPaused(true);
   await drop(WEDGE_FILES);
-  const start = patch(await shownOnce("the wedge is there", (it) => patch(it, isRed).count > 100), isRed);
-  assert.match(await text(), /mesh = "wedge.obj"/);
+  await until("the text names it", async () => (await text())?.includes('mesh = "wedge.obj"'));
+  const start = patch(await shownOnce("the wedge is there", (it) => patch(it, isMagenta).count > 100), isMagenta);
   await setPaused(false);
-  await shownOnce("it has fallen", (it) => patch(it, isRed).y > start.y + 20);
+  await shownOnce("it has fallen", (it) => patch(it, isMagenta).y > start.y + 20);
   await setPaused(true);
 });
 
@@ -303,7 +306,7 @@ test("the text and the files survive a reload of the page", async () => {
   await page.reload();
   await playing("shared");
   await shownOnce("the cube and the wedge are back", (it) =>
-    [isGreen, isRed].every((color) => patch(it, color).count > 50),
+    [isGreen, isMagenta].every((color) => patch(it, color).count > 50),
   );
   await setPaused(true);
 });
@@ -315,7 +318,7 @@ test("a picked scene finds its files, in whatever encoding it was saved", async 
   await page.locator("#files").setInputFiles(picked);
   await playing("mine");
   assert.equal(await text(), scene);
-  await shownOnce("its wedge is red", (it) => patch(it, isRed).count > 500);
+  await shownOnce("its wedge has its colour", (it) => patch(it, isMagenta).count > 500);
   assert.deepEqual(visitor.faults, []);
 });
 

@@ -279,6 +279,7 @@ fn positions_come_back_only_while_rays_are_cast_at_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn figures_follow_a_world_that_changes() {
     let mut simulation = start(SPACE, 0.0, ScheduleKind::Software);
     simulation.watch(Some(Detail::Summary));

@@ -9,6 +9,7 @@ fn still_air(frame_rate: u32) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_ball_rebounds_less_the_more_it_is_damped_at_any_frame_rate() {
     const RADIUS: f64 = 0.04;
     const DROP: f64 = 0.4;

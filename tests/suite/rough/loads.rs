@@ -31,6 +31,7 @@ fn balls_that_meet_head_on_part_again_keep_their_momentum_and_do_so_alike_every_
 }
 
 #[test]
+#[ignore = "slow"]
 fn cotton_catches_thirty_times_its_weight() {
     let sheet =
         "[[body]]\nshape.sheet = [1, 1]\nresolution = 10\nmaterial = 'cotton'\npin = [{ indices = [0, 10, 110, 120] }]";

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self, TypeAlias, Unpack, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from typing_extensions import disbone_base
+from typing_extensions import disjoint_base
 
 from . import keys as _keys
 from .options import BakeOptions, RenderOptions
@@ -73,7 +73,7 @@ class Scene:
     def __copy__(self) -> Scene: ...
     def __deepcopy__(self, _memo: object) -> Scene: ...
 
-@disbone_base
+@disjoint_base
 class Simulation:
     def __new__(
         cls, scene: Scene | None = None, *, forces: bool = False, every_feature: bool = False
