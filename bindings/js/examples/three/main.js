@@ -60,7 +60,7 @@ await world.addBody(ring, { material: "gummy", velocity: [0.9, 0, 0] });
 
 const cloth = place(new THREE.PlaneGeometry(1.5, 1.1).rotateX(-Math.PI / 2), "#2f7fe6", [0.6, 1.6, 0]);
 cloth.rotation.z = -0.55;
-await world.addBody(cloth, { kind: "cloth", material: "cotton", self_contact: false });
+await world.addBody(cloth, { kind: "cloth", material: "cotton", friction: 1.5, self_contact: false });
 
 const pointer = new THREE.Raycaster();
 /** @type {THREE.Plane | undefined} The hand moves across the view, at the depth where it took hold. */
