@@ -65,7 +65,7 @@ pub use selector::{Pin, Selector};
 pub(crate) use setting::{BodySetting, Form, PoseSetting, WorldSetting};
 pub use shape::{Placement, Shape, Up};
 pub(crate) use shape::{angles_of, orientation};
-pub use shape_sizes::{Blob, Caps, Cylinder, Layout, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
+pub use shape_sizes::{Blob, Caps, Column, Layout, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
 pub use skin::{Bind, SkinDef};
 pub use spring::{Masses, Repulsion, Spring};
 pub(crate) use vector::{Angles, FASTEST, LARGEST, LONGEST, Numbers, SHORTEST, Vector};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::mesh::MeshSource;
-use super::shape_sizes::{Blob, Cylinder, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
+use super::shape_sizes::{Blob, Column, Polygon, RandomOutline, Rope, Scaffold, Stairs, Text, Tube};
 use super::vector::{Angles, Factors, LONGEST, Outline, SHORTEST, Vector, Vectors};
 
 /// A shape and its place. It is turned upright (`up`), sized, rotated and moved, in that order.
@@ -114,9 +114,9 @@ pub enum Shape {
     /// Descends along +x from x = 0, stands on y = 0 and is centred in z. 3D only.
     Stairs(Stairs),
     /// Along y, centred on the origin. 3D only.
-    Cylinder(Cylinder),
+    Cylinder(Column),
     /// A cylinder with round ends, along y, centred on the origin. 3D only.
-    Capsule(Cylinder),
+    Capsule(Column),
     /// A surface round the y axis, centred on the origin. 3D only.
     Tube(Tube),
     /// An OBJ, STL or glTF file, relative to the scene file, or a table of arrays. 3D only.

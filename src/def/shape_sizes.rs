@@ -36,7 +36,7 @@ impl Default for Stairs {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 #[serde(default)]
-pub struct Cylinder {
+pub struct Column {
     /// Radius, m.
     #[schemars(range(min = SHORTEST, max = LONGEST))]
     pub radius: f64,
@@ -45,7 +45,7 @@ pub struct Cylinder {
     pub height: f64,
 }
 
-impl Default for Cylinder {
+impl Default for Column {
     fn default() -> Self {
         Self { radius: 0.25, height: 1.0 }
     }

@@ -294,12 +294,12 @@ class StairsShape(TypedDict, total=False):
 
 class CylinderShape(TypedDict, total=False):
     """Along y, centred on the origin. 3D only."""
-    cylinder: Required[Cylinder]
+    cylinder: Required[Column]
 
 
 class CapsuleShape(TypedDict, total=False):
     """A cylinder with round ends, along y, centred on the origin. 3D only."""
-    capsule: Required[Cylinder]
+    capsule: Required[Column]
 
 
 class TubeShape(TypedDict, total=False):
@@ -372,7 +372,7 @@ class Stairs(TypedDict, total=False):
     """Size along z, m."""
 
 
-class Cylinder(TypedDict, total=False):
+class Column(TypedDict, total=False):
     """The size of a cylinder or a capsule."""
     radius: float | None
     """Radius, m."""
