@@ -1,6 +1,6 @@
 // The scene's text, with its mistakes marked at their lines.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -34,6 +34,7 @@ const FROM_VIEWER = Annotation.define<boolean>();
 export class Editor {
   readonly #view = new EditorView({ parent: find("#editor") });
   readonly #onTyping: () => void;
+  #problemAt: number | undefined;
 
   constructor(onTyping: () => void) {
     this.#onTyping = onTyping;
@@ -66,8 +67,8 @@ export class Editor {
     this.mark("", []);
   }
 
-  /** Changes only what differs, so that the cursor and the scrolling stay. It can be undone. */
-  replace(text: string, isFromViewer: boolean): void {
+  /** Takes the viewer's edit. It changes only what differs, so that the cursor and the scrolling stay. */
+  replace(text: string): void {
     const old = this.text;
     const shorter = Math.min(old.length, text.length);
     let from = 0;
@@ -75,8 +76,7 @@ export class Editor {
     let tail = 0;
     while (from + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
     const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
-    const annotations = isFromViewer ? FROM_VIEWER.of(true) : isolateHistory.of("full");
-    this.#view.dispatch({ changes, annotations });
+    this.#view.dispatch({ changes, annotations: FROM_VIEWER.of(true) });
   }
 
   /** A message that is about a line of the scene called `name` starts with `name:line:`. */
@@ -95,8 +95,6 @@ export class Editor {
     find("#problem").hidden = error === undefined;
     find("#problem").textContent = error ?? "";
   }
-
-  #problemAt: number | undefined;
 
   #goToProblem(): void {
     // Whoever has selected the message means to copy it.

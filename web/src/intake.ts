@@ -72,13 +72,8 @@ async function take(session: Session, files: FileSet, asCollider: boolean): Prom
     return open(scenes[0], new Map([...files].filter(([path]) => !SCENE.test(path))));
   }
   // A mesh that the text names already is only a missing file, or a newer one.
-  const isNamed = (path: string) => {
-    const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
-    return session.editor.text
-      .toLowerCase()
-      .split(/["'/\\]/)
-      .includes(name);
-  };
+  const words = new Set(session.editor.text.toLowerCase().split(/["'/\\]/));
+  const isNamed = (path: string) => words.has(path.slice(path.lastIndexOf("/") + 1).toLowerCase());
   const meshes = paths.filter((path) => MESH.test(path) && !isNamed(path));
   if (meshes.length > 0 && (session.isFlat || !session.isPlaying)) return open(meshes[0], files);
   await session.addFiles(files);

@@ -6,7 +6,6 @@ import { download, find, messageOf, onClick, say, setShare } from "./dom.js";
 import { linkTo } from "./link.js";
 import type { Progress } from "./protocol.js";
 import type { Session } from "./session.js";
-import { GALLERY } from "./shelf.js";
 
 /** A result has at most this many lines in view. */
 const MAX_ROWS = 20;
@@ -63,9 +62,8 @@ async function withProgress<T>(session: Session, heading: string, work: (progres
 }
 
 export async function share(session: Session): Promise<void> {
-  const { name, files, editor } = session;
-  const isExample = GALLERY.get(name) === editor.text && files.size === 0;
-  const link = isExample ? `${location.origin}${location.pathname}?example=${name}` : await linkTo(editor.text);
+  const { name, files, editor, isOriginal } = session;
+  const link = isOriginal ? `${location.origin}${location.pathname}?example=${name}` : await linkTo(editor.text);
   const note =
     files.size > 0
       ? "The link holds the text, but not your own files. Send those too, or download the scene, which has them."

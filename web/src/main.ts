@@ -59,22 +59,21 @@ function showPanel(isShown: boolean): void {
 }
 
 function describeScene(): void {
-  const { name, editor, isKept } = session;
-  const original = shelf.GALLERY.get(name);
-  const isOriginal = original === editor.text && session.files.size === 0;
+  const { name, isKept, isOriginal } = session;
+  const isOwn = !shelf.GALLERY.has(name);
   const group = (label: string, names: Iterable<string>) => {
     const element = Object.assign(document.createElement("optgroup"), { label });
     element.append(...[...new Set(names)].map((name) => new Option(name, name)));
     return element.children.length > 0 ? [element] : [];
   };
-  const own = [...shelf.ownNames(), ...(original === undefined ? [name] : [])];
+  const own = [...shelf.ownNames(), ...(isOwn ? [name] : [])];
   scenes.replaceChildren(...group("Yours", own), ...group("Gallery", shelf.GALLERY.keys()));
   scenes.value = name;
   document.title = `${name} - wobble`;
   const kept = isKept ? "Kept in this browser" : "Not kept in this browser";
   find("#kept").textContent = isOriginal ? "Edit the text, and the scene reloads" : kept;
   find("#discard").hidden = isOriginal || !isKept;
-  find("#discard").textContent = original === undefined ? "Delete" : "Restore the original";
+  find("#discard").textContent = isOwn ? "Delete" : "Restore the original";
 }
 
 async function discard(): Promise<void> {

@@ -43,6 +43,11 @@ export class Session {
     this.stage = this.#newStage();
   }
 
+  /** Whether it is a scene of the gallery, as that has it. */
+  get isOriginal(): boolean {
+    return shelf.GALLERY.get(this.name) === this.editor.text && this.files.size === 0;
+  }
+
   #newStage(): Stage {
     this.#playing = undefined;
     this.#sentFiles = undefined;
@@ -128,7 +133,7 @@ export class Session {
     this.stage.setCursor(turn.cursor);
     // Typing wins over an edit in the panel that it has crossed with.
     if (turn.text !== null && revision === this.#revision) {
-      this.editor.replace(turn.text, true);
+      this.editor.replace(turn.text);
       this.#keep();
     }
     this.#watcher.turned(turn);
